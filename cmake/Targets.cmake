@@ -1,0 +1,44 @@
+# Settings shared by every target of ours. They are private, so they never reach a user's targets.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(STALEMATE_CCACHE ccache)
+  if(STALEMATE_CCACHE)
+    # Without this sloppiness, ccache refuses every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+        "${STALEMATE_CCACHE}")
+  endif()
+endif()
+
+function(stalemate_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    $<$<BOOL:${STALEMATE_WERROR}>:-Werror>
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  if(STALEMATE_SANITIZE)
+    target_compile_options(${target} PRIVATE
+      -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+    target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+endfunction()
+
+# stalemate_library(NAME [USES public...] [HIDES private...])
+# Makes stalemate::NAME from the current folder's src/ and include/. Only the folders named in
+# USES and HIDES are on its include path, which is how the build enforces the layering.
+function(stalemate_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  add_library(stalemate_${name} STATIC ${sources})
+  add_library(stalemate::${name} ALIAS stalemate_${name})
+  target_include_directories(stalemate_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE src)
+  target_link_libraries(stalemate_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
+  stalemate_compile_options(stalemate_${name})
+  target_precompile_headers(stalemate_${name} PRIVATE
+    <algorithm> <chrono> <coroutine> <deque> <functional> <map> <memory> <optional> <set> <string>
+    <unordered_map> <vector> <fmt/core.h>)
+endfunction()

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stalemate/runtime/ids.hpp"
+
+namespace stalemate {
+
+/// How to talk about one type of record. A record has `static constexpr std::string_view table`,
+/// `std::string key_text() const` and `std::string describe() const`. Only a replay calls the two.
+struct RecordType {
+  std::string_view table;
+  std::string (*key_text)(const void* record);
+  std::string (*describe)(const void* record);
+};
+
+template <class Record>
+inline constexpr RecordType record_type{
+    Record::table,
+    [](const void* record) { return static_cast<const Record*>(record)->key_text(); },
+    [](const void* record) { return static_cast<const Record*>(record)->describe(); }};
+
+/// One entry of the change feed. The records are borrowed for the length of the notification.
+template <class Record>
+struct ChangeOf {
+  const Record* before = nullptr;  ///< Null for a new record.
+  const Record* after = nullptr;   ///< Null for a removal.
+  Address holder = Address::nobody;
+  Origin writer;
+
+  const Record* latest() const { return after != nullptr ? after : before; }
+};
+
+struct Change : ChangeOf<void> {
+  const RecordType* type = nullptr;
+};
+
+/// A state that a campaign must reach. Declare each once, as an `inline constexpr` constant.
+struct Probe {
+  std::string_view name;
+  std::string_view doc;
+};
+
+}  // namespace stalemate

@@ -1,0 +1,161 @@
+#pragma once
+
+#include <functional>
+#include <unordered_map>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "stalemate/runtime/executor.hpp"
+#include "stalemate/runtime/scope.hpp"
+#include "stalemate/runtime/stream.hpp"
+#include "stalemate/runtime/task.hpp"
+
+namespace stalemate {
+
+inline constexpr Duration default_call_timeout = 5s;
+
+namespace detail {
+
+struct Sleep : Wait {
+  Sleep(Executor& owner, Duration length) : Wait(owner), delay(length) {}
+  void await_suspend(std::coroutine_handle<> coroutine) { park(coroutine, delay); }
+  void await_resume() const {}
+  Duration delay;
+};
+
+struct DiskWrite : Wait {
+  DiskWrite(Executor& owner, std::string name, std::optional<std::string> content)
+      : Wait(owner), key(std::move(name)), bytes(std::move(content)) {}
+  void await_suspend(std::coroutine_handle<> coroutine);
+  void await_resume() const {}
+  std::string key;
+  std::optional<std::string> bytes;
+};
+
+struct CallBase : Wait {
+  CallBase(Executor& owner, Address server, MessagePtr body, Duration limit)
+      : Wait(owner), to(server), request(std::move(body)), timeout(limit) {}
+  void await_suspend(std::coroutine_handle<> coroutine);
+  Address to;
+  MessagePtr request;
+  Duration timeout;
+  Answer answer = Error{Code::timeout, "no answer"};
+};
+
+template <class Reply>
+struct Call : CallBase {
+  using CallBase::CallBase;
+  Result<Reply> await_resume() { return from_answer<Reply>(std::move(answer)); }
+};
+
+}  // namespace detail
+
+/// One incarnation of a process, as its components see it. Components in different processes share
+/// no memory: they call and stream through this, so a fault can land between any two steps.
+class Process : public Executor {
+ public:
+  explicit Process(Ports& ports) : Executor(ports), tracing_(ports.tracing()), root_(*this) {}
+  ~Process() { shut_down(); }
+
+  Address address() const { return ports().address(); }
+  Instant now() const { return ports().now(); }
+  WallTime wall_time() const { return ports().wall_time(); }
+  [[nodiscard]] detail::Sleep sleep(Duration delay) { return {*this, delay}; }
+
+  /// Uniform in [0, bound).
+  Duration jitter(Duration bound, std::string_view site, std::string_view entity = {}) const;
+
+  /// Starts a task that lasts until it returns or the process ends.
+  void spawn(Task<> task) { root_.spawn(std::move(task)); }
+
+  template <class Request>
+  [[nodiscard]] detail::Call<typename Request::Reply> call(
+      Address to, Request request, Duration timeout = default_call_timeout) {
+    return {*this, to, box(std::move(request)), timeout};
+  }
+
+  /// `handler` takes a Request and returns Result<Reply>, or a Task of that.
+  template <class Request, class Handler>
+  void serve(Handler handler);
+
+  template <class Opening>
+  Stream open(Address to, Opening opening) {
+    return {*this, ports().open_stream(to, box(std::move(opening)))};
+  }
+
+  /// `handler` takes an Opening and a Stream, and returns the Task that serves the stream.
+  template <class Opening, class Handler>
+  void accept(Handler handler) {
+    acceptors_.emplace_back(type_tag<Opening>(),
+                            [this, handler](const Message& opening, Stream stream) {
+                              spawn(handler(*opening.as<Opening>(), std::move(stream)));
+                            });
+  }
+
+  /// Completes when the bytes are durable. A crash before then loses the write.
+  [[nodiscard]] detail::DiskWrite write_disk(std::string key, std::string bytes) {
+    return {*this, std::move(key), std::move(bytes)};
+  }
+  [[nodiscard]] detail::DiskWrite erase_disk(std::string key) {
+    return {*this, std::move(key), std::nullopt};
+  }
+  DiskEntries read_disk(std::string_view key_prefix) const { return ports().read_disk(key_prefix); }
+
+  template <class Record>
+  void publish(const Record* before, const Record* after) const {
+    ports().publish({{before, after, address(), origin()}, &record_type<Record>});
+  }
+  /// Makes the record a cause of whatever the running task goes on to write.
+  template <class Record>
+  void note_read(const Record& record) const {
+    if (tracing_) ports().note_read(record_type<Record>, &record);
+  }
+  void reach(const Probe& probe) const { ports().reach(probe); }
+  template <class... Args>
+  void log(fmt::format_string<Args...> format, Args&&... args) const {
+    if (tracing_) ports().log(fmt::format(format, std::forward<Args>(args)...));
+  }
+
+  // For runtimes, which call run_ready() after each.
+  void on_timer(Token token) { expire(token); }
+  void on_request(IncomingCall call);
+  void on_answer(Token token, Answer answer);
+  void on_stream_opened(StreamId id, const Message& opening);
+  /// An error ends the stream.
+  void on_stream_input(StreamId id, Answer input);
+
+ private:
+  friend class Stream;
+
+  Origin origin() const;
+
+  template <class Reply>
+  Task<> answer_when_done(IncomingCall call, Task<Result<Reply>> work) {
+    Result<Reply> result = co_await work;
+    ports().answer(call, to_answer(std::move(result)));
+  }
+
+  bool tracing_;
+  std::vector<std::pair<TypeTag, std::function<void(IncomingCall&)>>> handlers_;
+  std::vector<std::pair<TypeTag, std::function<void(const Message&, Stream)>>> acceptors_;
+  std::unordered_map<StreamId, Stream::State*> streams_;  // Never iterated.
+  Scope root_;
+};
+
+template <class Request, class Handler>
+void Process::serve(Handler handler) {
+  using Reply = typename Request::Reply;
+  handlers_.emplace_back(type_tag<Request>(), [this, handler](IncomingCall& call) {
+    const Request& request = *call.request->as<Request>();
+    if constexpr (std::is_same_v<decltype(handler(request)), Task<Result<Reply>>>) {
+      const Origin asker = call.origin;
+      root_.spawn(answer_when_done<Reply>(std::move(call), handler(request)), asker);
+    } else {
+      begin_inline_task(call.origin);
+      ports().answer(call, to_answer<Reply>(handler(request)));
+    }
+  });
+}
+
+}  // namespace stalemate

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "stalemate/runtime/assert.hpp"
+
+namespace stalemate {
+
+enum class Code : std::uint8_t {
+  timeout,      ///< No answer came. The request may have been applied, or may still be.
+  interrupted,  ///< The exchange broke off. The request may have been applied.
+  unavailable,  ///< Turned away unread; another server or a later try may do.
+  not_found,
+  already_exists,
+  conflict,
+  invalid,
+  forbidden,
+  expired,
+  in_use,
+  corrupt,
+};
+
+std::string_view to_text(Code code);
+
+struct Error {
+  Code code = Code::timeout;
+  std::string message;
+
+  /// Whether the caller may conclude that the request changed nothing.
+  bool definite() const { return code != Code::timeout && code != Code::interrupted; }
+  /// Whether the fault lies with the way to the server, and not with the request.
+  bool transient() const { return !definite() || code == Code::unavailable; }
+};
+
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value) : value_(std::move(value)) {}
+  Result(Error error) : error_(std::move(error)) {}
+
+  explicit operator bool() const { return value_.has_value(); }
+  bool failed_with(Code code) const { return !value_ && error_.code == code; }
+
+  T& operator*() { return value_ ? *value_ : (no_value(), *value_); }
+  const T& operator*() const { return value_ ? *value_ : (no_value(), *value_); }
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
+
+  const Error& error() const {
+    STALEMATE_ASSERT(!value_);
+    return error_;
+  }
+
+ private:
+  [[noreturn]] static void no_value() {
+    fail_assertion("the result holds a value", __FILE_NAME__, __LINE__);
+  }
+
+  std::optional<T> value_;
+  Error error_;
+};
+
+/// The value of an operation that has nothing to return.
+struct Done {};
+using Status = Result<Done>;
+
+/// Drops the value. An error with the code `harmless` counts as success.
+template <class T>
+Status status_of(const Result<T>& result, std::optional<Code> harmless = std::nullopt) {
+  if (result || result.error().code == harmless) return Done{};
+  return result.error();
+}
+
+}  // namespace stalemate

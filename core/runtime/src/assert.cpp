@@ -1,0 +1,11 @@
+#include "stalemate/runtime/assert.hpp"
+
+#include <fmt/core.h>
+
+namespace stalemate {
+
+void fail_assertion(const char* condition, const char* file, int line) {
+  throw AssertionFailure(fmt::format("assertion failed at {}:{}: {}", file, line, condition));
+}
+
+}  // namespace stalemate

@@ -1,0 +1,23 @@
+#include "stalemate/runtime/message.hpp"
+
+#include "stalemate/runtime/hash.hpp"
+
+namespace stalemate {
+
+std::string to_text(const Subject& subject) {
+  std::string text(subject.op);
+  if (!subject.kind.empty()) text.append(" ").append(subject.kind);
+  if (!subject.name.empty()) {
+    text += ' ';
+    if (!subject.ns.empty()) text.append(subject.ns).append("/");
+    text += subject.name;
+  }
+  return text;
+}
+
+void Message::set_subject(const Subject& subject) {
+  subject_ = subject;
+  subject_hash_ = mix(mix(mix(hash_text(subject.op), subject.kind), subject.ns), subject.name);
+}
+
+}  // namespace stalemate

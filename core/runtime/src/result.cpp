@@ -1,0 +1,14 @@
+#include "stalemate/runtime/result.hpp"
+
+#include <array>
+
+namespace stalemate {
+
+std::string_view to_text(Code code) {
+  static constexpr std::array<std::string_view, 11> names{
+      "timeout", "interrupted", "unavailable", "not-found", "already-exists", "conflict",
+      "invalid", "forbidden",   "expired",     "in-use",    "corrupt"};
+  return names.at(static_cast<std::size_t>(code));
+}
+
+}  // namespace stalemate
