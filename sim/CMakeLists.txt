@@ -1,0 +1,1 @@
+stalemate_library(sim USES stalemate::runtime HIDES yaml-cpp)

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/kernel/feed.hpp"
+
+namespace stalemate::sim {
+
+struct Violation {
+  /// What went wrong, in the domain's words. It holds no names or times, so that it is the same
+  /// each time that one cause strikes.
+  std::string what;
+  /// The records concerned, each as "TABLE KEY" in the spelling of the change feed.
+  std::vector<std::string> keys;
+  std::string expected;
+  std::string actual;
+
+  // The referee fills in the rest.
+  std::string invariant;
+  Instant at;
+  EventNumber event = 0;
+
+  std::string message() const;
+};
+
+/// What a fault that outlasts `settle` keeps from working. An empty field matches anything.
+struct Hindrance {
+  Address process = Address::nobody;
+  std::string op;
+  std::string kind;
+  std::string name;
+};
+
+/// What the faults have done to a run, for checkers to make allowance.
+struct Conditions {
+  /// Whether any fault has taken effect since the world was last at rest.
+  bool disturbed = false;
+  std::vector<Hindrance> hindrances;
+
+  /// Whether a fault that is still on may block such calls of this process. An empty argument
+  /// stands for any call.
+  bool hinders(Address process, std::string_view kind = {}, std::string_view name = {}) const;
+};
+
+/// One invariant's view of a run, and its way to speak.
+class Referee {
+ public:
+  virtual ~Referee() = default;
+
+  virtual Feed& feed() = 0;
+  virtual Instant now() const = 0;
+  virtual const Conditions& conditions() const = 0;
+  /// Says that there was something to check, so that a check which never applies shows.
+  virtual void premise_held() = 0;
+  /// The run ends with the present event.
+  virtual void report(Violation violation) = 0;
+};
+
+/// Checks one invariant through one run. For what must always hold, it subscribes to the feed in
+/// its constructor. `settle` calls the rest, in this order.
+class Checker {
+ public:
+  virtual ~Checker() = default;
+
+  /// No fault has struck since the last rest, no message is in flight, and periodic repairs have
+  /// had little time to hide a mistake. Slow work, such as a rollout, may be unfinished.
+  virtual void when_undisturbed() {}
+  /// Everything has had the time that it needs. The quiet window begins.
+  virtual void at_rest() {}
+  virtual void after_quiet_window() {}
+};
+
+}  // namespace stalemate::sim

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <vector>
+
+#include "stalemate/sim/checker.hpp"
+#include "stalemate/sim/kernel/network.hpp"
+
+namespace stalemate::sim {
+
+class Stage;
+class Value;
+
+/// One legal mishap, from its step's start to its end. It acts on messages and hosts, never inside
+/// its victim. While it is on, it sees every message in `intercept`.
+class Fault : public Interceptor {
+ public:
+  /// Both are called between events.
+  virtual void begin() {}
+  virtual void end() {}
+  void intercept(Transit& /*transit*/) override {}
+
+  /// What it blocks if it outlasts `settle`.
+  virtual std::vector<Hindrance> hindrances() const = 0;
+  virtual bool took_effect() const { return struck_; }
+
+  void report_to(Conditions& conditions) { conditions_ = &conditions; }
+
+ protected:
+  /// Call this each time that the fault changes what would have happened.
+  void strike() {
+    struck_ = true;
+    conditions_->disturbed = true;
+  }
+
+ private:
+  Conditions* conditions_ = nullptr;
+  bool struck_ = false;
+};
+
+/// A Verb::MakeFault for a fault whose constructor takes the stage and the step's arguments.
+template <class SomeFault>
+std::unique_ptr<Fault> make_fault(Stage& stage, const Value& args) {
+  return std::make_unique<SomeFault>(stage, args);
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "stalemate/runtime/ports.hpp"
+
+namespace stalemate::sim {
+
+enum class EventKind : std::uint8_t {
+  timer,
+  disk,
+  request,
+  answer,
+  stream_opening,
+  stream_input,
+  stream_break,
+  action,  ///< The harness's own: a fault ends, say.
+};
+
+struct Event {
+  EventKind kind = EventKind::timer;
+  Address from = Address::nobody;
+  Address to = Address::nobody;
+  std::uint32_t incarnation = 0;  ///< Of the process that holds `token`.
+  Token token;
+  StreamId stream{};
+  TaskNumber cause_task = 0;
+  EventNumber cause = 0;
+  Origin origin;
+  MessagePtr message;  ///< For an answer, the request that it answers.
+  MessagePtr reply;
+  std::unique_ptr<Error> error;
+  std::function<void()> action;
+
+  bool in_flight() const { return kind != EventKind::timer && kind != EventKind::action; }
+};
+
+/// Pending events by time, and by order of scheduling within one instant. Nearly every call's
+/// timeout is cancelled, so the heap tracks positions and removes those at once.
+class EventQueue {
+ public:
+  using Slot = std::uint32_t;
+
+  /// Makes a blank event for the caller to fill in.
+  TimerId push(Instant time, EventKind kind);
+  Event& operator[](Slot slot) { return cells_[slot]->event; }
+  void cancel(TimerId id);
+
+  bool empty() const { return heap_.empty(); }
+  Instant next_time() const { return heap_.front().time; }
+  /// Messages and disk writes that have not yet arrived.
+  std::size_t in_flight() const { return in_flight_; }
+
+  /// The event stays valid until it is released.
+  Slot pop();
+  /// Puts a popped event back in its old place, ahead of all that came due since.
+  void restore(Slot slot);
+  void release(Slot slot);
+
+ private:
+  static constexpr std::uint32_t unqueued = 0xffffffff;
+
+  struct Entry {
+    Instant time;
+    std::uint32_t order = 0;
+    Slot slot = 0;
+
+    bool before(const Entry& other) const {
+      return time != other.time ? time < other.time : order < other.order;
+    }
+  };
+  struct Cell {
+    Event event;
+    Entry entry;
+    std::uint32_t generation = 1;
+  };
+
+  void remove(std::uint32_t position);
+  void sift_up(std::uint32_t position, Entry entry);
+  void place(std::uint32_t position, Entry entry);
+
+  std::vector<Entry> heap_;
+  std::vector<std::uint32_t> positions_;
+  std::vector<std::unique_ptr<Cell>> cells_;
+  std::vector<Slot> free_;
+  std::uint32_t pushed_ = 0;
+  std::size_t in_flight_ = 0;
+};
+
+}  // namespace stalemate::sim

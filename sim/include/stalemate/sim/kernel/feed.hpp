@@ -1,0 +1,72 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "stalemate/runtime/ports.hpp"
+
+namespace stalemate::sim {
+
+/// A request as it leaves its caller.
+struct SentCall {
+  Address from;
+  Address to;
+  const Message& request;
+};
+
+/// A request as its server answers it. The answer may yet be lost.
+struct AnsweredCall {
+  Address server;
+  const IncomingCall& call;
+  const Answer& answer;
+};
+
+/// Tells triggers, ledgers and checkers what happens, as it happens. Listeners are called in the
+/// order that they subscribed, in the middle of an event: they may look, but must not act.
+class Feed {
+ public:
+  template <class Record, class Listener>
+  void on_change(Listener listener) {
+    listeners_of(&record_type<Record>).emplace_back([listener](const Change& change) {
+      listener(ChangeOf<Record>{static_cast<const Record*>(change.before),
+                                static_cast<const Record*>(change.after), change.holder,
+                                change.writer});
+    });
+  }
+  void on_any_change(std::function<void(const Change&)> listener);
+  void on_call(std::function<void(const SentCall&)> listener);
+  void on_answer(std::function<void(const AnsweredCall&)> listener);
+
+  /// Runs once, when the present event is over and state is whole again. It may act.
+  void after_event(std::function<void()> work) { deferred_.push_back(std::move(work)); }
+
+  void publish(const Change& change) const;
+  /// For the world's own records, which no process holds.
+  template <class Record>
+  void publish(const Record* before, const Record* after, Origin writer = {}) const {
+    publish(Change{{before, after, Address::nobody, writer}, &record_type<Record>});
+  }
+  void publish(const SentCall& call) const {
+    for (const auto& listener : call_listeners_) listener(call);
+  }
+  void publish(const AnsweredCall& call) const {
+    for (const auto& listener : answer_listeners_) listener(call);
+  }
+  void end_event() {
+    if (!deferred_.empty()) run_deferred();
+  }
+
+ private:
+  using ChangeListeners = std::vector<std::function<void(const Change&)>>;
+
+  ChangeListeners& listeners_of(const RecordType* type);
+  void run_deferred();
+
+  std::vector<std::pair<const RecordType*, ChangeListeners>> by_type_;
+  ChangeListeners any_change_;
+  std::vector<std::function<void(const SentCall&)>> call_listeners_;
+  std::vector<std::function<void(const AnsweredCall&)>> answer_listeners_;
+  std::vector<std::function<void()>> deferred_;
+};
+
+}  // namespace stalemate::sim

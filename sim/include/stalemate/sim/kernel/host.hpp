@@ -1,0 +1,98 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "stalemate/runtime/process.hpp"
+#include "stalemate/sim/kernel/event_queue.hpp"
+
+namespace stalemate::sim {
+
+class Simulation;
+
+/// Builds a process's components, afresh at each start. The result lives until the next crash.
+using Boot = std::function<std::shared_ptr<void>(Process&)>;
+
+/// The simulated ports of one process, and what outlives it: its disk and its clock.
+///
+/// Fault model: a crash closes the ports and then destroys every frame; disk writes that have not
+/// completed are lost whole. A pause holds back every event and delivers them late, in order.
+class Host final : public Ports {
+ public:
+  Host(Simulation& simulation, Address address, std::string name, bool reliable_links);
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+  ~Host() override { destroy_process(); }
+
+  const std::string& name() const { return name_; }
+  std::uint64_t name_hash() const { return name_hash_; }
+  /// No network fault touches this process: it stands for something on its clients' own machine.
+  bool reliable_links() const { return reliable_links_; }
+
+  void set_boot(Boot boot) { boot_ = std::move(boot); }
+  /// Null while the process is down.
+  Process* process() const { return process_.get(); }
+  /// What the boot function returned; null while the process is down.
+  template <class Program>
+  Program* program() const {
+    return static_cast<Program*>(program_.get());
+  }
+
+  // Faults may overlap, so each pair nests. A new host is down once.
+  void crash();
+  void restart();
+  void pause() { ++pauses_; }
+  void resume();
+  bool paused() const { return pauses_ > 0; }
+  void hold(EventQueue::Slot event) { held_.push_back(event); }
+
+  void shift_clock(Duration offset) { clock_offset_ += offset; }
+  std::uint64_t wall_clock_reads() const { return wall_clock_reads_; }
+  void wipe_disk() { disk_.clear(); }
+  void finish_disk_write();
+  /// Ends the process without telling anyone, for when the whole run is over.
+  void destroy_process();
+
+  Address address() const override { return address_; }
+  std::uint32_t incarnation() const override { return incarnation_; }
+  Instant now() const override;
+  WallTime wall_time() override;
+  TimerId start_timer(Duration delay, Token token) override;
+  void cancel_timer(TimerId timer) override;
+  void call(Address to, MessagePtr request, Token token, Origin origin) override;
+  void answer(const IncomingCall& call, Answer answer) override;
+  StreamId open_stream(Address to, MessagePtr opening) override;
+  void send(StreamId stream, MessagePtr message) override;
+  void close_stream(StreamId stream, Error reason) override;
+  void write_disk(std::string key, std::optional<std::string> bytes, Token token) override;
+  DiskEntries read_disk(std::string_view key_prefix) override;
+  std::uint64_t random(std::string_view site, std::string_view entity) override;
+  void publish(const Change& change) override;
+  void reach(const Probe& probe) override;
+  bool tracing() const override;
+  void note_read(const RecordType& type, const void* record) override;
+  void log(std::string text) override;
+
+ private:
+  TimerId schedule(Duration delay, EventKind kind, Token token);
+
+  Simulation& simulation_;
+  Address address_;
+  std::string name_;
+  std::uint64_t name_hash_;
+  bool reliable_links_;
+  Boot boot_;
+  std::unique_ptr<Process> process_;
+  std::shared_ptr<void> program_;
+  std::uint32_t incarnation_ = 0;
+  int crashes_ = 1;
+  int pauses_ = 0;
+  std::vector<EventQueue::Slot> held_;
+  Duration clock_offset_{};
+  std::uint64_t wall_clock_reads_ = 0;
+  std::map<std::string, std::string, std::less<>> disk_;
+  std::vector<std::pair<std::string, std::optional<std::string>>> unfinished_writes_;
+};
+
+}  // namespace stalemate::sim

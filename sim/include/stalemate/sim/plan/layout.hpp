@@ -1,0 +1,82 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "stalemate/runtime/ids.hpp"
+
+namespace stalemate::sim {
+
+/// A sort of call that a process makes. Faults and triggers are drawn from these, and checked
+/// against them, so that they meet something.
+struct CallPattern {
+  std::string_view op;
+  std::string_view kind;
+  bool writes = false;
+  bool stream = false;
+};
+
+enum class Exposure : std::uint8_t {
+  fallible,  ///< Any fault can name it.
+  lasting,   ///< Models a service that never fails as a whole. Its links can.
+  reliable,  ///< Neither it nor its links can fail.
+};
+
+struct ProcessInfo {
+  std::string cluster;  ///< Empty if it belongs to none.
+  std::string name;
+  std::span<const CallPattern> calls;
+  /// The generator aims faults here only while this subsystem is on. Empty means always.
+  std::string_view subsystem;
+  Exposure exposure = Exposure::fallible;
+
+  std::string full_name() const { return cluster.empty() ? name : cluster + "/" + name; }
+};
+
+/// The process that sends the script's requests.
+inline constexpr Address user_address{0};
+
+/// What a world's set-up brings into being, known without running it.
+class Layout {
+ public:
+  using Names = std::set<std::string, std::less<>>;
+
+  Layout();
+
+  /// Throws InputError if the name is taken.
+  void add_process(ProcessInfo process);
+  /// By address.
+  const std::vector<ProcessInfo>& processes() const { return processes_; }
+  const ProcessInfo& process(Address address) const {
+    return processes_[static_cast<std::size_t>(address)];
+  }
+  /// `name` is "cluster/name", a name in `cluster`, or a name that only one process has.
+  std::optional<Address> find_process(std::string_view name, std::string_view cluster = {}) const;
+  /// The shortest name that find_process takes for it.
+  std::string short_name(Address address) const;
+
+  /// Names of a sort, such as "agent", that steps may refer to.
+  void add_name(std::string_view sort, std::string_view cluster, std::string name);
+  const Names& names(std::string_view sort, std::string_view cluster = {}) const;
+
+  /// Verbs and tables say which feature they need.
+  void add_feature(std::string feature) { features_.insert(std::move(feature)); }
+  bool has_feature(std::string_view feature) const {
+    return feature.empty() || features_.contains(feature);
+  }
+
+ private:
+  template <class T>
+  using ByName = std::map<std::string, T, std::less<>>;
+
+  std::vector<ProcessInfo> processes_;
+  ByName<std::vector<Address>> by_name_;
+  ByName<ByName<Names>> names_;
+  Names features_;
+};
+
+}  // namespace stalemate::sim

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "stalemate/runtime/names.hpp"
+#include "stalemate/sim/plan/layout.hpp"
+#include "stalemate/sim/plan/value.hpp"
+
+namespace stalemate::sim {
+
+struct WorldType;
+
+/// Where a parameter stands: what it may refer to, and the fields declared before it.
+struct Context {
+  const WorldType& world;
+  const Layout& layout;
+  const Value& siblings;
+  const Context* outer = nullptr;
+  /// The subsystems that a generator has switched on; null means all.
+  const std::vector<std::string_view>* focus = nullptr;
+
+  Context inside(const Value& record) const { return {world, layout, record, this, focus}; }
+  /// The nearest `cluster` key, else the only cluster, else empty.
+  std::string_view cluster() const;
+};
+
+/// The names that a text parameter may hold, when they depend on the world.
+struct Domain {
+  using Lister = std::function<std::vector<std::string>(const Context&)>;
+
+  std::string noun;
+  Lister names;
+  /// Optional: a quicker or more lenient test than searching `names`.
+  std::function<bool(const Context&, std::string_view)> contains;
+  /// Optional: those worth drawing, if not all.
+  Lister pool;
+};
+
+/// How often a generator gives an optional parameter.
+enum class Drawn : std::uint8_t { never, rarely, sometimes, always };
+
+/// One key of a step, of a table's `where` or of a world's set-up. The parser, the printer, `list`
+/// and the generators all work from this declaration.
+struct Param {
+  std::string name;
+  std::string doc;
+  Value::Type type = Value::Type::text;
+  bool is_required = false;
+  /// It may be left out when its domain has exactly one name.
+  bool is_implied_when_alone = false;
+  Value fallback;
+  /// What generators draw, simplest first. Keep it tiny, so that steps collide.
+  std::vector<Value> values;
+  Drawn how_often = Drawn::sometimes;
+  std::vector<std::string> choices;
+  std::optional<Domain> domain;
+  /// For an integer, its range. For a list or a map, that of its length.
+  std::int64_t least = 0;
+  std::int64_t most = std::numeric_limits<std::int64_t>::max();
+  /// A record's fields; for a list or a map, the one declaration of its items.
+  std::vector<Param> fields;
+  /// A record whose keys are names of the user's choice.
+  bool is_map = false;
+  /// A record whose fields depend on its siblings.
+  std::function<const std::vector<Param>&(const Context&)> fields_in;
+  /// Further rules, such as those that span a record's fields. Throws InputError.
+  std::function<void(const Value&, const Context&)> check;
+
+  Param required() &&;
+  Param implied_when_alone() &&;
+  Param by_default(Value value) &&;
+  Param pool(std::vector<Value> drawn_from) &&;
+  Param drawn(Drawn often) &&;
+  Param between(std::int64_t low, std::int64_t high) &&;
+  Param checked_by(std::function<void(const Value&, const Context&)> rule) &&;
+};
+
+namespace param {
+
+Param text(std::string name, std::string doc);
+Param integer(std::string name, std::string doc);
+Param flag(std::string name, std::string doc);
+Param duration(std::string name, std::string doc);
+Param choice(std::string name, std::string doc, std::vector<std::string> choices);
+Param reference(std::string name, std::string doc, Domain domain);
+Param record(std::string name, std::string doc, std::vector<Param> fields);
+/// Its pool holds the lengths to draw.
+Param list(std::string name, std::string doc, Param item);
+Param map(std::string name, std::string doc, Param item);
+
+template <NamedEnum Enum>
+Param choice(std::string name, std::string doc) {
+  const auto names = names_of(Enum{});
+  return choice(std::move(name), std::move(doc), {names.begin(), names.end()});
+}
+
+}  // namespace param
+
+/// Names that the layout has under `sort`: those of the step's cluster, or those of no cluster.
+Domain names_in_cluster(std::string sort);
+Domain names_in_world(std::string sort);
+
+/// Checks `value` against its declaration, and returns it with text read as the declared types and
+/// fields in declared order. Throws InputError.
+Value conform(const Value& value, const Param& param, const Context& context);
+
+/// Fills in what a conforming record leaves out.
+void apply_defaults(Value& value, const Param& param, const Context& context);
+
+/// What generators may draw for a parameter that is not a record, list or map.
+std::vector<Value> pool_of(const Param& param, const Context& context);
+
+}  // namespace stalemate::sim

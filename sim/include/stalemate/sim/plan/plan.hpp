@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/plan/value.hpp"
+
+namespace stalemate::sim {
+
+struct Verb;
+struct WorldType;
+
+struct Step {
+  const Verb* verb = nullptr;
+  /// Only what was given; defaults are filled in when the step runs.
+  Value args = Value::record();
+
+  bool operator==(const Step&) const = default;
+};
+
+/// All that decides a run, apart from the defects. Engines see no more than this.
+struct Plan {
+  Value world = Value::record();
+  std::uint64_t seed = 1;
+  std::vector<Step> steps;
+
+  bool operator==(const Plan&) const = default;
+};
+
+/// A plan with what its file says about it.
+struct Scenario {
+  std::string name;
+  std::string about;
+  std::string source;
+  std::vector<std::string> defects;
+  std::vector<std::string> catches;
+  Plan plan;
+
+  bool operator==(const Scenario&) const = default;
+};
+
+/// Checks a plan as the reader would, and puts its fields in declared order. Throws InputError.
+Plan conform(const Plan& plan, const WorldType& world);
+
+/// One line, as a scenario file has it.
+std::string to_text(const Step& step);
+
+}  // namespace stalemate::sim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/run.hpp"
+
+namespace stalemate::sim {
+
+struct RegressionOptions {
+  /// Replaces the scenario's own defects, and skips its `catches`.
+  std::optional<std::vector<std::string>> defects;
+  /// Treat warnings as failed expectations.
+  bool strict = false;
+  Trace* trace = nullptr;
+};
+
+/// One scenario under one seed, with its `catches` folded in.
+struct RegressionResult {
+  std::uint64_t seed = 0;
+  Outcome outcome = Outcome::pass;
+  RunResult run;
+  /// Defects from `catches` that broke no invariant.
+  std::vector<std::string> uncaught;
+};
+
+RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
+                                std::uint64_t seed, const RegressionOptions& options = {});
+
+}  // namespace stalemate::sim

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "stalemate/runtime/names.hpp"
+#include "stalemate/sim/checker.hpp"
+#include "stalemate/sim/kernel/trace.hpp"
+#include "stalemate/sim/plan/plan.hpp"
+
+namespace stalemate::sim {
+
+/// The gravest first.
+enum class Outcome : std::uint8_t { violation, failed_expectation, uncaught, inconclusive, pass };
+constexpr auto names_of(Outcome /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"violation", "failed-expectation", "uncaught", "inconclusive", "pass"});
+}
+using stalemate::to_text;
+
+/// A remark about one step, by its index in the plan.
+struct StepNote {
+  std::size_t step = 0;
+  std::string text;
+};
+
+struct RunResult {
+  /// All that the run's last event broke.
+  std::vector<Violation> violations;
+  std::vector<StepNote> misses;
+  /// Unexpected refusals and faults that never took effect: the plan may test less than it says.
+  std::vector<StepNote> warnings;
+  /// Why the run proves nothing, if so.
+  std::string inconclusive;
+  /// It is inconclusive because an assertion failed or an exception escaped.
+  bool harness_failed = false;
+
+  std::uint64_t trace_hash = 0;
+  EventNumber events = 0;
+  Duration simulated{};
+  std::vector<const Probe*> probes;
+  /// Indexes into the world's invariants: those that had something to check.
+  std::vector<std::size_t> premises_held;
+  /// Indexes into the plan's steps: the faults that took effect.
+  std::vector<std::size_t> faults_in_effect;
+
+  Outcome outcome() const;
+};
+
+struct RunOptions {
+  std::vector<std::string> defects;
+  /// Filled in if given. It changes nothing about the run.
+  Trace* trace = nullptr;
+  /// Zero means a budget that grows with the plan and its world.
+  EventNumber event_budget = 0;
+  /// Called when the world is built and has not started, to listen to its feed or look inside it.
+  std::function<void(class Stage&)> on_built;
+};
+
+/// Builds a fresh world and runs a conforming plan in it, with a last `settle`. Pure.
+RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options = {});
+
+}  // namespace stalemate::sim

@@ -1,0 +1,24 @@
+#include "stalemate/sim/checker.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace stalemate::sim {
+
+std::string Violation::message() const {
+  return fmt::format("{} ({}): expected {}, but found {}", what, fmt::join(keys, "; "), expected,
+                     actual);
+}
+
+bool Conditions::hinders(Address process, std::string_view kind, std::string_view name) const {
+  const auto overlap = [](std::string_view one, std::string_view other) {
+    return one.empty() || other.empty() || one == other;
+  };
+  return std::ranges::any_of(hindrances, [&](const Hindrance& hindrance) {
+    return (hindrance.process == Address::nobody || hindrance.process == process) &&
+           overlap(hindrance.kind, kind) && overlap(hindrance.name, name);
+  });
+}
+
+}  // namespace stalemate::sim

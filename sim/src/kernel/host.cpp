@@ -1,0 +1,144 @@
+#include "stalemate/sim/kernel/host.hpp"
+
+#include "stalemate/sim/kernel/simulation.hpp"
+
+namespace stalemate::sim {
+namespace {
+
+constexpr Duration disk_latency = 200us;
+/// What every wall clock reads when the script starts: the first instant of 2026.
+constexpr WallTime wall_epoch{1'767'225'600s};
+
+}  // namespace
+
+Host::Host(Simulation& simulation, Address address, std::string name, bool reliable_links)
+    : simulation_(simulation),
+      address_(address),
+      name_(std::move(name)),
+      name_hash_(hash_text(name_)),
+      reliable_links_(reliable_links) {}
+
+void Host::destroy_process() {
+  if (process_) process_->shut_down();
+  program_.reset();
+  process_.reset();
+}
+
+void Host::crash() {
+  if (crashes_++ > 0) return;
+  destroy_process();
+  unfinished_writes_.clear();
+  simulation_.network().on_crash(address_);
+}
+
+void Host::restart() {
+  if (--crashes_ > 0) return;
+  ++incarnation_;
+  process_ = std::make_unique<Process>(*this);
+  if (boot_) program_ = boot_(*process_);
+  // The first tasks run in an event of their own, so that a pause holds them back too.
+  schedule(0s, EventKind::timer, {});
+}
+
+void Host::resume() {
+  if (--pauses_ > 0) return;
+  for (const auto event : std::exchange(held_, {})) simulation_.queue().restore(event);
+}
+
+Instant Host::now() const {
+  return simulation_.now();
+}
+
+WallTime Host::wall_time() {
+  ++wall_clock_reads_;
+  return wall_epoch + now().time_since_epoch() + clock_offset_;
+}
+
+TimerId Host::schedule(Duration delay, EventKind kind, Token token) {
+  const TimerId id = simulation_.schedule(now() + delay, kind, address_, address_);
+  Event& event = simulation_.queue()[id.slot];
+  event.incarnation = incarnation_;
+  event.token = token;
+  return id;
+}
+
+TimerId Host::start_timer(Duration delay, Token token) {
+  return schedule(delay, EventKind::timer, token);
+}
+
+void Host::cancel_timer(TimerId timer) {
+  simulation_.queue().cancel(timer);
+}
+
+void Host::call(Address to, MessagePtr request, Token token, Origin origin) {
+  simulation_.network().call(*this, to, std::move(request), token, origin);
+}
+
+void Host::answer(const IncomingCall& call, Answer answer) {
+  simulation_.network().answer(address_, call, std::move(answer));
+}
+
+StreamId Host::open_stream(Address to, MessagePtr opening) {
+  return simulation_.network().open(*this, to, std::move(opening));
+}
+
+void Host::send(StreamId stream, MessagePtr message) {
+  simulation_.network().send(stream, std::move(message));
+}
+
+void Host::close_stream(StreamId stream, Error reason) {
+  simulation_.network().send(stream, std::move(reason));
+}
+
+void Host::write_disk(std::string key, std::optional<std::string> bytes, Token token) {
+  unfinished_writes_.emplace_back(std::move(key), std::move(bytes));
+  schedule(disk_latency, EventKind::disk, token);
+}
+
+void Host::finish_disk_write() {
+  auto& [key, bytes] = unfinished_writes_.front();
+  if (bytes) {
+    disk_.insert_or_assign(std::move(key), std::move(*bytes));
+  } else {
+    disk_.erase(key);
+  }
+  unfinished_writes_.erase(unfinished_writes_.begin());
+}
+
+DiskEntries Host::read_disk(std::string_view key_prefix) {
+  DiskEntries entries;
+  for (auto entry = disk_.lower_bound(key_prefix);
+       entry != disk_.end() && entry->first.starts_with(key_prefix); ++entry) {
+    entries.emplace_back(*entry);
+  }
+  return entries;
+}
+
+std::uint64_t Host::random(std::string_view site, std::string_view entity) {
+  return simulation_.draws().next(mix(mix(name_hash_, site), entity));
+}
+
+void Host::publish(const Change& change) {
+  simulation_.publish(change);
+}
+
+void Host::reach(const Probe& probe) {
+  simulation_.reach(probe);
+}
+
+bool Host::tracing() const {
+  return simulation_.tracing();
+}
+
+void Host::note_read(const RecordType& type, const void* record) {
+  simulation_.note({.kind = TraceNote::Kind::read,
+                    .table = std::string(type.table),
+                    .key = type.key_text(record),
+                    .text = type.describe(record)});
+}
+
+void Host::log(std::string text) {
+  simulation_.note({.text = std::move(text)});
+}
+
+}  // namespace stalemate::sim

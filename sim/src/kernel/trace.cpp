@@ -1,0 +1,66 @@
+#include "stalemate/sim/kernel/trace.hpp"
+
+#include <fmt/core.h>
+
+namespace stalemate::sim {
+namespace {
+
+std::string describe(const Error& error) {
+  return fmt::format("{} ({})", to_text(error.code), error.message);
+}
+
+std::string describe(const TraceNote& note) {
+  switch (note.kind) {
+    case TraceNote::Kind::read:
+      return fmt::format("reads {} {}: {}", note.table, note.key, note.text);
+    case TraceNote::Kind::change:
+      if (note.text.empty()) return fmt::format("removes {} {}", note.table, note.key);
+      return fmt::format("{} {} {}: {}", note.before.empty() ? "adds" : "changes", note.table,
+                         note.key, note.text);
+    case TraceNote::Kind::log:
+      break;
+  }
+  return note.text;
+}
+
+}  // namespace
+
+std::string describe(const Event& event) {
+  switch (event.kind) {
+    case EventKind::timer:
+      return "timer";
+    case EventKind::disk:
+      return "disk write done";
+    case EventKind::request:
+      return to_text(event.message->subject());
+    case EventKind::answer:
+      return fmt::format("answer to {}: {}", to_text(event.message->subject()),
+                         event.error ? describe(*event.error) : "ok");
+    case EventKind::stream_opening:
+      return "opens " + to_text(event.message->subject());
+    case EventKind::stream_input:
+    case EventKind::stream_break:
+      if (event.error) return "stream ends: " + describe(*event.error);
+      return "streams " + to_text(event.message->subject());
+    case EventKind::action:
+      break;
+  }
+  return "script";
+}
+
+std::string to_text(const Trace& trace) {
+  const auto name = [&](Address address) {
+    return trace.processes[static_cast<std::size_t>(address)];
+  };
+  std::string text;
+  for (const TraceEvent& event : trace.events) {
+    std::string route = name(event.to);
+    if (event.from != event.to) route = fmt::format("{} -> {}", name(event.from), route);
+    text += fmt::format("{:>11.6f} #{} {}: {}\n", to_seconds(event.time.time_since_epoch()),
+                        event.number, route, event.text);
+    for (const TraceNote& note : event.notes) text += fmt::format("{:16}{}\n", "", describe(note));
+  }
+  return text;
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,59 @@
+#include "stalemate/sim/plan/layout.hpp"
+
+#include <fmt/core.h>
+
+#include "stalemate/sim/plan/input_error.hpp"
+
+namespace stalemate::sim {
+
+Layout::Layout() {
+  add_process({.name = "user", .exposure = Exposure::lasting});
+}
+
+void Layout::add_process(ProcessInfo process) {
+  std::vector<Address>& namesakes = by_name_[process.name];
+  for (const Address other : namesakes) {
+    if (this->process(other).cluster == process.cluster) {
+      throw InputError(fmt::format("two processes are named '{}'", process.full_name()));
+    }
+  }
+  namesakes.push_back(Address{static_cast<std::uint32_t>(processes_.size())});
+  processes_.push_back(std::move(process));
+}
+
+std::optional<Address> Layout::find_process(std::string_view name, std::string_view cluster) const {
+  const std::size_t slash = name.find('/');
+  const bool qualified = slash != std::string_view::npos && !by_name_.contains(name);
+  if (qualified) {
+    cluster = name.substr(0, slash);
+    name = name.substr(slash + 1);
+  }
+  const auto namesakes = by_name_.find(name);
+  if (namesakes == by_name_.end()) return std::nullopt;
+  for (const Address address : namesakes->second) {
+    if (process(address).cluster == cluster) return address;
+  }
+  const Address only = namesakes->second.front();
+  if (qualified || namesakes->second.size() > 1) return std::nullopt;
+  if (cluster.empty() || process(only).cluster.empty()) return only;
+  return std::nullopt;
+}
+
+std::string Layout::short_name(Address address) const {
+  const ProcessInfo& info = process(address);
+  return by_name_.find(info.name)->second.size() == 1 ? info.name : info.full_name();
+}
+
+void Layout::add_name(std::string_view sort, std::string_view cluster, std::string name) {
+  names_[std::string(sort)][std::string(cluster)].insert(std::move(name));
+}
+
+const Layout::Names& Layout::names(std::string_view sort, std::string_view cluster) const {
+  static const Names none;
+  const auto of_sort = names_.find(sort);
+  if (of_sort == names_.end()) return none;
+  const auto in_cluster = of_sort->second.find(cluster);
+  return in_cluster == of_sort->second.end() ? none : in_cluster->second;
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "plan/yaml.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/world_type.hpp"
+
+namespace stalemate::sim {
+namespace {
+
+Step step_from(const Value& entry, const WorldType& world) {
+  const bool bare = entry.type() == Value::Type::text;
+  if (!bare && (entry.type() != Value::Type::record || entry.fields().size() != 1)) {
+    const bool several = entry.type() == Value::Type::record && entry.fields().size() > 1;
+    throw InputError(
+        several ? fmt::format("a step has one verb; indent '{}' under it", entry.fields()[1].key)
+                : "a step is a verb, or a verb with its keys",
+        several ? entry.fields()[1].key_position : entry.position());
+  }
+  const std::string& name = bare ? entry.text() : entry.fields().front().key;
+  const Position position = bare ? entry.position() : entry.fields().front().key_position;
+  const Verb* verb = world.find_verb(name);
+  if (verb == nullptr) throw unknown_name("verb", name, names_in(world.verbs), position);
+
+  Value args = bare ? Value() : entry.fields().front().value;
+  if (args.type() == Value::Type::text && !verb->shorthand.empty()) {
+    args = Value::record({{verb->shorthand, args}});
+  }
+  args.set_position(position);
+  return {verb, std::move(args)};
+}
+
+void check_version(const Value& document) {
+  const Value& version = document["version"];
+  if (!version.given()) throw InputError("a scenario needs 'version: 1'", document.position());
+  if (version != Value(std::to_string(scenario_version))) {
+    throw InputError(fmt::format("this build reads version {} of the format, not {}",
+                                 scenario_version, to_text(version)),
+                     version.position());
+  }
+}
+
+/// Seeds use all 64 bits, which a Value's integer cannot hold.
+std::uint64_t seed_from(const Value& value) {
+  if (!value.given()) return Plan().seed;
+  std::uint64_t seed = 0;
+  const char* end = value.text().data() + value.text().size();
+  const auto [stop, error] = std::from_chars(value.text().data(), end, seed);
+  if (error != std::errc() || stop != end) {
+    throw InputError("'seed' takes a whole number, from 0 to 2^64 - 1", value.position());
+  }
+  return seed;
+}
+
+/// Reads every key but `world` and `steps`, which need a layout.
+Scenario heading_from(Value document, const WorldType& world) {
+  const Domain defects{"defect", [](const Context& in) { return names_in(in.world.defects); }};
+  const Param heading =
+      param::record("scenario", "",
+                    {param::text("version", ""), param::text("name", ""), param::text("about", ""),
+                     param::text("source", ""), param::text("seed", ""),
+                     param::list("defects", "", param::reference("defects", "", defects)),
+                     param::list("catches", "", param::reference("catches", "", defects)),
+                     param::text("world", ""), param::text("steps", "")});
+  document.erase("world");
+  document.erase("steps");
+  const Value keys = conform(document, heading, {world, Layout(), Value()});
+
+  Scenario scenario{keys["name"].text(), keys["about"].text(), keys["source"].text()};
+  for (const Field& item : keys["defects"].fields()) scenario.defects.push_back(item.value.text());
+  for (const Field& item : keys["catches"].fields()) scenario.catches.push_back(item.value.text());
+  scenario.plan.seed = seed_from(keys["seed"]);
+  return scenario;
+}
+
+}  // namespace
+
+Plan conform(const Plan& plan, const WorldType& world) {
+  const Value nothing;
+  Plan checked{conform(plan.world, world.setup, {world, Layout(), nothing}), plan.seed};
+  const Layout layout = world.layout_of(checked.world);
+  for (const Step& step : plan.steps) {
+    if (!layout.has_feature(step.verb->needs)) {
+      throw InputError(fmt::format("'{}' needs a world with {}", step.verb->name, step.verb->needs),
+                       step.args.position());
+    }
+    checked.steps.push_back(
+        {step.verb, conform(step.args, step.verb->args, {world, layout, nothing})});
+  }
+  return checked;
+}
+
+Scenario parse_scenario(std::string_view text, const WorldType& world) {
+  const Value document = parse_yaml(text);
+  if (document.type() != Value::Type::record) {
+    throw InputError("a scenario is keys and values, with 'version' and 'steps' among them",
+                     document.position());
+  }
+  // The version comes first, since a newer format may have keys that this build lacks.
+  if (document["version"].given()) check_version(document);
+  Scenario scenario = heading_from(document, world);
+  check_version(document);
+
+  const Value& steps = document["steps"];
+  if (steps.type() != Value::Type::list) {
+    throw InputError("a scenario needs a list of 'steps'",
+                     steps.position().line != 0 ? steps.position() : document.position());
+  }
+  scenario.plan.world = document["world"];
+  for (const Field& entry : steps.fields()) {
+    scenario.plan.steps.push_back(step_from(entry.value, world));
+  }
+  scenario.plan = conform(scenario.plan, world);
+  return scenario;
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,73 @@
+#include "stalemate/sim/plan/value.hpp"
+
+#include <algorithm>
+
+#include "stalemate/runtime/assert.hpp"
+
+namespace stalemate::sim {
+
+Value Value::list(std::vector<Value> items) {
+  Value value;
+  value.type_ = Type::list;
+  for (Value& item : items) value.append(std::move(item));
+  return value;
+}
+
+Value Value::record(std::vector<Field> fields) {
+  Value value;
+  value.type_ = Type::record;
+  value.fields_ = std::move(fields);
+  return value;
+}
+
+const std::string& Value::text() const {
+  STALEMATE_ASSERT(type_ == Type::text || type_ == Type::none);
+  return text_;
+}
+
+std::int64_t Value::integer() const {
+  STALEMATE_ASSERT(type_ == Type::integer);
+  return number_;
+}
+
+bool Value::flag() const {
+  STALEMATE_ASSERT(type_ == Type::boolean || type_ == Type::none);
+  return number_ != 0;
+}
+
+Duration Value::duration() const {
+  STALEMATE_ASSERT(type_ == Type::duration);
+  return Duration(number_);
+}
+
+const Value& Value::operator[](std::string_view key) const {
+  static const Value absent;
+  const auto found = std::ranges::find(fields_, key, &Field::key);
+  return found == fields_.end() ? absent : found->value;
+}
+
+void Value::set(std::string_view key, Value value) {
+  STALEMATE_ASSERT(type_ == Type::record);
+  const auto found = std::ranges::find(fields_, key, &Field::key);
+  if (found != fields_.end()) {
+    found->value = std::move(value);
+  } else {
+    fields_.push_back({std::string(key), std::move(value)});
+  }
+}
+
+void Value::erase(std::string_view key) {
+  std::erase_if(fields_, [&](const Field& field) { return field.key == key; });
+}
+
+void Value::append(Value item) {
+  STALEMATE_ASSERT(type_ == Type::list);
+  fields_.push_back({{}, std::move(item)});
+}
+
+bool Value::operator==(const Value& other) const {
+  return type_ == other.type_ && number_ == other.number_ && text_ == other.text_ &&
+         fields_ == other.fields_;
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,58 @@
+#include "run/expectation.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace stalemate::sim {
+
+Expectation::Expectation(const WorldType& world, const Value& args)
+    : table_(world.find_table(args["table"].text())), where_(args["where"]) {
+  for (const Field& wanted : where_.fields()) {
+    const auto column = std::ranges::find(table_->columns, wanted.key, &Param::name);
+    columns_.push_back(static_cast<std::size_t>(column - table_->columns.begin()));
+  }
+  if (args["count"].given()) least_ = most_ = args["count"].integer();
+  if (args["at-least"].given()) least_ = args["at-least"].integer();
+  if (args["at-most"].given()) most_ = args["at-most"].integer();
+}
+
+bool Expectation::matches(const Table::Row& row) const {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    if (row.at(columns_[i]) != where_.fields()[i].value) return false;
+  }
+  return true;
+}
+
+bool Expectation::holds(Stage& stage) const {
+  const std::int64_t count =
+      std::ranges::count_if(table_->rows(stage), [this](const auto& row) { return matches(row); });
+  return count >= least_ && count <= most_;
+}
+
+std::string Expectation::describe_miss(Stage& stage) const {
+  std::vector<Table::Row> rows;
+  std::int64_t count = 0;
+  for (Table::Row& row : table_->rows(stage)) {
+    // Matching rows come first, since only a few are shown.
+    const auto place = matches(row) ? rows.begin() + count++ : rows.end();
+    rows.insert(place, std::move(row));
+  }
+  const std::string bound = least_ == most_  ? std::to_string(least_)
+                            : count < least_ ? fmt::format("at least {}", least_)
+                                             : fmt::format("at most {}", most_);
+  std::string text = fmt::format("expected {} of {}{}, but found {}", bound, table_->name,
+                                 columns_.empty() ? "" : " where " + to_text(where_), count);
+  constexpr std::size_t rows_shown = 6;
+  for (std::size_t i = 0; i < std::min(rows.size(), rows_shown); ++i) {
+    Value row = Value::record();
+    for (std::size_t column = 0; column < rows[i].size(); ++column) {
+      if (rows[i][column] != Value("")) row.set(table_->columns[column].name, rows[i][column]);
+    }
+    text += fmt::format("\n  {} {}", matches(rows[i]) ? "matches:" : "other:  ", to_text(row));
+  }
+  if (rows.size() > rows_shown) text += fmt::format("\n  and {} more", rows.size() - rows_shown);
+  return text;
+}
+
+}  // namespace stalemate::sim

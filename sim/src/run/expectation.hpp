@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/world_type.hpp"
+
+namespace stalemate::sim {
+
+/// A count of matching rows, and the bounds that it must keep.
+class Expectation {
+ public:
+  Expectation(const WorldType& world, const Value& args);
+
+  bool holds(Stage& stage) const;
+  /// Says what was expected, and what is there instead.
+  std::string describe_miss(Stage& stage) const;
+
+ private:
+  bool matches(const Table::Row& row) const;
+
+  const Table* table_;
+  Value where_;
+  std::vector<std::size_t> columns_;  ///< One for each field of `where_`.
+  std::int64_t least_ = 0;
+  std::int64_t most_ = std::numeric_limits<std::int64_t>::max();
+};
+
+}  // namespace stalemate::sim

@@ -1,0 +1,56 @@
+#include "run/jury.hpp"
+
+namespace stalemate::sim {
+
+class Jury::Seat final : public Referee {
+ public:
+  Seat(const Invariant& invariant, std::size_t index, Stage& stage, RunResult& result)
+      : invariant_(invariant),
+        index_(index),
+        stage_(stage),
+        result_(result),
+        checker_(invariant.make(stage, *this)) {}
+
+  Checker& checker() const { return *checker_; }
+
+  Feed& feed() override { return stage_.simulation().feed(); }
+  Instant now() const override { return stage_.simulation().now(); }
+  const Conditions& conditions() const override { return stage_.conditions(); }
+
+  void premise_held() override {
+    if (!std::exchange(premise_held_, true)) result_.premises_held.push_back(index_);
+  }
+
+  // One cause often breaks an invariant for many records at once; the first says enough.
+  void report(Violation violation) override {
+    premise_held();
+    if (std::exchange(reported_, true)) return;
+    violation.invariant = invariant_.name;
+    violation.at = now();
+    violation.event = stage_.simulation().events();
+    result_.violations.push_back(std::move(violation));
+  }
+
+ private:
+  const Invariant& invariant_;
+  std::size_t index_;
+  Stage& stage_;
+  RunResult& result_;
+  bool premise_held_ = false;
+  bool reported_ = false;
+  std::unique_ptr<Checker> checker_;
+};
+
+Jury::Jury(const WorldType& world, Stage& stage, RunResult& result) {
+  for (const Invariant& invariant : world.invariants) {
+    seats_.push_back(std::make_unique<Seat>(invariant, seats_.size(), stage, result));
+  }
+}
+
+Jury::~Jury() = default;
+
+void Jury::ask(void (Checker::*question)()) {
+  for (const auto& seat : seats_) (seat->checker().*question)();
+}
+
+}  // namespace stalemate::sim

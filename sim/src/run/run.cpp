@@ -1,0 +1,235 @@
+#include "stalemate/sim/run.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "run/director.hpp"
+#include "run/expectation.hpp"
+#include "run/jury.hpp"
+
+namespace stalemate::sim {
+namespace {
+
+/// A request is answered within milliseconds, before controllers have reacted to it. So faults
+/// stay on this long into `settle`, or one that precedes the last request would meet nothing.
+constexpr Duration fault_grace = 1s;
+/// Ample for anything that follows from a request with no timer in between.
+constexpr Duration prompt_reaction = 2s;
+
+EventNumber default_budget(const Plan& plan, const Layout& layout) {
+  return 500'000 + 1'000 * (plan.steps.size() + 1) * layout.processes().size();
+}
+
+bool looks_at_calls(const Step& step) {
+  return step.args["table"].text() == "calls" || step.args["until"]["table"].text() == "calls";
+}
+
+Stage& build(const WorldType& world, const Plan& plan, Stage& stage) {
+  const Value setup = world.with_defaults(plan.world);
+  for (const auto& build_part : world.build) build_part(setup, stage);
+  return stage;
+}
+
+class Runner {
+ public:
+  Runner(const WorldType& world, const Plan& plan, const RunOptions& options, RunResult& result)
+      : world_(world),
+        plan_(plan),
+        result_(result),
+        stage_(world.layout_of(plan.world), plan.seed, options.defects, options.trace),
+        jury_(world, build(world, plan, stage_), result),
+        budget_(options.event_budget != 0 ? options.event_budget
+                                          : default_budget(plan, stage_.layout())) {
+    if (std::ranges::any_of(plan.steps, looks_at_calls)) simulation_.calls().enable();
+    if (options.on_built) options.on_built(stage_);
+  }
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  ~Runner() {
+    result_.trace_hash = simulation_.trace_hash();
+    result_.events = simulation_.events();
+    result_.simulated = std::max(simulation_.now().time_since_epoch(), Duration::zero());
+    result_.probes = simulation_.probes();
+    // The user's tasks refer to the director.
+    simulation_.destroy_processes();
+  }
+
+  void run() {
+    boot();
+    for (std::size_t index = 0; index < plan_.steps.size() && !over(); ++index) perform(index);
+    if (!at_rest_) settle();
+    while (!watches_.empty() && !over()) run_to(watches_.back().until + 1us);
+    director_.finish();
+  }
+
+ private:
+  struct Watch {
+    std::size_t step;
+    Expectation expectation;
+    Instant until;
+  };
+
+  bool over() const { return !result_.violations.empty() || !result_.inconclusive.empty(); }
+
+  /// Returns whether `done` came true.
+  template <class Condition>
+  bool run_until(Instant limit, Condition done) {
+    while (!over()) {
+      if (done()) return true;
+      const bool stepped = simulation_.step(limit);
+      if (!watches_.empty()) check_watches();
+      if (!stepped) break;
+      if (simulation_.events() > budget_ && !over()) {
+        result_.inconclusive = fmt::format("the budget of {} events was spent", budget_);
+      }
+    }
+    return false;
+  }
+  void run_to(Instant limit) {
+    run_until(limit, [] { return false; });
+  }
+  void run_for(Duration duration) { run_to(simulation_.now() + duration); }
+
+  /// For what has a timeout of its own. Not ending is then a mistake in a verb.
+  template <class Condition>
+  void await_requests(Condition done) {
+    if (!run_until(simulation_.now() + 1h, done) && !over()) {
+      result_.inconclusive = "a request neither ended nor timed out";
+    }
+  }
+
+  void boot() {
+    simulation_.act([this] {
+      for (std::uint32_t index = 0; index < stage_.layout().processes().size(); ++index) {
+        simulation_.host(Address{index}).restart();
+      }
+    });
+    run_to(Instant());
+    stage_.on_rest();
+  }
+
+  void perform(std::size_t index) {
+    const Verb& verb = *plan_.steps[index].verb;
+    Value args = plan_.steps[index].args;
+    apply_defaults(args, verb.args, {world_, stage_.layout(), Value()});
+    switch (verb.kind) {
+      case Verb::Kind::request:
+      case Verb::Kind::fault:
+        at_rest_ = false;
+        simulation_.act([&] { director_.add(index, verb, std::move(args)); });
+        check_watches();
+        await_requests([this] { return !director_.last_step_blocks(); });
+        break;
+      case Verb::Kind::wait:
+        at_rest_ = false;
+        wait(index, args);
+        break;
+      case Verb::Kind::settle:
+        settle();
+        break;
+      case Verb::Kind::expect:
+        expect(index, args);
+    }
+  }
+
+  void wait(std::size_t index, const Value& args) {
+    if (args["for"].given()) {
+      run_for(args["for"].duration());
+      return;
+    }
+    const Expectation until(world_, args["until"]);
+    const Duration within = args["within"].duration();
+    if (!run_until(simulation_.now() + within, [&] { return until.holds(stage_); }) && !over()) {
+      result_.misses.push_back({index, fmt::format("after {}, {}", stalemate::to_text(within),
+                                                   until.describe_miss(stage_))});
+    }
+  }
+
+  void expect(std::size_t index, const Value& args) {
+    const Duration span = args["throughout"].given() ? args["throughout"].duration() : 0s;
+    watches_.push_back({index, Expectation(world_, args), simulation_.now() + span});
+    check_watches();
+    if (span == 0s)
+      std::erase_if(watches_, [&](const Watch& watch) { return watch.step == index; });
+  }
+
+  void check_watches() {
+    const Instant now = simulation_.now();
+    std::erase_if(watches_, [&](const Watch& watch) {
+      if (now > watch.until) return true;
+      if (watch.expectation.holds(stage_)) return false;
+      result_.misses.push_back(
+          {watch.step, fmt::format("at {:.3f}s, {}", to_seconds(now.time_since_epoch()),
+                                   watch.expectation.describe_miss(stage_))});
+      return true;
+    });
+  }
+
+  void ask_jury(void (Checker::*question)()) {
+    if (!over()) jury_.ask(question);
+  }
+
+  void settle() {
+    if (director_.anything_to_end()) run_for(fault_grace);
+    if (over()) return;
+    bool faults_remain = false;
+    simulation_.act([&] { faults_remain = director_.end_faults(); });
+    await_requests([this] { return !director_.requests_pending(); });
+    run_to(simulation_.network().last_delayed_arrival());
+
+    Conditions& conditions = stage_.conditions();
+    conditions.disturbed = conditions.disturbed || faults_remain;
+    if (!conditions.disturbed) {
+      run_for(prompt_reaction);
+      const auto still = [this] { return simulation_.queue().in_flight() == 0; };
+      if (run_until(simulation_.now() + prompt_reaction, still)) {
+        ask_jury(&Checker::when_undisturbed);
+      }
+    }
+    run_for(stage_.settle_bound());
+    ask_jury(&Checker::at_rest);
+    run_for(stage_.quiet_window());
+    ask_jury(&Checker::after_quiet_window);
+
+    at_rest_ = true;
+    // With a fault still on, old messages and stale views may live on, so nothing is forgotten.
+    if (faults_remain) return;
+    conditions.disturbed = false;
+    stage_.on_rest();
+  }
+
+  const WorldType& world_;
+  const Plan& plan_;
+  RunResult& result_;
+  Stage stage_;
+  Simulation& simulation_ = stage_.simulation();
+  Jury jury_;
+  Director director_{stage_, result_};
+  EventNumber budget_;
+  std::vector<Watch> watches_;
+  /// Nothing has happened since the last `settle`, so another would find the same.
+  bool at_rest_ = false;
+};
+
+}  // namespace
+
+Outcome RunResult::outcome() const {
+  if (!violations.empty()) return Outcome::violation;
+  if (!misses.empty()) return Outcome::failed_expectation;
+  return inconclusive.empty() ? Outcome::pass : Outcome::inconclusive;
+}
+
+RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options) {
+  RunResult result;
+  try {
+    Runner(world, plan, options, result).run();
+  } catch (const std::exception& failure) {
+    result.inconclusive = failure.what();
+    result.harness_failed = true;
+  }
+  return result;
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,120 @@
+// Faults aimed at particular calls and streams of one process.
+#include "stalemate/sim/call_filter.hpp"
+#include "stalemate/sim/fault.hpp"
+#include "stalemate/sim/stage.hpp"
+#include "verbs/builtin.hpp"
+
+namespace stalemate::sim {
+namespace {
+
+class CallFault : public Fault {
+ public:
+  CallFault(Stage& stage, const Value& args)
+      : filter_(stage, args), left_(args["times"].given() ? args["times"].integer() : -1) {}
+
+  std::vector<Hindrance> hindrances() const override {
+    if (left_ == 0) return {};
+    return {{filter_.process, filter_.op, filter_.kind, filter_.name}};
+  }
+
+ protected:
+  bool hits(const Transit& transit) {
+    if (left_ == 0 || transit.drop || transit.failure) return false;
+    if (!filter_.matches(transit.caller(), transit.request.subject())) return false;
+    if (left_ > 0) --left_;
+    strike();
+    return true;
+  }
+
+  static bool outbound(const Transit& transit) {
+    return transit.leg == Transit::Leg::request || transit.leg == Transit::Leg::opening;
+  }
+
+ private:
+  CallFilter filter_;
+  std::int64_t left_;
+};
+
+class FailCalls : public CallFault {
+ public:
+  FailCalls(Stage& stage, const Value& args)
+      : CallFault(stage, args), applied_(args["applied"].flag()) {}
+
+  void intercept(Transit& transit) override {
+    if (applied_ ? transit.leg != Transit::Leg::answer : !outbound(transit)) return;
+    if (!hits(transit)) return;
+    transit.failure = Error{applied_ ? Code::interrupted : Code::unavailable, "injected failure"};
+  }
+
+ private:
+  bool applied_;
+};
+
+class LoseReplies : public CallFault {
+ public:
+  using CallFault::CallFault;
+  void intercept(Transit& transit) override {
+    if (transit.leg == Transit::Leg::answer && hits(transit)) transit.drop = true;
+  }
+};
+
+class DelayCalls : public CallFault {
+ public:
+  DelayCalls(Stage& stage, const Value& args)
+      : CallFault(stage, args), by_(args["by"].duration()) {}
+  void intercept(Transit& transit) override {
+    if (outbound(transit) && hits(transit)) transit.delay += by_;
+  }
+
+ private:
+  Duration by_;
+};
+
+/// The subscriber keeps a prefix of what it should have seen, and gets the rest, in order, later.
+class StaleCache : public Fault {
+ public:
+  StaleCache(Stage& stage, const Value& args) : filter_(stage, args) {}
+
+  void intercept(Transit& transit) override {
+    if (transit.leg != Transit::Leg::to_opener) return;
+    if (!filter_.matches(transit.to, transit.request.subject())) return;
+    transit.hold = true;
+    strike();
+  }
+  std::vector<Hindrance> hindrances() const override { return {{filter_.process}}; }
+
+ private:
+  CallFilter filter_;
+};
+
+std::vector<Param> call_params(std::vector<Param> own) {
+  std::vector<Param> params = call_filter_params();
+  params.push_back(param::integer("times", "Only this many; otherwise all.")
+                       .between(1, 1'000'000)
+                       .pool({1, 2, 5}));
+  params.insert(params.end(), own.begin(), own.end());
+  return params;
+}
+
+}  // namespace
+
+void declare_call_faults(WorldType& world) {
+  world.add_fault({.name = "stale-cache",
+                   .doc = "Hold back what a process watches, so that its copy lags.",
+                   .weight = 4},
+                  {cluster_of_process_param(), process_param("process", "The watcher.").required(),
+                   stream_kind_param("Only its watch of this kind.")},
+                  make_fault<StaleCache>);
+  world.add_fault(
+      {.name = "fail-calls", .doc = "Answer a process's calls with an error.", .weight = 4},
+      call_params({param::flag("applied", "Let the call take effect first.")}),
+      make_fault<FailCalls>);
+  world.add_fault({"lose-replies", "Let a process's calls take effect, and lose the answers."},
+                  call_params({}), make_fault<LoseReplies>);
+  world.add_fault(
+      {"delay-calls", "Keep a process's calls on the way, so that later ones overtake them."},
+      call_params({param::duration("by", "The extra time.").required().pool({1s, 50ms, 7s, 20s})}),
+      make_fault<DelayCalls>);
+}
+
+}  // namespace stalemate::sim

@@ -1,0 +1,187 @@
+// Faults of a process's links, which hit whatever travels there.
+#include "stalemate/sim/call_filter.hpp"
+#include "stalemate/sim/fault.hpp"
+#include "stalemate/sim/stage.hpp"
+#include "verbs/builtin.hpp"
+
+namespace stalemate::sim {
+namespace {
+
+class LinkFault : public Fault {
+ public:
+  LinkFault(Stage& stage, const Value& args, std::string_view site,
+            std::string_view peer_key = "peer")
+      : simulation_(stage.simulation()),
+        site_(hash_text(site)),
+        process_(process_in(stage, args)),
+        peer_(process_in(stage, args, peer_key)),
+        percent_(args["percent"].given() ? args["percent"].integer() : 100) {}
+
+  std::vector<Hindrance> hindrances()
+      const override {  // Either end may be a server, so all are hindered.
+    return {Hindrance()};
+  }
+
+ protected:
+  bool leaves(Address from, Address to) const {
+    return from != to && (process_ == Address::nobody || from == process_) &&
+           (peer_ == Address::nobody || to == peer_);
+  }
+  bool crosses(Address one, Address other) const {
+    return leaves(one, other) || leaves(other, one);
+  }
+
+  std::uint64_t draw(const Transit& transit) {
+    const std::uint64_t link =
+        mix(simulation_.host(transit.from).name_hash(), simulation_.host(transit.to).name_hash());
+    return simulation_.draws().next(mix(mix(site_, link), transit.request.subject_hash()));
+  }
+
+  /// Decides whether this message is hit, and counts it if so.
+  bool hits(const Transit& transit) {
+    if (!crosses(transit.from, transit.to)) return false;
+    if (static_cast<std::int64_t>(draw(transit) % 100) >= percent_) return false;
+    strike();
+    return true;
+  }
+
+  Network& network() { return simulation_.network(); }
+
+ private:
+  Simulation& simulation_;
+  std::uint64_t site_;
+  Address process_;
+  Address peer_;
+  std::int64_t percent_;
+};
+
+class Delay : public LinkFault {
+ public:
+  Delay(Stage& stage, const Value& args)
+      : LinkFault(stage, args, "delay"), by_(args["by"].duration()) {}
+  void intercept(Transit& transit) override {
+    if (hits(transit)) transit.delay += by_;
+  }
+
+ private:
+  Duration by_;
+};
+
+class Reorder : public LinkFault {
+ public:
+  Reorder(Stage& stage, const Value& args)
+      : LinkFault(stage, args, "reorder"), within_(args["within"].duration()) {}
+  void intercept(Transit& transit) override {
+    if (hits(transit)) transit.delay += duration_between(draw(transit), 0s, within_);
+  }
+
+ private:
+  Duration within_;
+};
+
+class Lose : public LinkFault {
+ public:
+  Lose(Stage& stage, const Value& args) : LinkFault(stage, args, "lose") {}
+  void intercept(Transit& transit) override {
+    if (hits(transit)) transit.drop = true;
+  }
+};
+
+class Duplicate : public LinkFault {
+ public:
+  Duplicate(Stage& stage, const Value& args)
+      : LinkFault(stage, args, "duplicate"), within_(args["within"].duration()) {}
+  void intercept(Transit& transit) override {
+    if (transit.leg != Transit::Leg::request || !hits(transit)) return;
+    transit.duplicate_after = 1us + duration_between(draw(transit), 0s, within_);
+  }
+
+ private:
+  Duration within_;
+};
+
+/// A stream needs both ways, so even a one-way partition breaks it.
+class Partition : public LinkFault {
+ public:
+  Partition(Stage& stage, const Value& args)
+      : LinkFault(stage, args, "partition", "from"), one_way_(args["one-way"].flag()) {}
+
+  void begin() override {
+    const auto cut = [this](Address one, Address other, const Message&) {
+      return crosses(one, other);
+    };
+    if (network().break_streams(cut, Network::Notice::by_timeout) > 0) strike();
+  }
+  void intercept(Transit& transit) override {
+    const bool both_ways = !one_way_ || transit.on_stream();
+    if (both_ways ? !crosses(transit.from, transit.to) : !leaves(transit.from, transit.to)) return;
+    transit.drop = true;
+    strike();
+  }
+
+ private:
+  bool one_way_;
+};
+
+class BreakStreams : public LinkFault {
+ public:
+  BreakStreams(Stage& stage, const Value& args)
+      : LinkFault(stage, args, "break-streams"), kind_(args["kind"].text()) {}
+
+  void begin() override {
+    const auto cut = [this](Address one, Address other, const Message& opening) {
+      return crosses(one, other) && (kind_.empty() || opening.subject().kind == kind_);
+    };
+    if (network().break_streams(cut, Network::Notice::at_once) > 0) strike();
+  }
+
+ private:
+  std::string kind_;
+};
+
+std::vector<Param> link_params(std::vector<Param> own) {
+  own.insert(own.begin(),
+             {cluster_of_process_param(),
+              process_param("process", "Only this process's links; otherwise all."),
+              peer_param("peer", "Only the link to this process.").drawn(Drawn::rarely)});
+  return own;
+}
+
+Param percent_param(int usual) {
+  return param::integer("percent", "The share of messages that it hits.")
+      .between(1, 100)
+      .by_default(usual)
+      .pool({100, 30, 10});
+}
+
+}  // namespace
+
+void declare_network_faults(WorldType& world) {
+  const Param within =
+      param::duration("within", "The longest extra time.").by_default(1s).pool({1s, 20ms, 8s});
+  world.add_fault(
+      {"delay", "Slow down messages."},
+      link_params({param::duration("by", "The extra time.").required().pool({1s, 50ms, 7s}),
+                   percent_param(100)}),
+      make_fault<Delay>);
+  world.add_fault({"reorder", "Delay each message by a different time. Streams keep their order."},
+                  link_params({within}), make_fault<Reorder>);
+  world.add_fault({"lose", "Lose messages. A stream that would lose one breaks."},
+                  link_params({percent_param(30)}), make_fault<Lose>);
+  world.add_fault({"duplicate", "Deliver requests a second time, later."},
+                  link_params({within, percent_param(100)}), make_fault<Duplicate>);
+
+  const Param cluster = cluster_of_process_param();
+  world.add_fault({"partition", "Cut a process off from another, or from all."},
+                  {cluster, process_param("process", "The process to cut off.").required(),
+                   peer_param("from", "The other side; otherwise everyone."),
+                   param::flag("one-way", "It still hears, but is not heard.")},
+                  make_fault<Partition>);
+  world.add_instant_fault(
+      {"break-streams", "Reset a process's streams once. What was on its way is lost."},
+      {cluster, process_param("process", "Either end.").required(),
+       stream_kind_param("Only streams of this kind.")},
+      make_fault<BreakStreams>);
+}
+
+}  // namespace stalemate::sim
