@@ -1,0 +1,1 @@
+stalemate_library(core USES stalemate::runtime stalemate::records)

@@ -1,0 +1,115 @@
+// The requests that an API server answers. Every read here is consistent unless it says otherwise.
+#pragma once
+
+#include <array>
+#include <functional>
+
+#include "stalemate/records/objects.hpp"
+
+namespace stalemate::core {
+
+inline Subject subject_of(std::string_view op, const ObjectKey& key, bool writes) {
+  return {op, key.kind, key.name.ns, key.name.name, writes};
+}
+
+/// A zero field asks for nothing.
+struct Preconditions {
+  Uid uid{};
+  Version version = 0;
+
+  static Preconditions same_object(const Object& object) { return {object.uid}; }
+  static Preconditions unchanged(const Object& object) { return {object.uid, object.version}; }
+};
+
+struct GetObject {
+  using Reply = ObjectPtr;
+  ObjectKey key;
+  Subject subject() const { return subject_of("get", key, false); }
+};
+
+struct ObjectList {
+  std::vector<ObjectPtr> items;  ///< Sorted by name.
+  Version version = 0;
+};
+
+struct ListObjects {
+  using Reply = ObjectList;
+  std::string_view kind;
+  std::string ns;  ///< Empty means all.
+  /// If given, a lagging server may answer, provided that it has come this far.
+  std::optional<Version> not_older_than;
+  Subject subject() const { return {"list", kind, ns}; }
+};
+
+struct CreateObject {
+  using Reply = ObjectPtr;
+  Object object;
+  Subject subject() const { return subject_of("create", object.key, true); }
+};
+
+/// Replaces all but the status. The object's UID and version, if set, are preconditions.
+struct UpdateObject {
+  using Reply = ObjectPtr;
+  Object object;
+  Subject subject() const { return subject_of("update", object.key, true); }
+};
+
+struct UpdateStatus {
+  using Reply = ObjectPtr;
+  ObjectKey key;
+  Preconditions preconditions;
+  Payload status;
+  Subject subject() const { return subject_of("update-status", key, true); }
+};
+
+/// Edits the object as it is when the server gets to it.
+struct PatchObject {
+  using Reply = ObjectPtr;
+  ObjectKey key;
+  Preconditions preconditions;
+  /// Pure, and holding only values: it stands for a patch document.
+  std::function<void(Object&)> edit;
+  Subject subject() const { return subject_of("patch", key, true); }
+};
+
+enum class Propagation : std::uint8_t { background, foreground, orphan };
+constexpr auto names_of(Propagation /*tag*/) {
+  return std::to_array<std::string_view>({"Background", "Foreground", "Orphan"});
+}
+
+/// Answers with the object as marked, or as it last was.
+struct DeleteObject {
+  using Reply = ObjectPtr;
+  ObjectKey key;
+  Preconditions preconditions;
+  Propagation propagation = Propagation::background;
+  bool skip_grace_period = false;
+  Subject subject() const { return subject_of("delete", key, true); }
+};
+
+/// Opens a stream of every change to one kind after a version. It ends with `expired` if the
+/// server no longer remembers that far back.
+struct WatchObjects {
+  std::string_view kind;
+  Version after = 0;
+  Subject subject() const { return {"watch", kind}; }
+};
+
+struct WatchEvent {
+  Version version = 0;
+  ObjectPtr before;  ///< Null for a new object.
+  ObjectPtr after;   ///< Null for a removal.
+
+  const ObjectKey& key() const { return (after ? after : before)->key; }
+  Subject subject() const {
+    return subject_of(!before ? "added" : after ? "modified" : "deleted", key(), false);
+  }
+};
+
+inline PatchObject remove_finalizer(const Object& object, Preconditions preconditions,
+                                    std::string_view finalizer) {
+  return {object.key, preconditions,
+          [name = std::string(finalizer)](Object& edited) { std::erase(edited.finalizers, name); }};
+}
+
+}  // namespace stalemate::core

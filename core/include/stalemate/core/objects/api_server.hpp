@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <list>
+
+#include "stalemate/core/log/replica.hpp"
+#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/object_store.hpp"
+
+namespace stalemate::core {
+
+struct Admitted;
+
+/// Answers the requests of api.hpp from its own copy of the store. A write is a read, a decision
+/// and a compare-and-swap through the log, tried again if another write got in between.
+class ApiServer {
+ public:
+  ApiServer(Process& process, Address log, std::vector<Kind> kinds);
+
+  const ObjectTables& tables() const { return store_.tables(); }
+
+ private:
+  /// Gets null if there is no such object.
+  using Decide = std::function<Result<Admitted>(const Kind&, const Object* stored)>;
+
+  struct Watcher {
+    WatchObjects request;
+    Stream* stream;
+  };
+
+  Task<Result<ObjectPtr>> get(GetObject request);
+  Task<Result<ObjectList>> list(ListObjects request);
+  Task<Result<ObjectPtr>> create(CreateObject request);
+  Task<Result<ObjectPtr>> update(UpdateObject request);
+  Task<Result<ObjectPtr>> update_status(UpdateStatus request);
+  Task<Result<ObjectPtr>> patch(PatchObject request);
+  Task<Result<ObjectPtr>> remove(DeleteObject request);
+  Task<Result<ObjectPtr>> write(ObjectKey key, std::optional<Preconditions> existing,
+                                Decide decide);
+
+  Task<> serve_watch(WatchObjects request, Stream stream);
+  void broadcast(const MessagePtr& event);
+  void forget_history();
+
+  Process& process_;
+  std::vector<Kind> kinds_;
+  ObjectStore store_;
+  /// Watch events, one for each version after `history_start_`.
+  std::deque<MessagePtr> history_;
+  Version history_start_ = 0;
+  std::list<Watcher> watchers_;
+  Replica replica_;
+};
+
+}  // namespace stalemate::core

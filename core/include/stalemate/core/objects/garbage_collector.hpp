@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+
+#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/work_queue.hpp"
+
+namespace stalemate::core {
+
+/// Deletes objects whose owners are gone, and carries out orphan and foreground deletion. Its
+/// caches only suggest where to look: whatever it acts on, it first reads live.
+class GarbageCollector {
+ public:
+  GarbageCollector(Process& process, std::vector<Address> api_servers,
+                   const std::vector<Kind>& kinds);
+
+  std::vector<const ObjectCache*> caches() const;
+
+ private:
+  enum class OwnerState : std::uint8_t { present, absent, awaiting_dependents };
+
+  void on_change(const Object* before, const Object* after);
+  ObjectPtr cached(const ObjectKey& key, Uid uid) const;
+  std::vector<ObjectPtr> cached_dependents(Uid owner) const;
+
+  Task<Status> sync(ObjectKey key);
+  Task<Result<std::vector<ObjectPtr>>> live_dependents(ObjectPtr owner);
+  Task<Status> orphan_dependents(ObjectPtr owner);
+  Task<Status> await_dependents(ObjectPtr owner);
+  Task<Result<OwnerState>> state_of(ObjectKey owner, Uid uid);
+  Task<Status> collect(ObjectPtr dependent);
+
+  ServerList api_;
+  WorkQueue queue_;
+  std::deque<Informer> informers_;
+};
+
+}  // namespace stalemate::core

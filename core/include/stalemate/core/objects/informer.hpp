@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "stalemate/core/objects/api.hpp"
+#include "stalemate/core/server_list.hpp"
+#include "stalemate/runtime/signal.hpp"
+
+namespace stalemate::core {
+
+/// Keeps a cache of one kind by listing and then watching. The cache may lag without bound, and a
+/// relist may skip states, but it never goes back in time, not even across a restart.
+class Informer {
+ public:
+  /// One of the two may be null. A re-created object arrives as a removal and then an addition.
+  using Handler = std::function<void(const Object* before, const Object* after)>;
+
+  Informer(ServerList& api, std::string_view kind, Handler handler);
+
+  /// Completes once the first list is in.
+  Task<> filled();
+
+  /// Null if the cache has none.
+  ObjectPtr get(const FullName& name) const;
+  std::vector<ObjectPtr> owned_by(Uid owner) const;
+  /// Those in a namespace that nothing controls.
+  std::vector<ObjectPtr> uncontrolled(const std::string& ns) const;
+
+  const ObjectCache& cache() const { return cache_; }
+
+ private:
+  Task<> run();
+  void replace(const ObjectList& list);
+  void store(const FullName& name, const ObjectPtr& object);
+  void change(const FullName& name, const ObjectPtr& before, const ObjectPtr& after);
+  std::vector<ObjectPtr> indexed(Uid owner, const std::string* ns) const;
+
+  ServerList& api_;
+  Process& process_;
+  Handler handler_;
+  ObjectCache cache_;
+  std::optional<Version> last_seen_;
+  Signal listed_;
+};
+
+}  // namespace stalemate::core

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "stalemate/core/log/state_machine.hpp"
+#include "stalemate/core/objects/api.hpp"
+
+namespace stalemate::core {
+
+/// The store's one command. It fails with `conflict` unless the key is at the expected version.
+struct SwapObject {
+  using Reply = WatchEvent;
+  ObjectKey key;
+  Version expected = 0;  ///< Zero: the key must be free.
+  /// What to store. With `remove` it is optional: the edit that released the object.
+  ObjectPtr next;
+  bool remove = false;
+  Subject subject() const { return subject_of("swap", key, true); }
+};
+
+/// Versioned objects, with compare-and-swap and no rules. The rules are the API server's.
+class ObjectStore final : public StateMachine {
+ public:
+  const ObjectTables& tables() const { return tables_; }
+
+  Answer apply(const Message& command, LogIndex index, Herald herald) override;
+  std::shared_ptr<const StateMachine> copy() const override;
+  void assign(const StateMachine& other) override;
+
+ private:
+  ObjectTables tables_;
+};
+
+}  // namespace stalemate::core

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "stalemate/core/objects/work_queue.hpp"
+#include "stalemate/records/statefulsets.hpp"
+
+namespace stalemate::core {
+
+/// The node agent of a cluster with one node. It reports pods ready, and makes the final delete of
+/// those that are terminating.
+class Kubelet {
+ public:
+  /// Stands for the container runtime: whether a pod of this template comes up.
+  using Runs = std::function<bool(const PodTemplate&)>;
+
+  Kubelet(Process& process, std::vector<Address> api_servers, Runs runs);
+
+  std::vector<const ObjectCache*> caches() const { return {&pods_.cache()}; }
+
+ private:
+  Task<Status> sync(ObjectKey key);
+
+  Runs runs_;
+  ServerList api_;
+  WorkQueue queue_;
+  Informer pods_;
+};
+
+}  // namespace stalemate::core

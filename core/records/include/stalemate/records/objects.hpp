@@ -1,0 +1,185 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "stalemate/records/name.hpp"
+#include "stalemate/runtime/message.hpp"
+#include "stalemate/runtime/names.hpp"
+#include "stalemate/runtime/time.hpp"
+
+namespace stalemate::core {
+
+/// Tells apart objects that have had the same name. Zero is none.
+enum class Uid : std::uint64_t {};
+std::string to_text(Uid uid);
+using stalemate::to_text;
+
+/// One counter for all kinds. Zero is none.
+using Version = std::uint64_t;
+using Labels = std::map<std::string, std::string, std::less<>>;
+
+inline constexpr std::string_view namespace_kind = "Namespace";
+inline constexpr std::string_view config_map_kind = "ConfigMap";
+inline constexpr std::string_view orphan_finalizer = "orphan";
+inline constexpr std::string_view foreground_finalizer = "foregroundDeletion";
+
+/// A kind's name is a view, of a constant or of the Kind that an API server was given.
+struct ObjectKey {
+  std::string_view kind;
+  FullName name;
+
+  auto operator<=>(const ObjectKey&) const = default;
+  std::string text() const { return std::string(kind) + " " + name.text(); }
+};
+
+/// Canonical JSON. The core compares and hashes it, and never parses it.
+class JsonText {
+ public:
+  JsonText() = default;
+  explicit JsonText(std::string text)
+      : text_(std::make_shared<const std::string>(std::move(text))) {}
+
+  std::string_view text() const { return text_ ? std::string_view(*text_) : std::string_view(); }
+  bool operator==(const JsonText& other) const {
+    return text_ == other.text_ || text() == other.text();
+  }
+
+ private:
+  std::shared_ptr<const std::string> text_;
+};
+
+/// An object's spec or status: an immutable, shared value of its kind's own type. The type has
+/// `==` and `std::string describe() const`.
+class Payload {
+ public:
+  Payload() = default;
+  template <class T>
+  explicit Payload(T value) : held_(std::make_shared<const Holder<T>>(std::move(value))) {}
+
+  /// A default value if there is none.
+  template <class T>
+  const T& as() const {
+    static const T blank{};
+    if (!held_) return blank;
+    STALEMATE_ASSERT(held_->type() == type_tag<T>());
+    return static_cast<const Holder<T>&>(*held_).value;
+  }
+
+  bool operator==(const Payload& other) const {
+    if (held_ == other.held_) return true;
+    return held_ ? held_->equals(other) : other.held_->equals(*this);
+  }
+  std::string describe() const { return held_ ? held_->describe() : std::string(); }
+
+ private:
+  struct Base {
+    virtual ~Base() = default;
+    virtual TypeTag type() const = 0;
+    virtual bool equals(const Payload& other) const = 0;
+    virtual std::string describe() const = 0;
+  };
+
+  template <class T>
+  struct Holder final : Base {
+    explicit Holder(T initial) : value(std::move(initial)) {}
+    TypeTag type() const override { return type_tag<T>(); }
+    bool equals(const Payload& other) const override { return value == other.as<T>(); }
+    std::string describe() const override { return value.describe(); }
+    T value;
+  };
+
+  std::shared_ptr<const Base> held_;
+};
+
+/// The owner is in the dependent's namespace.
+struct OwnerReference {
+  std::string_view kind;
+  std::string name;
+  Uid uid{};
+  bool controller = false;
+  bool blocks_owner_deletion = false;
+
+  bool operator==(const OwnerReference&) const = default;
+};
+
+struct Object {
+  ObjectKey key;
+  Uid uid{};
+  Version version = 0;
+  std::int64_t generation = 0;
+  WallTime created{};
+  std::optional<WallTime> deleted;
+  /// While deleted: it waits for its node agent to confirm that it has stopped.
+  bool in_grace_period = false;
+  Labels labels;
+  std::vector<std::string> finalizers;
+  std::vector<OwnerReference> owners;
+  Payload spec;
+  Payload status;
+  /// Every field that is not modelled. It counts in equality.
+  JsonText remainder;
+
+  bool operator==(const Object&) const = default;
+
+  const std::string& ns() const { return key.name.ns; }
+  const std::string& name() const { return key.name.name; }
+  bool has_finalizer(std::string_view finalizer) const {
+    return std::ranges::find(finalizers, finalizer) != finalizers.end();
+  }
+  bool has_owner(Uid owner) const {
+    return std::ranges::find(owners, owner, &OwnerReference::uid) != owners.end();
+  }
+  /// Null if nothing controls it.
+  const OwnerReference* controller() const {
+    const auto found = std::ranges::find(owners, true, &OwnerReference::controller);
+    return found == owners.end() ? nullptr : &*found;
+  }
+  Uid controller_uid() const { return controller() != nullptr ? controller()->uid : Uid{}; }
+  std::string_view label(std::string_view label_key) const {
+    const auto found = labels.find(label_key);
+    return found == labels.end() ? std::string_view() : std::string_view(found->second);
+  }
+  std::string describe() const;
+};
+
+/// Stores and caches share objects, and never copy or change one.
+using ObjectPtr = std::shared_ptr<const Object>;
+using ObjectsByName = std::map<FullName, ObjectPtr>;
+
+struct ObjectTables {
+  std::map<std::string_view, ObjectsByName> by_kind;
+  Version version = 0;
+
+  const ObjectsByName& of_kind(std::string_view kind) const;
+  /// Null if there is none.
+  ObjectPtr find(const ObjectKey& key) const;
+};
+
+/// One process's copy of one kind.
+struct ObjectCache {
+  std::string_view kind;
+  ObjectsByName objects;
+  /// Each owner of each object. Objects that nothing controls are also listed under the zero UID.
+  std::set<std::pair<Uid, FullName>> by_owner;
+};
+
+// The change feed's records.
+
+struct StoredObject {
+  static constexpr std::string_view table = "objects";
+  const ObjectPtr& object;
+  std::string key_text() const { return object->key.text(); }
+  std::string describe() const { return object->describe(); }
+};
+
+struct CachedObject : StoredObject {
+  static constexpr std::string_view table = "cached-objects";
+};
+
+}  // namespace stalemate::core

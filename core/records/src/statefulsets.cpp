@@ -1,0 +1,27 @@
+#include "stalemate/records/statefulsets.hpp"
+
+#include <fmt/core.h>
+
+namespace stalemate::core {
+
+std::string StatefulSetSpec::describe() const {
+  std::string text = fmt::format("{} replicas of {}", replicas, pod_template.image);
+  if (strategy == UpdateStrategy::on_delete) text += ", OnDelete";
+  if (partition > 0) text += fmt::format(", partition {}", partition);
+  return text;
+}
+
+std::string StatefulSetStatus::describe() const {
+  return fmt::format("{}/{} ready, current revision {}, update revision {}, {} collisions", ready,
+                     replicas, current_revision, update_revision, collision_count);
+}
+
+std::string RevisionSpec::describe() const {
+  return fmt::format("number {}, template {}", number, data.image);
+}
+
+std::string PodSpec::describe() const {
+  return "template " + pod_template.image;
+}
+
+}  // namespace stalemate::core

@@ -1,0 +1,120 @@
+#include "objects/admission.hpp"
+
+#include <fmt/core.h>
+
+namespace stalemate::core {
+namespace {
+
+Error refuse(Code code, const ObjectKey& key, std::string_view reason) {
+  return {code, fmt::format("{} {}", key.text(), reason)};
+}
+
+Status validate(const Kind& kind, Object& object, const Object* stored) {
+  if (object.name().empty()) return refuse(Code::invalid, object.key, "has no name");
+  if (std::ranges::count(object.owners, true, &OwnerReference::controller) > 1) {
+    return refuse(Code::invalid, object.key, "has two controllers");
+  }
+  if (object.has_finalizer(orphan_finalizer) && object.has_finalizer(foreground_finalizer)) {
+    return refuse(Code::invalid, object.key, "cannot both orphan and await its dependents");
+  }
+  return kind.admit != nullptr ? kind.admit(object, stored) : Done{};
+}
+
+Status validate_while_finalizing(const Kind& kind, const Object& stored, const Object& proposed) {
+  for (const std::string& finalizer : proposed.finalizers) {
+    if (!stored.has_finalizer(finalizer)) {
+      return refuse(Code::invalid, stored.key, "is being deleted, and takes no new finalizer");
+    }
+  }
+  if (kind.spec_frozen_while_finalizing && proposed.spec != stored.spec) {
+    return refuse(Code::forbidden, stored.key, "is being deleted, and its spec is frozen");
+  }
+  return Done{};
+}
+
+bool released(const Object& object) {
+  return object.deleted && !object.in_grace_period && object.finalizers.empty();
+}
+
+void choose_propagation(Object& object, Propagation propagation) {
+  if (propagation == Propagation::background) return;
+  const bool orphan = propagation == Propagation::orphan;
+  // The first choice stands: the collector may have acted on it already.
+  if (object.has_finalizer(orphan_finalizer) || object.has_finalizer(foreground_finalizer)) return;
+  object.finalizers.emplace_back(orphan ? orphan_finalizer : foreground_finalizer);
+}
+
+}  // namespace
+
+std::vector<Kind> basic_kinds() {
+  return {{.name = namespace_kind, .namespaced = false}, {.name = config_map_kind}};
+}
+
+Status check_preconditions(const ObjectKey& key, const Object* stored, Preconditions asked) {
+  if (stored == nullptr) return refuse(Code::not_found, key, "not found");
+  if (asked.uid != Uid{} && asked.uid != stored->uid) {
+    return refuse(Code::conflict, key, "is another object now");
+  }
+  if (asked.version != 0 && asked.version != stored->version) {
+    return refuse(Code::conflict, key, "has been modified");
+  }
+  return Done{};
+}
+
+Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now) {
+  if (object.version != 0) return refuse(Code::invalid, object.key, "is new, but has a version");
+  object.uid = uid;
+  object.generation = kind.has_generation ? 1 : 0;
+  object.created = now;
+  object.deleted.reset();
+  object.in_grace_period = false;
+  object.status = {};
+  if (const Status valid = validate(kind, object, nullptr); !valid) return valid.error();
+  return Admitted{std::move(object)};
+}
+
+Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed) {
+  if (proposed.key != stored.key) return refuse(Code::invalid, stored.key, "cannot be renamed");
+  if (proposed.deleted && !stored.deleted) {
+    return refuse(Code::invalid, stored.key, "can be marked for deletion only by a delete");
+  }
+  proposed.uid = stored.uid;
+  proposed.version = stored.version;
+  proposed.generation = stored.generation;
+  proposed.created = stored.created;
+  proposed.deleted = stored.deleted;
+  proposed.in_grace_period = stored.in_grace_period;
+  proposed.status = stored.status;
+  Status valid = validate(kind, proposed, &stored);
+  if (valid && stored.deleted) valid = validate_while_finalizing(kind, stored, proposed);
+  if (!valid) return valid.error();
+
+  if (proposed == stored) return Admitted{};
+  if (kind.has_generation && proposed.spec != stored.spec) ++proposed.generation;
+  const bool remove = released(proposed);
+  return Admitted{std::move(proposed), remove};
+}
+
+Admitted admit_status(const Object& stored, const Payload& status) {
+  if (stored.status == status) return {};
+  Admitted admitted{stored};
+  admitted.next->status = status;
+  return admitted;
+}
+
+Admitted admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
+                      WallTime now) {
+  Object marked = stored;
+  choose_propagation(marked, request.propagation);
+  if (!marked.deleted) {
+    marked.deleted = now;
+    marked.in_grace_period = kind.graceful;
+    if (kind.has_generation) ++marked.generation;
+  }
+  if (request.skip_grace_period) marked.in_grace_period = false;
+  if (released(marked)) return {.remove = true};
+  if (marked == stored) return {};
+  return {std::move(marked)};
+}
+
+}  // namespace stalemate::core

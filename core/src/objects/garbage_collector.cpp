@@ -1,0 +1,181 @@
+#include "stalemate/core/objects/garbage_collector.hpp"
+
+#include "stalemate/core/probes.hpp"
+
+namespace stalemate::core {
+namespace {
+
+constexpr std::size_t collector_workers = 20;
+
+ObjectKey key_of(const OwnerReference& owner, const Object& dependent) {
+  return {owner.kind, {dependent.ns(), owner.name}};
+}
+
+bool finalizing_with(const Object& object, std::string_view finalizer) {
+  return object.deleted && object.has_finalizer(finalizer);
+}
+
+PatchObject drop_owners(const Object& dependent, std::vector<Uid> owners) {
+  return {dependent.key, Preconditions::same_object(dependent),
+          [owners = std::move(owners)](Object& edited) {
+            std::erase_if(edited.owners, [&](const OwnerReference& owner) {
+              return std::ranges::count(owners, owner.uid) > 0;
+            });
+          }};
+}
+
+/// A relist can skip an object's whole life, so no event need ever come for one that the cache has
+/// not seen. Failing the sync looks again later.
+Error not_cached_yet(const ObjectKey& key) {
+  return {Code::unavailable, key.text() + " is not in the cache yet"};
+}
+
+}  // namespace
+
+GarbageCollector::GarbageCollector(Process& process, std::vector<Address> api_servers,
+                                   const std::vector<Kind>& kinds)
+    : api_(process, std::move(api_servers)),
+      queue_(process, collector_workers, std::bind_front(&GarbageCollector::sync, this)) {
+  std::vector<Informer*> all;
+  for (const Kind& kind : kinds) {
+    if (!kind.namespaced) continue;
+    all.push_back(&informers_.emplace_back(api_, kind.name,
+                                           std::bind_front(&GarbageCollector::on_change, this)));
+  }
+  queue_.start_after(std::move(all));
+}
+
+std::vector<const ObjectCache*> GarbageCollector::caches() const {
+  std::vector<const ObjectCache*> all;
+  all.reserve(informers_.size());
+  for (const Informer& informer : informers_) all.push_back(&informer.cache());
+  return all;
+}
+
+ObjectPtr GarbageCollector::cached(const ObjectKey& key, Uid uid) const {
+  for (const Informer& informer : informers_) {
+    if (informer.cache().kind != key.kind) continue;
+    ObjectPtr object = informer.get(key.name);
+    if (object && object->uid == uid) return object;
+  }
+  return nullptr;
+}
+
+std::vector<ObjectPtr> GarbageCollector::cached_dependents(Uid owner) const {
+  std::vector<ObjectPtr> dependents;
+  for (const Informer& informer : informers_) {
+    std::ranges::move(informer.owned_by(owner), std::back_inserter(dependents));
+  }
+  return dependents;
+}
+
+void GarbageCollector::on_change(const Object* before, const Object* after) {
+  const Object& object = after != nullptr ? *after : *before;
+  const bool awaits_dependents = finalizing_with(object, foreground_finalizer);
+  if (after == nullptr || awaits_dependents) {
+    for (const ObjectPtr& dependent : cached_dependents(object.uid)) queue_.add(dependent->key);
+  }
+  if (after != nullptr && (awaits_dependents || finalizing_with(object, orphan_finalizer))) {
+    queue_.add(object.key);
+  }
+  for (const Object* state : {before, after}) {
+    if (state == nullptr) continue;
+    for (const OwnerReference& reference : state->owners) {
+      const ObjectPtr owner = cached(key_of(reference, object), reference.uid);
+      const bool owner_waits = owner && finalizing_with(*owner, foreground_finalizer);
+      if (owner_waits) queue_.add(owner->key);
+      if (state == after && (!owner || owner_waits)) queue_.add(object.key);
+    }
+  }
+}
+
+Task<Status> GarbageCollector::sync(ObjectKey key) {
+  const Result<ObjectPtr> live = co_await api_.call(GetObject{std::move(key)});
+  if (!live) co_return status_of(live, Code::not_found);
+  const ObjectPtr object = *live;
+  if (finalizing_with(*object, orphan_finalizer)) co_return co_await orphan_dependents(object);
+  if (finalizing_with(*object, foreground_finalizer)) co_return co_await await_dependents(object);
+  co_return co_await collect(object);
+}
+
+Task<Result<std::vector<ObjectPtr>>> GarbageCollector::live_dependents(ObjectPtr owner) {
+  std::vector<ObjectPtr> dependents;
+  for (const Informer& informer : informers_) {
+    const auto list = co_await api_.call(ListObjects{informer.cache().kind, owner->ns()});
+    if (!list) co_return list.error();
+    std::ranges::copy_if(list->items, std::back_inserter(dependents),
+                         [&](const ObjectPtr& item) { return item->has_owner(owner->uid); });
+  }
+  co_return dependents;
+}
+
+Task<Status> GarbageCollector::orphan_dependents(ObjectPtr owner) {
+  const auto dependents = co_await live_dependents(owner);
+  if (!dependents) co_return dependents.error();
+  for (const ObjectPtr& dependent : *dependents) {
+    api_.process().reach(probe::dependent_orphaned);
+    const Status released =
+        status_of(co_await api_.call(drop_owners(*dependent, {owner->uid})), Code::not_found);
+    if (!released) co_return released;
+  }
+  co_return status_of(co_await api_.call(remove_finalizer(
+                          *owner, Preconditions::same_object(*owner), orphan_finalizer)),
+                      Code::not_found);
+}
+
+Task<Status> GarbageCollector::await_dependents(ObjectPtr owner) {
+  const auto dependents = co_await live_dependents(owner);
+  if (!dependents) co_return dependents.error();
+  for (const ObjectPtr& dependent : *dependents) {
+    const auto reference = std::ranges::find(dependent->owners, owner->uid, &OwnerReference::uid);
+    if (!reference->blocks_owner_deletion) continue;
+    api_.process().reach(probe::foreground_deletion_waited);
+    const ObjectPtr known = cached(dependent->key, dependent->uid);
+    if (!known || !known->has_owner(owner->uid)) co_return not_cached_yet(dependent->key);
+    co_return Done{};
+  }
+  co_return status_of(co_await api_.call(remove_finalizer(
+                          *owner, Preconditions::same_object(*owner), foreground_finalizer)),
+                      Code::not_found);
+}
+
+Task<Result<GarbageCollector::OwnerState>> GarbageCollector::state_of(ObjectKey owner, Uid uid) {
+  const Result<ObjectPtr> live = co_await api_.call(GetObject{std::move(owner)});
+  if (!live && !live.failed_with(Code::not_found)) co_return live.error();
+  if (!live || (*live)->uid != uid) co_return OwnerState::absent;
+  co_return finalizing_with(**live, foreground_finalizer) ? OwnerState::awaiting_dependents
+                                                          : OwnerState::present;
+}
+
+Task<Status> GarbageCollector::collect(ObjectPtr dependent) {
+  std::vector<Uid> leaving;
+  bool awaited = false;
+  Status later = Done{};
+  for (const OwnerReference& owner : dependent->owners) {
+    const ObjectKey key = key_of(owner, *dependent);
+    const Result<OwnerState> state = co_await state_of(key, owner.uid);
+    if (!state) co_return state.error();
+    if (*state != OwnerState::present) {
+      leaving.push_back(owner.uid);
+      awaited = awaited || *state == OwnerState::awaiting_dependents;
+    } else if (!cached(key, owner.uid)) {
+      later = not_cached_yet(key);
+    }
+  }
+  if (leaving.empty()) co_return later;
+
+  if (leaving.size() < dependent->owners.size()) {
+    api_.process().reach(probe::kept_for_second_owner);
+    const Status patched = status_of(co_await api_.call(drop_owners(*dependent, leaving)));
+    co_return patched ? later : patched;
+  }
+  if (dependent->deleted) co_return Done{};
+  api_.process().reach(probe::dependent_collected);
+  const bool pass_down = awaited && !cached_dependents(dependent->uid).empty();
+  co_return status_of(co_await api_.call(DeleteObject{
+                          dependent->key, Preconditions::unchanged(*dependent),
+                          pass_down ? Propagation::foreground : Propagation::background}),
+                      Code::not_found);
+}
+
+}  // namespace stalemate::core

@@ -1,0 +1,45 @@
+#include "stalemate/core/objects/object_store.hpp"
+
+namespace stalemate::core {
+namespace {
+
+void publish(Herald herald, const ObjectPtr& before, const ObjectPtr& after) {
+  const StoredObject old_record{before};
+  const StoredObject new_record{after};
+  herald.publish(before ? &old_record : nullptr, after ? &new_record : nullptr);
+}
+
+}  // namespace
+
+Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, Herald herald) {
+  const SwapObject& swap = *command.as<SwapObject>();
+  const ObjectPtr before = tables_.find(swap.key);
+  if ((before ? before->version : 0) != swap.expected) {
+    return Error{Code::conflict, "the object has changed"};
+  }
+
+  const Version version = ++tables_.version;
+  ObjectsByName& objects = tables_.by_kind[swap.key.kind];
+  ObjectPtr stored = before;
+  if (swap.next) {
+    auto stamped = std::make_shared<Object>(*swap.next);
+    stamped->version = version;
+    stored = objects[swap.key.name] = std::move(stamped);
+    publish(herald, before, stored);
+  }
+  if (swap.remove) {
+    objects.erase(swap.key.name);
+    publish(herald, std::exchange(stored, nullptr), nullptr);
+  }
+  return box(WatchEvent{version, before, std::move(stored)});
+}
+
+std::shared_ptr<const StateMachine> ObjectStore::copy() const {
+  return std::make_shared<ObjectStore>(*this);
+}
+
+void ObjectStore::assign(const StateMachine& other) {
+  tables_ = static_cast<const ObjectStore&>(other).tables_;
+}
+
+}  // namespace stalemate::core
