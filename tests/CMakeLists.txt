@@ -1,0 +1,39 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# The toy world and the helpers that all tests share. Include them as "support/NAME.hpp".
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(stalemate_test_support STATIC ${support_sources})
+target_include_directories(stalemate_test_support PUBLIC .)
+target_link_libraries(stalemate_test_support PUBLIC stalemate::sim)
+stalemate_compile_options(stalemate_test_support)
+
+# stalemate_tests(NAME FOLDERS folder... USES library...)
+# Makes one program of all the sources in the folders, so a new test file needs no entry here.
+function(stalemate_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;USES")
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE stalemate_test_support GTest::gmock_main ${arg_USES})
+  stalemate_compile_options(${name})
+  # Optimising googletest's macros takes far longer than running them.
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE STALEMATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_precompile_headers(${name} PRIVATE
+    <chrono> <coroutine> <deque> <filesystem> <fstream> <fmt/format.h> <gmock/gmock.h>)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+endfunction()
+
+stalemate_tests(simulator_tests FOLDERS runtime sim)
+stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
+stalemate_tests(tool_tests FOLDERS fuzz reports cli properties
+  USES $<TARGET_NAME_IF_EXISTS:stalemate::world> stalemate::core stalemate::fuzz
+  $<TARGET_NAME_IF_EXISTS:stalemate::reports> rapidcheck nlohmann_json::nlohmann_json)
+if(TARGET tool_tests AND TARGET stalemate)
+  add_dependencies(tool_tests stalemate)
+  target_compile_definitions(tool_tests PRIVATE STALEMATE_PROGRAM="$<TARGET_FILE:stalemate>")
+endif()

@@ -1,0 +1,60 @@
+# Shared by the scripts in this folder. All that is printed here goes to standard error, so that a
+# program's own output stays clean.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
+  libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
+test_packages=(libgtest-dev libgmock-dev)
+sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
+lint_packages=(clang-format-19 clang-tidy-19 git python3)
+bench_packages=(libbenchmark-dev libsimgrid-dev)
+
+fail() {
+  echo "error: $*" >&2
+  exit 3
+}
+
+# install_packages PACKAGE...
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Not a Debian system. Assuming that it has the equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    if ! dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq
+    -o DPkg::Lock::Timeout=300 -o Acquire::Retries=3)
+  # One broken source fails the update, though the packages may come from another.
+  "${apt[@]}" update </dev/null >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+    fail "could not install ${missing[*]}"
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$root/$1 generator=()
+  shift
+  # A folder that someone configured by hand keeps its generator.
+  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2 ||
+    fail "could not configure $folder"
+}
+
+# build FOLDER [TARGET]
+build() {
+  cmake --build "$root/$1" --target "${2:-all}" \
+    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || fail "the build failed"
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "stalemate/sim/run.hpp"
+
+namespace stalemate::test {
+
+/// Parses a scenario that lacks only its `version` line. It may be indented as a whole.
+sim::Scenario scenario_of(const sim::WorldType& world, std::string_view text);
+
+/// Runs such a scenario, with its own defects added to those of `options`.
+sim::RunResult play(const sim::WorldType& world, std::string_view text,
+                    sim::RunOptions options = {});
+
+/// Every violation, miss and warning, and why the run was inconclusive. Empty for a clean pass, so
+/// that `EXPECT_EQ(complaints(result), "")` shows what went wrong.
+std::string complaints(const sim::RunResult& result);
+
+}  // namespace stalemate::test
