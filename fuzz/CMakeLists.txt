@@ -1,0 +1,1 @@
+stalemate_library(fuzz USES stalemate::sim)

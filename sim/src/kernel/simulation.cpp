@@ -48,6 +48,11 @@ TimerId Simulation::at(Instant time, std::function<void()> action) {
   return id;
 }
 
+void Simulation::break_at(EventNumber event, std::function<void()> halt) {
+  breakpoint_ = event;
+  halt_ = std::move(halt);
+}
+
 void Simulation::act(const std::function<void()>& action) {
   record({.kind = EventKind::action, .from = script_address, .to = script_address});
   action();
@@ -99,7 +104,7 @@ bool Simulation::admit(const Event& event) {
 }
 
 void Simulation::record(const Event& event) {
-  ++events_;
+  if (++events_ == breakpoint_) halt_();
   const auto outcome = event.error ? 1 + static_cast<std::uint64_t>(event.error->code) : 0;
   const std::uint64_t route = static_cast<std::uint64_t>(event.from) << 40U |
                               static_cast<std::uint64_t>(event.to) << 16U | outcome << 8U |

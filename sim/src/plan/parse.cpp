@@ -57,12 +57,15 @@ std::uint64_t seed_from(const Value& value) {
 /// Reads every key but `world` and `steps`, which need a layout.
 Scenario heading_from(Value document, const WorldType& world) {
   const Domain defects{"defect", [](const Context& in) { return names_in(in.world.defects); }};
+  const Domain invariants{"invariant",
+                          [](const Context& in) { return names_in(in.world.invariants); }};
   const Param heading =
       param::record("scenario", "",
                     {param::text("version", ""), param::text("name", ""), param::text("about", ""),
                      param::text("source", ""), param::text("seed", ""),
                      param::list("defects", "", param::reference("defects", "", defects)),
                      param::list("catches", "", param::reference("catches", "", defects)),
+                     param::list("skip", "", param::reference("skip", "", invariants)),
                      param::text("world", ""), param::text("steps", "")});
   document.erase("world");
   document.erase("steps");
@@ -71,6 +74,7 @@ Scenario heading_from(Value document, const WorldType& world) {
   Scenario scenario{keys["name"].text(), keys["about"].text(), keys["source"].text()};
   for (const Field& item : keys["defects"].fields()) scenario.defects.push_back(item.value.text());
   for (const Field& item : keys["catches"].fields()) scenario.catches.push_back(item.value.text());
+  for (const Field& item : keys["skip"].fields()) scenario.skip.push_back(item.value.text());
   scenario.plan.seed = seed_from(keys["seed"]);
   return scenario;
 }

@@ -9,14 +9,18 @@ RegressionResult run_regression(const WorldType& world, const Scenario& scenario
   Plan plan = scenario.plan;
   plan.seed = seed;
   RegressionResult result{.seed = seed};
-  result.run = run(world, plan, {options.defects.value_or(scenario.defects), options.trace});
+  result.run = run(world, plan,
+                   {.defects = options.defects.value_or(scenario.defects),
+                    .trace = options.trace,
+                    .on_built = options.on_built,
+                    .skipped_invariants = scenario.skip});
   result.outcome = result.run.outcome();
   const auto worsen = [&](Outcome outcome) { result.outcome = std::min(result.outcome, outcome); };
   if (options.strict && !result.run.warnings.empty()) worsen(Outcome::failed_expectation);
   if (options.defects || result.outcome == Outcome::violation) return result;
 
   for (const std::string& defect : scenario.catches) {
-    RunOptions with_defect{scenario.defects};
+    RunOptions with_defect{.defects = scenario.defects, .skipped_invariants = scenario.skip};
     with_defect.defects.push_back(defect);
     const RunResult guarded = run(world, plan, with_defect);
     if (!guarded.violations.empty()) continue;

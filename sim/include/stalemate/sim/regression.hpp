@@ -13,7 +13,9 @@ struct RegressionOptions {
   std::optional<std::vector<std::string>> defects;
   /// Treat warnings as failed expectations.
   bool strict = false;
+  /// These two apply to the scenario's own run, and not to those for its `catches`.
   Trace* trace = nullptr;
+  std::function<void(class Stage&)> on_built;
 };
 
 /// One scenario under one seed, with its `catches` folded in.

@@ -56,6 +56,7 @@ struct RunOptions {
   EventNumber event_budget = 0;
   /// Called when the world is built and has not started, to listen to its feed or look inside it.
   std::function<void(class Stage&)> on_built;
+  std::vector<std::string> skipped_invariants;
 };
 
 /// Builds a fresh world and runs a conforming plan in it, with a last `settle`. Pure.

@@ -39,6 +39,8 @@ class Simulation {
   /// Runs `action` now, as an event of the first host's.
   void act(const std::function<void()>& action);
   TimerId at(Instant time, std::function<void()> action);
+  /// Calls `halt` when the event of that number is about to happen. There is one breakpoint.
+  void break_at(EventNumber event, std::function<void()> halt);
 
   EventNumber events() const { return events_; }
   /// Covers every event and change so far. The seed itself is no part of it.
@@ -70,6 +72,8 @@ class Simulation {
   std::vector<std::unique_ptr<Host>> hosts_;
   const Process* running_ = nullptr;
   EventNumber events_ = 0;
+  EventNumber breakpoint_ = 0;
+  std::function<void()> halt_;
   std::uint64_t trace_hash_ = 0;
   std::vector<const Probe*> probes_;
 };

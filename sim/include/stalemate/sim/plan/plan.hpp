@@ -35,6 +35,8 @@ struct Scenario {
   std::string source;
   std::vector<std::string> defects;
   std::vector<std::string> catches;
+  /// Invariants that are not checked.
+  std::vector<std::string> skip;
   Plan plan;
 
   bool operator==(const Scenario&) const = default;

@@ -1,0 +1,191 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "stalemate/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "flag_values.hpp"
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::cli {
+namespace {
+
+constexpr std::uint64_t most_jobs = 1024;
+constexpr std::uint64_t most_runs = std::numeric_limits<std::int64_t>::max();
+
+/// Declares the flags of one command.
+class Command {
+ public:
+  Command(CLI::App& parent, const std::string& name, const std::string& doc)
+      : app_(*parent.add_subcommand(name, doc)) {}
+
+  CLI::App& app() { return app_; }
+
+  void value(const std::string& flag, const std::string& type, const std::string& doc,
+             const std::function<void(const std::string&)>& take) {
+    const auto naming_the_flag = [flag, take](const std::string& given) {
+      try {
+        take(given);
+      } catch (const sim::InputError& error) {
+        throw error.in_file(flag);
+      }
+    };
+    app_.add_option_function<std::string>(flag, naming_the_flag, doc)->type_name(type);
+  }
+  template <class Number>
+  void number(const std::string& flag, Number& target, const std::string& doc, std::uint64_t least,
+              std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
+    value(flag, "N", doc,
+          [=, &target](const std::string& given) { target = parse_number(given, least, most); });
+  }
+  void text(const std::string& flag, const std::string& type, std::string& target,
+            const std::string& doc) {
+    value(flag, type, doc, [&target](const std::string& given) {
+      if (given.empty()) throw sim::InputError("it must not be empty");
+      target = given;
+    });
+  }
+  void names(const std::string& flag, std::vector<std::string>& target, const std::string& doc) {
+    app_.add_option(flag, target, doc)->type_name("NAME")->allow_extra_args(false)->delimiter(',');
+  }
+  void flag(const std::string& flag, bool& target, const std::string& doc) {
+    app_.add_flag(flag, target, doc);
+  }
+  void json(Invocation& invocation) {
+    flag("--json", invocation.json, "Print one JSON object, and nothing else, on standard output");
+  }
+  template <class Target>
+  void operand(const std::string& name, Target& target, const std::string& doc) {
+    app_.add_option(name, target, doc)->type_name("")->required();
+  }
+
+ private:
+  CLI::App& app_;
+};
+
+void declare(Command& command, RunFlags& flags) {
+  command.operand("PATH", flags.paths, "Scenario files, or folders of them");
+  command.number("--seed", flags.seed, "The seed (default: the file's, else 1)", 0);
+  command.number("--seeds", flags.seeds, "Run this many seeds, counting up", 1);
+  command.names("--defect", flags.defects, "Replace the file's defects, and skip its catches");
+  command.flag("--strict", flags.strict, "Fail on warnings");
+  command.flag("--trace", flags.trace, "Print every event and change");
+  command.number("--break-at", flags.break_at, "Stop a debugger before this event", 1);
+  command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
+  command.text("--out", "DIR", flags.out, "Write a report to this new or empty folder");
+}
+
+void declare(Command& command, fuzz::CampaignOptions& options, std::string& out) {
+  command.number("--jobs", options.jobs, "Worker processes (default: 1)", 1, most_jobs);
+  command.names("--defect", options.defects, "Switch a defect on");
+  command.flag("--stop-on-finding", options.stop_on_finding, "End with the first failing run");
+  command.number("--shrink-budget", options.shrink_budget, "The most runs to shrink a finding", 0);
+  command.value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
+                [&](const std::string& given) { options.hang_limit = parse_time_limit(given); });
+  command.text("--out", "DIR", out, "A new or empty folder (default: one under stalemate-out/)");
+}
+
+void declare(Command& command, FuzzFlags& flags) {
+  fuzz::CampaignOptions& options = flags.campaign;
+  command.text("--engine", "NAME", flags.engine, "swarm (the default) or libfuzzer");
+  command.value("--time", "DURATION", "Stop after this long (default: 60s, unless --runs is given)",
+                [&](const std::string& given) { options.time = parse_time_limit(given); });
+  command.number("--runs", options.runs, "Stop after this many, over all shards", 1, most_runs);
+  command.number("--seed", flags.seed, "The campaign's seed (default: drawn, and printed)", 0);
+  command.value("--shard", "I/N", "Take the run numbers equal to I modulo N",
+                [&](const std::string& given) { options.shard = parse_shard(given); });
+  command.names("--only", flags.only, "Keep to these subsystems, verbs or invariants");
+  command.names("--skip", flags.skip, "Leave out these subsystems, verbs or invariants");
+  declare(command, options, flags.out);
+}
+
+void declare(Command& command, ShrinkFlags& flags) {
+  command.operand("FILE", flags.file, "A scenario that breaks an invariant");
+  command.text("--out", "FILE", flags.out, "Where to write it (default: standard output)");
+  command.names("--defect", flags.defects, "Replace the file's defects");
+  command.number("--seed", flags.seed, "Replace the file's seed", 0);
+  command.number("--budget", flags.budget, "The most runs to spend (default: 10000)", 1);
+}
+
+void declare(Command& command, ListFlags& flags) {
+  command.operand("TOPIC", flags.topic,
+                  "verbs, tables, invariants, probes, defects, subsystems or world");
+  command.app().add_option("NAME", flags.name, "Show this one, with its keys")->type_name("");
+}
+
+/// CLI11 would only say that it did not expect them.
+void refuse_unknown_words(CLI::App& app) {
+  for (CLI::App* chosen : app.get_subcommands()) refuse_unknown_words(*chosen);
+  for (const std::string& word : app.remaining()) {
+    if (word == "--") continue;
+    std::vector<std::string> known;
+    if (word.starts_with('-')) {
+      for (const CLI::Option* option : app.get_options()) {
+        for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+      }
+      throw sim::unknown_name("flag", word.substr(0, word.find('=')), known);
+    }
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+    if (!known.empty()) throw sim::unknown_name("command", word, known);
+    throw sim::InputError("'" + word + "' is one argument too many");
+  }
+}
+
+int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) {
+  CLI::App app("Finds control-plane bugs that need bad timing.",
+               std::filesystem::path(invocation.program).filename().string());
+  app.set_version_flag("--version", "stalemate " STALEMATE_VERSION);
+  app.require_subcommand(1);
+  std::function<int()> chosen;
+  const auto add = [&]<class Flags>(CLI::App& parent, const std::string& name,
+                                    const std::string& doc,
+                                    int (*perform)(const Invocation&, const Flags&)) {
+    Command command(parent, name, doc);
+    const auto flags = std::make_shared<Flags>();
+    declare(command, *flags);
+    command.app().callback([&, flags, perform] {
+      chosen = [&invocation, flags, perform] { return perform(invocation, *flags); };
+    });
+    return command;
+  };
+  add(app, "run", "Run scenarios", run_command).json(invocation);
+  add(app, "fuzz", "Search for violations", fuzz_command).json(invocation);
+  add(app, "shrink", "Cut a failing scenario down to what matters", shrink_command);
+  add(app, "list", "Show what scenarios can say, and what is checked", list_command)
+      .json(invocation);
+
+  if (arguments.size() == 1) {
+    invocation.err << app.help();
+    return exit_bad_input;
+  }
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - 1));
+  } catch (const CLI::Success& request) {
+    return app.exit(request, invocation.out, invocation.err);
+  } catch (const CLI::ParseError& error) {
+    refuse_unknown_words(app);
+    throw sim::InputError(std::string(error.what()) + "; see --help");
+  }
+  return chosen();
+}
+
+}  // namespace
+
+int run_command_line(const sim::WorldType& world, const std::vector<std::string>& arguments,
+                     std::ostream& out, std::ostream& err) {
+  STALEMATE_ASSERT(!arguments.empty());
+  Invocation invocation{world, arguments.front(), out, err};
+  try {
+    const int status = dispatch(invocation, arguments);
+    if (!out.flush()) throw std::runtime_error("cannot write to standard output");
+    return status;
+  } catch (const sim::InputError& error) {
+    err << reports::printable(error.what()) << '\n';
+    return exit_bad_input;
+  } catch (const std::exception& failure) {
+    err << "stalemate failed: " << reports::printable(failure.what()) << '\n';
+    return exit_inconclusive;
+  }
+}
+
+}  // namespace stalemate::cli

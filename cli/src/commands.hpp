@@ -1,0 +1,73 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include "stalemate/fuzz/campaign.hpp"
+
+/// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
+/// input, before it has run anything.
+namespace stalemate::cli {
+
+inline constexpr int exit_clean = 0;
+inline constexpr int exit_found = 1;
+inline constexpr int exit_bad_input = 2;
+inline constexpr int exit_inconclusive = 3;
+
+inline int exit_status(sim::Outcome outcome) {
+  if (outcome == sim::Outcome::pass) return exit_clean;
+  return outcome == sim::Outcome::inconclusive ? exit_inconclusive : exit_found;
+}
+
+struct Invocation {
+  const sim::WorldType& world;
+  std::string program;
+  std::ostream& out;
+  std::ostream& err;
+  bool json = false;
+};
+
+struct RunFlags {
+  std::vector<std::string> paths;
+  std::optional<std::uint64_t> seed;
+  std::uint64_t seeds = 1;
+  std::vector<std::string> defects;
+  bool strict = false;
+  bool trace = false;
+  std::optional<EventNumber> break_at;
+  std::string junit;
+  std::string out;
+};
+int run_command(const Invocation& invocation, const RunFlags& flags);
+
+struct FuzzFlags {
+  std::string engine = "swarm";
+  std::optional<std::uint64_t> seed;
+  std::string corpus;
+  std::string from;
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  std::string out;
+  fuzz::CampaignOptions campaign;
+};
+int fuzz_command(const Invocation& invocation, const FuzzFlags& flags);
+
+struct ShrinkFlags {
+  std::string file;
+  std::string out;
+  std::vector<std::string> defects;
+  std::optional<std::uint64_t> seed;
+  std::uint64_t budget = 10'000;
+};
+int shrink_command(const Invocation& invocation, const ShrinkFlags& flags);
+
+struct ListFlags {
+  std::string topic;
+  std::string name;
+};
+int list_command(const Invocation& invocation, const ListFlags& flags);
+
+}  // namespace stalemate::cli

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "commands.hpp"
+#include "stalemate/fuzz/files.hpp"
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::cli {
+
+/// The summary goes last, so that a folder which has one is whole.
+template <class Report>
+void write_report_files(const Invocation& invocation, const std::filesystem::path& folder,
+                        const Report& report) {
+  fuzz::write_file(folder / "index.html", to_html(report));
+  fuzz::write_file(folder / "junit.xml", to_junit(report));
+  fuzz::write_file(folder / "summary.json", to_json(report));
+  (invocation.json ? invocation.err : invocation.out)
+      << "report: " << reports::printable((folder / "index.html").string()) << '\n';
+}
+
+}  // namespace stalemate::cli

@@ -1,0 +1,118 @@
+#include <csignal>
+#include <fstream>
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "report_files.hpp"
+#include "stalemate/reports/regression_report.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/stage.hpp"
+
+namespace stalemate::cli {
+namespace {
+
+using reports::ScenarioReport;
+
+/// Reports every bad file, and not only the first.
+std::vector<ScenarioReport> read_all(const sim::WorldType& world,
+                                     const std::vector<std::string>& paths) {
+  std::vector<ScenarioReport> scenarios;
+  std::vector<std::string> errors;
+  const auto noting_errors = [&](const auto& work) {
+    try {
+      work();
+    } catch (const sim::InputError& error) {
+      errors.emplace_back(error.what());
+    }
+  };
+  for (const std::string& path : paths) {
+    noting_errors([&] {
+      for (const auto& file : sim::find_scenario_files(path)) {
+        noting_errors([&] { scenarios.push_back({file, sim::read_scenario(file, world)}); });
+      }
+    });
+  }
+  if (!errors.empty()) throw sim::InputError(fmt::format("{}", fmt::join(errors, "\n")));
+  return scenarios;
+}
+
+std::vector<std::string> replay_flags(const RunFlags& flags) {
+  std::vector<std::string> words;
+  for (const std::string& defect : flags.defects) words.insert(words.end(), {"--defect", defect});
+  if (flags.strict) words.emplace_back("--strict");
+  return words;
+}
+
+bool debugger_is_attached() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "TracerPid:") {
+  }
+  return status >> word && word != "0";
+}
+
+/// With no debugger to catch it, the trap would only kill the program.
+void check_breakpoint(const reports::RegressionReport& report, const RunFlags& flags) {
+  if (report.scenarios.size() > 1 || flags.seeds > 1) {
+    throw sim::InputError("--break-at takes one scenario and one seed");
+  }
+  if (debugger_is_attached()) return;
+  std::vector<std::string> words = report.flags;
+  if (flags.seed) words.insert(words.end(), {"--seed", std::to_string(*flags.seed)});
+  words.insert(words.end(), {"--break-at", std::to_string(*flags.break_at)});
+  throw sim::InputError(
+      "--break-at needs a debugger: gdb -ex run --args " +
+      reports::replay_command(report.program, report.scenarios.front().file, words));
+}
+
+sim::RegressionResult run_once(const Invocation& invocation, const RunFlags& flags,
+                               const sim::Scenario& scenario, std::uint64_t seed) {
+  sim::Trace trace;
+  sim::RegressionOptions options{.strict = flags.strict, .trace = flags.trace ? &trace : nullptr};
+  if (!flags.defects.empty()) options.defects = flags.defects;
+  if (flags.break_at) {
+    options.on_built = [&](sim::Stage& stage) {
+      stage.simulation().break_at(*flags.break_at, [] { std::raise(SIGTRAP); });
+    };
+  }
+  sim::RegressionResult result = sim::run_regression(invocation.world, scenario, seed, options);
+  if (flags.trace) {
+    (invocation.json ? invocation.err : invocation.out) << reports::printable(
+        fmt::format("trace of {}, seed {}:\n{}", scenario.name, seed, sim::to_text(trace)));
+  }
+  if (flags.break_at > result.run.events) {
+    throw sim::InputError(fmt::format("--break-at {}: the run has only {}", *flags.break_at,
+                                      reports::counted(result.run.events, "event")));
+  }
+  return result;
+}
+
+}  // namespace
+
+int run_command(const Invocation& invocation, const RunFlags& flags) {
+  check_defects(invocation.world, flags.defects);
+  reports::RegressionReport report{invocation.program, replay_flags(flags),
+                                   read_all(invocation.world, flags.paths)};
+  if (flags.break_at) check_breakpoint(report, flags);
+  const auto folder = flags.out.empty() ? "" : make_report_folder(flags.out);
+  if (!flags.junit.empty()) check_writable(flags.junit);
+
+  std::ostream& text = invocation.json ? invocation.err : invocation.out;
+  for (ScenarioReport& each : report.scenarios) {
+    const std::uint64_t first_seed = flags.seed.value_or(each.scenario.plan.seed);
+    for (std::uint64_t offset = 0; offset < flags.seeds; ++offset) {
+      each.results.push_back(run_once(invocation, flags, each.scenario, first_seed + offset));
+    }
+    text << to_text(each, report) << std::flush;
+  }
+  if (report.scenarios.size() > 1) text << totals_line(report) << '\n';
+
+  if (invocation.json) invocation.out << to_json(report);
+  if (!flags.junit.empty()) fuzz::write_file(flags.junit, to_junit(report));
+  if (!folder.empty()) write_report_files(invocation, folder, report);
+  return exit_status(report.outcome());
+}
+
+}  // namespace stalemate::cli

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stalemate/fuzz/aim.hpp"
+#include "stalemate/fuzz/shrink.hpp"
+
+namespace stalemate::fuzz {
+
+/// Takes the run numbers equal to `index` modulo `count`.
+struct Shard {
+  std::uint64_t index = 0;
+  std::uint64_t count = 1;
+};
+
+/// One cause, with the shrunk plan of the lowest-numbered run that showed it.
+struct Finding {
+  /// The same in every campaign. It is safe as a file name.
+  std::string id;
+  Failure failure;
+  std::uint64_t count = 0;
+  std::uint64_t first_run = 0;
+  /// Spent on searching, and not on shrinking, up to the end of that run.
+  double first_cpu_s = 0;
+  std::size_t steps = 0;
+  std::size_t steps_before_shrinking = 0;
+  std::filesystem::path file;
+  std::string scenario_text;
+};
+
+/// In how many runs something happened.
+struct Count {
+  std::string name;
+  std::uint64_t runs = 0;
+};
+
+struct CampaignResult {
+  std::uint64_t runs = 0;
+  std::uint64_t events = 0;
+  std::uint64_t steps = 0;
+  double simulated_s = 0;
+  /// Of all processes, shrinking included.
+  double cpu_s = 0;
+  double elapsed_s = 0;
+  std::uint64_t inconclusive = 0;
+  /// The plans of the first few.
+  std::vector<std::filesystem::path> inconclusive_files;
+  /// Each has an entry for all that the world declares, but for skipped invariants.
+  std::vector<Count> probes;
+  std::vector<Count> premises;
+  std::vector<Count> faults;
+  /// In the order found.
+  std::vector<Finding> findings;
+  /// `should_stop` ended it before its limit.
+  bool interrupted = false;
+  bool stopped_on_finding = false;
+
+  /// A violation; else inconclusive, if the program failed or too few runs proved anything.
+  sim::Outcome outcome() const;
+};
+
+/// The names whose count is zero.
+std::vector<std::string> never_counted(const std::vector<Count>& counts);
+
+struct CampaignOptions {
+  /// Gets findings/ and inconclusive/.
+  std::filesystem::path folder;
+  /// The total over all shards. With neither limit, the campaign goes on until it is stopped.
+  std::optional<std::uint64_t> runs;
+  std::optional<Duration> time;
+  std::size_t jobs = 1;
+  Shard shard;
+  bool stop_on_finding = false;
+  std::vector<std::string> defects;
+  std::vector<std::string> skipped_invariants;
+  /// Runs, for each finding.
+  std::size_t shrink_budget = default_shrink_budget;
+  /// Real time for one run, after which its worker is killed.
+  Duration hang_limit = 60s;
+
+  // These are optional, and are called in the calling process.
+  std::function<void(const CampaignResult&)> on_progress;
+  std::function<void(const Finding&)> on_finding;
+  std::function<bool()> should_stop;
+};
+
+/// An engine's view of the worker process that it runs in.
+class Worker {
+ public:
+  virtual ~Worker() = default;
+
+  /// Differs between workers, a replacement included.
+  virtual std::uint64_t serial() const = 0;
+  /// Takes the next run number. Empty when the campaign is over.
+  virtual std::optional<std::uint64_t> claim() = 0;
+  /// Runs a plan as the run last claimed, and reports it, with its failures shrunk.
+  /// `options` may listen to the run; the campaign fills in the rest.
+  virtual sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) = 0;
+};
+
+/// Claims and examines runs until there are none, and then returns or exits with status 0.
+using Engine = std::function<void(Worker&)>;
+
+/// The engine for plans that are a pure function of the run number. Its results do not depend on
+/// the number of jobs.
+Engine numbered_plans(std::function<sim::Plan(std::uint64_t run)> plan_for);
+
+/// Runs `engine` in forked worker processes, and saves each finding as it comes. A worker that
+/// crashes or hangs in a run becomes a finding, and is replaced. Throws std::runtime_error if a
+/// file cannot be written, or if a worker fails outside any run.
+CampaignResult run_campaign(const sim::WorldType& world, const Engine& engine,
+                            const CampaignOptions& options);
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/run.hpp"
+
+namespace stalemate::fuzz {
+
+// These stand where an invariant's name would, for a run that broke the program and not a rule.
+inline constexpr std::string_view harness_failure = "harness-failure";
+inline constexpr std::string_view worker_crash = "worker-crash";
+inline constexpr std::string_view worker_hang = "worker-hang";
+
+/// How a run failed, without its names, times and seed. Shrinking keeps it.
+struct Symptom {
+  std::string invariant;
+  std::string what;
+
+  bool is_violation() const {
+    return invariant != harness_failure && invariant != worker_crash && invariant != worker_hang;
+  }
+  bool operator==(const Symptom&) const = default;
+};
+
+struct Failure {
+  Symptom symptom;
+  /// With the names.
+  std::string message;
+};
+
+/// One for each violation, and one for a failed assertion or an escaped exception.
+std::vector<Failure> failures_of(const sim::RunResult& result);
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,123 @@
+#include "campaign/examiner.hpp"
+
+#include <ctime>
+
+#include <unistd.h>
+
+#include "campaign/cause.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+double cpu_seconds() {
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
+}  // namespace
+
+Engine numbered_plans(std::function<sim::Plan(std::uint64_t)> plan_for) {
+  return [plan_for = std::move(plan_for)](Worker& worker) {
+    while (const auto run = worker.claim()) worker.examine(plan_for(*run), {});
+  };
+}
+
+Examiner::Examiner(const sim::WorldType& world, const CampaignOptions& options, Post post)
+    : world_(world), options_(options), post_(post), cpu_s_at_last_report_(cpu_seconds()) {}
+
+std::optional<std::uint64_t> Examiner::claim() {
+  turn_ = post_.turns.next++;
+  if (turn_ >= post_.turns.end) return std::nullopt;
+  post_.recorder.run = options_.shard.index + turn_ * options_.shard.count;
+  return post_.recorder.run;
+}
+
+std::string Examiner::print(const sim::Plan& plan, std::string about) const {
+  return sim::print_scenario({.about = std::move(about),
+                              .defects = options_.defects,
+                              .skip = options_.skipped_invariants,
+                              .plan = plan});
+}
+
+sim::RunResult Examiner::run(const sim::Plan& plan, sim::RunOptions options) {
+  options.defects = options_.defects;
+  options.skipped_invariants = options_.skipped_invariants;
+  post_.recorder.record(print(plan), plan.steps.size());
+  sim::RunResult result = sim::run(world_, plan, options);
+  post_.recorder.size = 0;
+  return result;
+}
+
+RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& result) const {
+  RunReport report{.run = post_.recorder.run,
+                   .events = result.events,
+                   .steps = plan.steps.size(),
+                   .simulated_s = to_seconds(result.simulated),
+                   .search_cpu_s = cpu_seconds() - cpu_s_at_last_report_,
+                   .premises = result.premises_held,
+                   .inconclusive = result.violations.empty() && !result.inconclusive.empty()};
+  for (const Probe* probe : result.probes) {
+    const auto declared = std::ranges::find(world_.probes, probe);
+    if (declared != world_.probes.end()) report.probes.push_back(declared - world_.probes.begin());
+  }
+  for (const std::size_t step : result.faults_in_effect) {
+    const auto is_its_verb = [&](const sim::Verb& verb) { return &verb == plan.steps[step].verb; };
+    const std::size_t verb = std::ranges::find_if(world_.verbs, is_its_verb) - world_.verbs.begin();
+    if (std::ranges::count(report.faults, verb) == 0) report.faults.push_back(verb);
+  }
+  return report;
+}
+
+sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options) {
+  sim::RunResult result = run(plan, std::move(options));
+  RunReport report = summarise(plan, result);
+  if (report.inconclusive && inconclusive_sent_++ < inconclusive_plans_kept) {
+    report.inconclusive_text = print(plan, result.inconclusive);
+  }
+  for (Failure& failure : failures_of(result)) {
+    Sighting& sighting = report.sightings.emplace_back(finding_id(failure.symptom), failure);
+    if (!causes_sent_.insert(sighting.id).second) continue;
+    sighting.scenario_text = print(plan, failure.message);
+    sighting.steps = plan.steps.size();
+    report.provisional = true;
+  }
+  if (options_.stop_on_finding && !report.sightings.empty()) post_.turns.end_before(turn_ + 1);
+
+  if (report.provisional) {
+    send(report);
+    for (Sighting& sighting : report.sightings) {
+      if (!sighting.scenario_text.empty()) shrink_into(sighting, plan);
+    }
+    report.provisional = false;
+  }
+  send(std::move(report));
+  cpu_s_at_last_report_ = cpu_seconds();
+  return result;
+}
+
+void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan) {
+  const auto holds = [&](const sim::Plan& candidate) {
+    for (Failure& failure : failures_of(run(candidate))) {
+      if (failure.symptom != sighting.failure.symptom) continue;
+      sighting.failure = std::move(failure);
+      return true;
+    }
+    return false;
+  };
+  const sim::Plan shrunk = shrink(world_, plan, holds, options_.shrink_budget);
+  sighting.scenario_text = print(shrunk, sighting.failure.message);
+  sighting.steps = shrunk.steps.size();
+}
+
+void Examiner::send(RunReport report) const {
+  const std::string encoded = encode(std::move(report));
+  for (std::string_view left = encoded; !left.empty();) {
+    const ssize_t written = ::write(post_.output, left.data(), left.size());
+    if (written < 0 && errno != EINTR) {
+      throw std::system_error(errno, std::generic_category(), "cannot reach the parent");
+    }
+    left.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+
+#include "campaign/run_report.hpp"
+#include "campaign/shared_memory.hpp"
+#include "stalemate/fuzz/campaign.hpp"
+
+namespace stalemate::fuzz {
+
+/// The worker's side of a campaign.
+class Examiner final : public Worker {
+ public:
+  struct Post {
+    std::uint64_t serial;
+    Turns& turns;
+    FlightRecorder& recorder;
+    /// The pipe to the parent.
+    int output;
+  };
+
+  Examiner(const sim::WorldType& world, const CampaignOptions& options, Post post);
+
+  std::uint64_t serial() const override { return post_.serial; }
+  std::optional<std::uint64_t> claim() override;
+  sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) override;
+
+ private:
+  sim::RunResult run(const sim::Plan& plan, sim::RunOptions options = {});
+  RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
+  std::string print(const sim::Plan& plan, std::string about = {}) const;
+  void shrink_into(Sighting& sighting, const sim::Plan& plan);
+  void send(RunReport report) const;
+
+  const sim::WorldType& world_;
+  const CampaignOptions& options_;
+  Post post_;
+  std::uint64_t turn_ = 0;
+  double cpu_s_at_last_report_;
+  std::set<std::string> causes_sent_;
+  std::size_t inconclusive_sent_ = 0;
+};
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <string_view>
+#include <system_error>
+
+#include <sys/mman.h>
+
+namespace stalemate::fuzz {
+
+/// A value that a process shares with those that it forks.
+template <class T>
+class Shared {
+ public:
+  Shared() {
+    void* memory =
+        ::mmap(nullptr, sizeof(T), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED) {
+      throw std::system_error(errno, std::generic_category(), "cannot share memory with workers");
+    }
+    value_ = new (memory) T;
+  }
+  Shared(const Shared&) = delete;
+  Shared& operator=(const Shared&) = delete;
+  ~Shared() { ::munmap(value_, sizeof(T)); }
+
+  T& operator*() const { return *value_; }
+  T* operator->() const { return value_; }
+
+ private:
+  T* value_;
+};
+
+/// Hands out a shard's runs. Turn T is the run numbered `shard.index + T * shard.count`.
+struct Turns {
+  std::atomic<std::uint64_t> next = 0;
+  std::atomic<std::uint64_t> end = 0;
+
+  void end_before(std::uint64_t turn) {
+    std::uint64_t present = end;
+    while (turn < present && !end.compare_exchange_weak(present, turn)) {
+    }
+  }
+};
+
+/// What a worker is doing, kept where its parent can still read it after a crash.
+struct FlightRecorder {
+  /// Rises with each run that starts, those of the shrinker included.
+  std::atomic<std::uint64_t> pulse = 0;
+  std::uint64_t run = 0;
+  std::uint64_t steps = 0;
+  /// Zero between runs.
+  std::size_t size = 0;
+  /// Only the pages that are written take memory.
+  std::array<char, std::size_t{16} << 20U> text;
+
+  void record(std::string_view scenario_text, std::uint64_t step_count) {
+    size = scenario_text.copy(text.data(), text.size());
+    steps = step_count;
+    ++pulse;
+  }
+  std::string_view scenario_text() const { return {text.data(), std::min(size, text.size())}; }
+};
+
+}  // namespace stalemate::fuzz

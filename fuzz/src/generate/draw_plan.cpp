@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <array>
+
+#include "generate/swarm.hpp"
+#include "stalemate/fuzz/generate.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+/// Mostly one: a run about everything is slow, and goes deep into nothing.
+constexpr std::array<std::size_t, 10> numbers_of_subsystems{1, 1, 1, 1, 1, 1, 1, 2, 2, 4};
+constexpr std::size_t fewest_steps = 6;
+constexpr std::size_t most_steps = 28;
+constexpr std::size_t percent_opening_with_fault = 25;
+constexpr std::size_t percent_of_openings_kept = 90;
+
+}  // namespace
+
+void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view name) {
+  const auto subsystem = std::ranges::find(world.subsystems, name, &sim::Subsystem::name);
+  if (subsystem == world.subsystems.end() || std::ranges::count(focus, name) > 0) return;
+  focus.emplace_back(subsystem->name);
+  for (const std::string& brought : subsystem->brings) widen_focus(focus, world, brought);
+}
+
+Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random) {
+  std::vector<std::string_view> sought;
+  for (const sim::Subsystem& subsystem : world.subsystems) {
+    if (aim.seeks(subsystem)) sought.emplace_back(subsystem.name);
+  }
+  Focus focus;
+  if (sought.empty()) return focus;
+  for (std::size_t left = random.pick(numbers_of_subsystems); left > 0; --left) {
+    widen_focus(focus, world, random.pick(sought));
+  }
+  return focus;
+}
+
+sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
+                      sim::Value setup) {
+  for (const sim::Subsystem& subsystem : world.subsystems) {
+    if (subsystem.draw_setup && std::ranges::count(focus, subsystem.name) > 0) {
+      subsystem.draw_setup(random, setup);
+    }
+  }
+  return conform(setup, world.setup, {world, sim::Layout(), sim::Value()});
+}
+
+sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& aim) {
+  sim::Random random(seed);
+  Focus focus = draw_focus(world, aim, random);
+  sim::Plan plan{draw_setup(world, focus, random), draw_run_seed(random)};
+  Swarm swarm(world, plan.world, std::move(focus), aim, random);
+  const auto add = [&](const sim::Verb* verb) {
+    if (verb == nullptr) return;
+    if (auto step = swarm.draw_step(*verb, plan.steps)) plan.steps.push_back(std::move(*step));
+  };
+
+  if (random.percent(percent_opening_with_fault)) add(swarm.draw_verb(sim::Verb::Kind::fault));
+  for (const sim::Verb* verb : swarm.opening_verbs()) {
+    if (random.percent(percent_of_openings_kept)) add(verb);
+  }
+  const std::size_t length = random.between(fewest_steps, most_steps);
+  for (std::size_t place = plan.steps.size(); place < length; ++place) {
+    if (auto step = swarm.draw_step(plan.steps)) plan.steps.push_back(std::move(*step));
+  }
+  return plan;
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,126 @@
+#include "generate/habits.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace stalemate::fuzz {
+namespace {
+
+using sim::Context;
+using sim::Drawn;
+using sim::Param;
+using sim::Random;
+using sim::Value;
+
+// Each run takes one entry, a percentage, for each key. The extremes matter most: some bugs need a
+// key in every step, and some need it in none.
+constexpr std::array<std::size_t, 5> rates_sometimes{0, 30, 50, 80, 100};
+constexpr std::array<std::size_t, 6> rates_rarely{0, 0, 0, 0, 15, 50};
+/// The chance of stopping at each value, going down the run's ranking. Zero means even draws.
+constexpr std::array<std::size_t, 5> loyalties{0, 50, 60, 80, 95};
+
+constexpr std::size_t percent_following_model = 85;
+
+template <class Table>
+std::size_t entry_for(std::uint64_t key, const Table& table) {
+  return table[key % table.size()];
+}
+
+bool is_scalar(const Param& param) {
+  return param.type != Value::Type::record && param.type != Value::Type::list;
+}
+
+std::uint64_t fold(std::uint64_t key, const Value& value) {
+  switch (value.type()) {
+    case Value::Type::text:
+      return mix(key, value.text());
+    case Value::Type::integer:
+      return mix(key, static_cast<std::uint64_t>(value.integer()));
+    case Value::Type::duration:
+      return mix(key, static_cast<std::uint64_t>(value.duration().count()));
+    default:
+      return mix(key, sim::to_text(value));
+  }
+}
+
+}  // namespace
+
+Value Habits::draw(const Param& param, const Context& context, Random& random,
+                   const Value& model) const {
+  // Nothing declares what a map's keys could be.
+  if (param.is_map) return param.is_required ? Value::record() : Value();
+  if (param.type == Value::Type::record) return draw_record(param, context, random, model);
+  if (param.type == Value::Type::list) return draw_list(param, context, random);
+  return pick(param, pool_of(param, context), random);
+}
+
+bool Habits::gives(const Param& field, const Context& context, Random& random) const {
+  if (field.is_required) return true;
+  if (field.is_implied_when_alone && field.domain) return field.domain->names(context).size() != 1;
+  const std::uint64_t key = mix(mix(seed_, "rate"), field.name);
+  switch (field.how_often) {
+    case Drawn::never:
+      return false;
+    case Drawn::rarely:
+      return random.percent(entry_for(key, rates_rarely));
+    case Drawn::sometimes:
+      return random.percent(entry_for(key, rates_sometimes));
+    case Drawn::always:
+      break;
+  }
+  return true;
+}
+
+Value Habits::draw_record(const Param& param, const Context& context, Random& random,
+                          const Value& model) const {
+  Value record = Value::record();
+  const Context inner = context.inside(record);
+  for (const Param& field : param.fields_in ? param.fields_in(context) : param.fields) {
+    const Value& precedent = model[field.name];
+    if (precedent.given() && is_scalar(field) && field.how_often != Drawn::never &&
+        random.percent(percent_following_model) &&
+        std::ranges::count(pool_of(field, inner), precedent) > 0) {
+      record.set(field.name, precedent);
+    } else if (gives(field, inner, random)) {
+      Value value = draw(field, inner, random);
+      if (value.given()) record.set(field.name, std::move(value));
+    }
+  }
+  return record;
+}
+
+Value Habits::draw_list(const Param& param, const Context& context, Random& random) const {
+  const Value drawn = pick(param, param.values, random);
+  const auto spare = static_cast<std::int64_t>(random.below(3));
+  const std::int64_t length =
+      drawn.given() ? drawn.integer() : std::min(param.least + spare, param.most);
+  Value list = Value::list();
+  // Equal items are seldom meant, so each place in the list has habits of its own.
+  for (std::int64_t tries = 4 * length; tries > 0 && std::ssize(list.fields()) < length; --tries) {
+    const Habits habits(seed_ + list.fields().size());
+    Value item = habits.draw(param.fields.front(), context, random);
+    if (item.given() && std::ranges::count(list.fields(), item, &sim::Field::value) == 0) {
+      list.append(std::move(item));
+    }
+  }
+  return list;
+}
+
+Value Habits::pick(const Param& param, std::vector<Value> pool, Random& random) const {
+  if (pool.empty()) return {};
+  const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
+  const std::size_t loyalty = entry_for(own_key, loyalties);
+  if (loyalty == 0) return std::move(pool[random.below(pool.size())]);
+
+  // A name has one rank under every key. Other values do not, or all flags would go together.
+  const std::uint64_t rank_key = param.type == Value::Type::text ? seed_ : own_key;
+  std::vector<std::pair<std::uint64_t, std::size_t>> ranking;
+  ranking.reserve(pool.size());
+  for (const Value& value : pool) ranking.emplace_back(fold(rank_key, value), ranking.size());
+  std::ranges::sort(ranking);
+  std::size_t place = 0;
+  while (!random.percent(loyalty)) ++place;
+  return std::move(pool[ranking[place % pool.size()].second]);
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "stalemate/sim/plan/param.hpp"
+#include "stalemate/sim/random.hpp"
+
+namespace stalemate::fuzz {
+
+/// One run's leanings: which optional keys it gives, and which values of each pool it favours.
+/// They are keyed by name and by value, not by verb, so that different verbs meet on the same
+/// things. Even draws from each pool would seldom name one thing twice.
+class Habits {
+ public:
+  explicit Habits(std::uint64_t seed) : seed_(seed) {}
+
+  /// Not given if there is nothing to draw. A record follows `model` in most keys that they share.
+  /// The result may break a rule that spans keys.
+  sim::Value draw(const sim::Param& param, const sim::Context& context, sim::Random& random,
+                  const sim::Value& model = {}) const;
+
+ private:
+  bool gives(const sim::Param& field, const sim::Context& context, sim::Random& random) const;
+  sim::Value draw_record(const sim::Param& param, const sim::Context& context, sim::Random& random,
+                         const sim::Value& model) const;
+  sim::Value draw_list(const sim::Param& param, const sim::Context& context,
+                       sim::Random& random) const;
+  sim::Value pick(const sim::Param& param, std::vector<sim::Value> pool, sim::Random& random) const;
+
+  std::uint64_t seed_;
+};
+
+}  // namespace stalemate::fuzz

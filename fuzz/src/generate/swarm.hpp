@@ -1,0 +1,81 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "generate/habits.hpp"
+#include "stalemate/fuzz/aim.hpp"
+#include "stalemate/sim/plan/plan.hpp"
+
+namespace stalemate::fuzz {
+
+/// Names of the subsystems that are on.
+using Focus = std::vector<std::string_view>;
+
+/// Adds `name` and all that it brings.
+void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view name);
+Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random);
+/// `setup`, with what the subsystems in `focus` need.
+sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
+                      sim::Value setup = sim::Value::record());
+
+/// A plan's seed, short enough to read and type.
+inline std::uint64_t draw_run_seed(sim::Random& random) {
+  return random.between(1, 999'999);
+}
+
+/// One run's configuration, after Groce et al., "Swarm Testing": a few verbs, used heavily, reach
+/// states that all verbs together keep undoing.
+class Swarm {
+ public:
+  Swarm(const sim::WorldType& world, const sim::Value& setup, Focus focus, const Aim& aim,
+        sim::Random& random);
+
+  /// Those that put the world to work, in declared order.
+  std::vector<const sim::Verb*> opening_verbs() const;
+  /// Null if no verb of that kind is on.
+  const sim::Verb* draw_verb(sim::Verb::Kind kind);
+  /// Any kind of step, to follow `earlier`. Empty if no verb will conform.
+  std::optional<sim::Step> draw_step(std::span<const sim::Step> earlier);
+  std::optional<sim::Step> draw_step(const sim::Verb& verb, std::span<const sim::Step> earlier);
+  /// The same step, with one key added, removed or changed.
+  std::optional<sim::Step> vary(const sim::Step& step);
+
+  const sim::Layout& layout() const { return layout_; }
+
+ private:
+  struct Choice {
+    const sim::Verb* verb;
+    std::size_t weight;
+  };
+
+  bool can_use(const sim::Verb& verb) const;
+  void choose_requests();
+  void choose_faults();
+  const sim::Verb* pick(const std::vector<Choice>& choices);
+  const sim::Step* pick_request(std::span<const sim::Step> earlier);
+  sim::Value vary(const sim::Value& value, const sim::Param& param, const sim::Context& context);
+  sim::Context context() const { return {world_, layout_, nothing_, nullptr, &focus_}; }
+
+  const sim::WorldType& world_;
+  const Aim& aim_;
+  sim::Random& random_;
+  const sim::Value nothing_;
+  sim::Layout layout_;
+  Focus focus_;
+  Habits habits_;
+  std::vector<Choice> requests_;
+  std::vector<Choice> faults_;
+  // Percentages of all steps.
+  std::size_t fault_share_;
+  std::size_t wait_share_;
+  std::size_t settle_share_;
+};
+
+/// Empty if the step makes no sense in this layout.
+std::optional<sim::Step> conforming(const sim::Step& step, const sim::WorldType& world,
+                                    const sim::Layout& layout);
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,193 @@
+#include "stalemate/fuzz/shrink.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "generate/swarm.hpp"
+#include "shrink/simpler.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+using sim::Plan;
+using sim::Step;
+using sim::Value;
+using sim::Verb;
+
+/// Pairs are tried only in plans this short, since there are so many of them.
+constexpr std::size_t most_steps_for_pairs = 14;
+
+Plan without(Plan plan, std::size_t first, std::size_t count) {
+  const auto start = plan.steps.begin() + static_cast<std::ptrdiff_t>(first);
+  plan.steps.erase(start, start + static_cast<std::ptrdiff_t>(count));
+  return plan;
+}
+
+class Shrinker {
+ public:
+  Shrinker(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget)
+      : world_(world), holds_(holds), budget_(budget), best_(std::move(plan)) {
+    is_new(best_);
+  }
+
+  Plan run() && {
+    for (std::size_t before = 1; std::exchange(before, gains_) != gains_;) {
+      remove_faults();
+      remove_steps();
+      shrink_world();
+      simplify_steps();
+      if (gains_ == before) remove_pairs();
+      if (gains_ == before) merge_steps();
+      if (gains_ == before) replace_steps_by_waits();
+      if (gains_ == before) attempt({best_.world, Plan().seed, best_.steps});
+    }
+    return std::move(best_);
+  }
+
+ private:
+  /// No plan is tried twice. That saves runs, and ends any cycle of edits.
+  bool is_new(const Plan& plan) {
+    return tried_.insert(hash_text(sim::print_scenario({.plan = plan}))).second;
+  }
+
+  bool attempt(const Plan& candidate) {
+    if (budget_ == 0) return false;
+    Plan checked;
+    try {
+      checked = conform(candidate, world_);
+    } catch (const sim::InputError&) {
+      return false;
+    }
+    if (!is_new(checked)) return false;
+    --budget_;
+    if (!holds_(checked)) return false;
+    best_ = std::move(checked);
+    ++gains_;
+    return true;
+  }
+
+  bool attempt_any(const std::vector<Plan>& candidates) {
+    return std::ranges::any_of(candidates, [this](const Plan& plan) { return attempt(plan); });
+  }
+
+  void remove_faults() {
+    Plan calm = best_;
+    std::erase_if(calm.steps,
+                  [](const Step& step) { return step.verb->kind == Verb::Kind::fault; });
+    attempt(calm);
+  }
+
+  /// From the end, since a step is more often needed by later ones than by earlier ones.
+  void remove_steps() {
+    for (std::size_t span = (best_.steps.size() + 1) / 2; span > 0; span /= 2) {
+      for (std::size_t end = best_.steps.size(); end > 0 && budget_ > 0;) {
+        const std::size_t count = std::min(span, end);
+        end -= count;
+        attempt(without(best_, end, count));
+      }
+    }
+  }
+
+  /// Two steps that undo each other can only go together.
+  void remove_pairs() {
+    if (best_.steps.size() > most_steps_for_pairs) return;
+    for (std::size_t second = 1; second < best_.steps.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first) {
+        if (attempt(without(without(best_, second, 1), first, 1))) return;
+      }
+    }
+  }
+
+  /// A thing that was made and then changed could often have been made that way. Waits add up.
+  void merge_steps() {
+    if (best_.steps.size() > most_steps_for_pairs) return;
+    for (std::size_t second = 1; second < best_.steps.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first) {
+        const Step& later = best_.steps[second];
+        if (best_.steps[first].verb != later.verb) continue;
+        Plan merged = without(best_, second, 1);
+        Value& args = merged.steps[first].args;
+        for (const sim::Field& field : later.args.fields()) {
+          const bool adds_up = field.key == "for" && args["for"].given();
+          args.set(field.key,
+                   adds_up ? Value(args["for"].duration() + field.value.duration()) : field.value);
+        }
+        if (attempt(merged)) return;
+      }
+    }
+  }
+
+  /// A step that is needed only for the time that it takes would mislead the reader.
+  void replace_steps_by_waits() {
+    const Verb* wait = world_.find_verb("wait");
+    for (std::size_t index = 0; index < best_.steps.size() && budget_ > 0; ++index) {
+      const Verb::Kind kind = best_.steps[index].verb->kind;
+      if (kind != Verb::Kind::request && kind != Verb::Kind::fault) continue;
+      for (const Duration time : {Duration(1s), Duration(5ms), Duration(10s)}) {
+        Plan waiting = best_;
+        waiting.steps[index] = {wait, Value::record({{"for", time}})};
+        if (attempt(waiting)) break;
+      }
+    }
+  }
+
+  /// Steps that name what has gone go with it.
+  bool attempt_world(const Value& setup) {
+    Plan smaller{.seed = best_.seed};
+    try {
+      smaller.world = conform(setup, world_.setup, {world_, sim::Layout(), Value()});
+      const sim::Layout layout = world_.layout_of(smaller.world);
+      for (const Step& step : best_.steps) {
+        if (conforming(step, world_, layout)) smaller.steps.push_back(step);
+      }
+    } catch (const sim::InputError&) {
+      return false;
+    }
+    return attempt(smaller);
+  }
+
+  void shrink_world() {
+    const auto holds = [this](const Value& setup) { return attempt_world(setup); };
+    while (budget_ > 0 && std::ranges::any_of(simpler_values(best_.world, world_.setup,
+                                                             {world_, sim::Layout(), Value()}),
+                                              holds)) {
+    }
+  }
+
+  void simplify_steps() {
+    while (budget_ > 0 &&
+           (attempt_any(plans_without_a_key(best_)) || attempt_any(renamings(best_, world_)))) {
+    }
+    const sim::Layout layout = world_.layout_of(best_.world);
+    for (std::size_t index = 0; index < best_.steps.size() && budget_ > 0;) {
+      const Step step = best_.steps[index];
+      const auto holds = [&](const Value& args) {
+        Plan simpler = best_;
+        simpler.steps[index].args = args;
+        return attempt(simpler);
+      };
+      const auto candidates = simpler_values(step.args, step.verb->args, {world_, layout, Value()});
+      if (std::ranges::none_of(candidates, holds)) ++index;
+    }
+  }
+
+  const sim::WorldType& world_;
+  const StillHolds& holds_;
+  std::size_t budget_;
+  Plan best_;
+  std::size_t gains_ = 0;
+  std::unordered_set<std::uint64_t> tried_;
+};
+
+}  // namespace
+
+Plan shrink(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget) {
+  return Shrinker(world, std::move(plan), holds, budget).run();
+}
+
+bool shows(const sim::RunResult& result, const Symptom& symptom) {
+  return std::ranges::count(failures_of(result), symptom, &Failure::symptom) > 0;
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/regression.hpp"
+
+namespace stalemate::reports {
+
+/// One scenario file, under each of its seeds.
+struct ScenarioReport {
+  std::filesystem::path file;
+  sim::Scenario scenario;
+  std::vector<sim::RegressionResult> results;
+
+  /// The first result with the gravest outcome. There must be one.
+  const sim::RegressionResult& worst() const;
+};
+
+/// What `run` did.
+struct RegressionReport {
+  /// How the user starts this program, for replay commands.
+  std::string program;
+  /// The flags that a replay needs besides its seed.
+  std::vector<std::string> flags;
+  std::vector<ScenarioReport> scenarios;
+
+  sim::Outcome outcome() const;
+};
+
+/// A verdict, then what went wrong under the worst seed, then warnings.
+std::string to_text(const ScenarioReport& scenario, const RegressionReport& whole);
+/// One line of totals.
+std::string totals_line(const RegressionReport& report);
+std::string to_json(const RegressionReport& report);
+std::string to_junit(const RegressionReport& report);
+std::string to_html(const RegressionReport& report);
+
+}  // namespace stalemate::reports

@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "wording.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int summary_version = 1;
+
+/// A path or a name need not be UTF-8.
+std::string dump(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Json json_of(const std::vector<sim::StepNote>& notes) {
+  Json list = Json::array();
+  for (const sim::StepNote& note : notes) {
+    list.push_back({{"step", note.step + 1}, {"message", note.text}});
+  }
+  return list;
+}
+
+Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result) {
+  Json violations = Json::array();
+  for (const sim::Violation& violation : result.run.violations) {
+    violations.push_back({{"invariant", violation.invariant},
+                          {"at_s", to_seconds(violation.at.time_since_epoch())},
+                          {"event", violation.event},
+                          {"message", violation.message()}});
+  }
+  Json json{{"scenario", scenario.scenario.name},
+            {"file", scenario.file.string()},
+            {"seed", result.seed},
+            {"trace_hash", fmt::format("{:016x}", result.run.trace_hash)},
+            {"events", result.run.events},
+            {"outcome", sim::to_text(result.outcome)},
+            {"violations", std::move(violations)},
+            {"misses", json_of(result.run.misses)},
+            {"warnings", json_of(result.run.warnings)},
+            {"uncaught", result.uncaught}};
+  if (!result.run.inconclusive.empty()) json["inconclusive"] = result.run.inconclusive;
+  return json;
+}
+
+Json json_of(const fuzz::Finding& finding) {
+  return {{"id", finding.id},
+          {"invariant", finding.failure.symptom.invariant},
+          {"what", finding.failure.symptom.what},
+          {"message", finding.failure.message},
+          {"count", finding.count},
+          {"first_run", finding.first_run},
+          {"first_cpu_s", finding.first_cpu_s},
+          {"steps", finding.steps},
+          {"steps_before_shrinking", finding.steps_before_shrinking},
+          {"scenario", finding.file.string()}};
+}
+
+Json json_of(const std::vector<fuzz::Count>& counts) {
+  Json runs = Json::object();
+  for (const fuzz::Count& count : counts) runs[count.name] = count.runs;
+  return {{"hit", counts.size() - never_counted(counts).size()},
+          {"total", counts.size()},
+          {"missed", never_counted(counts)},
+          {"runs", std::move(runs)}};
+}
+
+}  // namespace
+
+std::string to_json(const RegressionReport& report) {
+  Json results = Json::array();
+  for (const ScenarioReport& scenario : report.scenarios) {
+    for (const auto& result : scenario.results) results.push_back(json_of(scenario, result));
+  }
+  return dump({{"version", summary_version},
+               {"outcome", sim::to_text(report.outcome())},
+               {"results", std::move(results)}});
+}
+
+std::string to_json(const CampaignReport& report) {
+  const fuzz::CampaignResult& result = report.result;
+  Json json{{"version", summary_version},
+            {"outcome", sim::to_text(result.outcome())},
+            {"engine", report.engine},
+            {"seed", report.seed},
+            {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
+            {"defects", report.defects},
+            {"interrupted", result.interrupted},
+            {"runs", result.runs},
+            {"events", result.events},
+            {"mean_steps", mean_steps(result)},
+            {"simulated_s", result.simulated_s},
+            {"cpu_s", result.cpu_s},
+            {"elapsed_s", result.elapsed_s},
+            {"inconclusive", result.inconclusive},
+            {"inconclusive_scenarios", Json::array()},
+            {"probes", json_of(result.probes)},
+            {"premises", json_of(result.premises)},
+            {"faults", json_of(result.faults)},
+            {"findings", Json::array()}};
+  if (report.points) {
+    json["points"] = {{"tried", report.points->tried}, {"skipped", report.points->skipped}};
+  }
+  for (const auto& file : result.inconclusive_files) {
+    json["inconclusive_scenarios"].push_back(file.string());
+  }
+  for (const fuzz::Finding& finding : result.findings) json["findings"].push_back(json_of(finding));
+  return dump(json);
+}
+
+}  // namespace stalemate::reports

@@ -1,0 +1,77 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "stalemate/reports/quoting.hpp"
+#include "wording.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+struct TestCase {
+  std::string group;
+  std::string name;
+  sim::Outcome outcome = sim::Outcome::pass;
+  std::string message;
+  std::string details;
+};
+
+std::string element_of(const TestCase& test) {
+  const std::string head = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")",
+                                       markup(test.group), markup(test.name));
+  if (test.outcome == sim::Outcome::pass) return head + "/>\n";
+  return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n",
+                     head, test.outcome == sim::Outcome::inconclusive ? "error" : "failure",
+                     sim::to_text(test.outcome), markup(test.message), markup(test.details));
+}
+
+std::string document(std::string_view suite, const std::vector<TestCase>& tests, double seconds) {
+  const auto passes = std::ranges::count(tests, sim::Outcome::pass, &TestCase::outcome);
+  const auto errors = std::ranges::count(tests, sim::Outcome::inconclusive, &TestCase::outcome);
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{}\" "
+      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"0\" time=\"{:.3f}\">\n",
+      suite, tests.size(), std::ssize(tests) - passes - errors, errors, seconds);
+  for (const TestCase& test : tests) xml += element_of(test);
+  return xml + "  </testsuite>\n</testsuites>\n";
+}
+
+}  // namespace
+
+std::string to_junit(const RegressionReport& report) {
+  std::vector<TestCase> tests;
+  for (const ScenarioReport& scenario : report.scenarios) {
+    for (const sim::RegressionResult& result : scenario.results) {
+      TestCase& test = tests.emplace_back(scenario.file.string(), scenario.scenario.name);
+      if (scenario.results.size() > 1) test.name += fmt::format(" (seed {})", result.seed);
+      test.outcome = result.outcome;
+      if (result.outcome == sim::Outcome::pass) continue;
+      const std::vector<std::string> lines = reasons(scenario, result);
+      test.message = lines.front();
+      test.details = fmt::format("{}\nreplay: {}", fmt::join(lines, "\n"),
+                                 replay_command(scenario, result, report));
+    }
+  }
+  return document("scenarios", tests, 0);
+}
+
+std::string to_junit(const CampaignReport& report) {
+  const fuzz::CampaignResult& result = report.result;
+  std::vector<TestCase> tests;
+  for (const fuzz::Finding& finding : result.findings) {
+    const fuzz::Symptom& symptom = finding.failure.symptom;
+    tests.push_back(
+        {symptom.invariant, finding.id,
+         symptom.is_violation() ? sim::Outcome::violation : sim::Outcome::inconclusive,
+         finding.failure.message,
+         fmt::format("{}\nreplay: {}\n\n{}", history(finding),
+                     replay_command(report.program, finding.file), finding.scenario_text)});
+  }
+  if (tests.empty()) {
+    tests.push_back({"campaign", report.engine, result.outcome(), verdict(result),
+                     fmt::format("{}", fmt::join(totals(report), "\n"))});
+  }
+  return document("campaign", tests, result.elapsed_s);
+}
+
+}  // namespace stalemate::reports

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "stalemate/reports/quoting.hpp"
+#include "wording.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+constexpr std::size_t line_width = 100;
+
+/// A heading and names, over as many lines as they need. Nothing if there are no names.
+std::string wrapped(std::string_view heading, const std::vector<std::string>& names) {
+  if (names.empty()) return {};
+  std::string text;
+  std::string line = fmt::format("{}:", heading);
+  for (const std::string& name : names) {
+    if (line.size() + name.size() >= line_width) text += std::exchange(line, " ") + "\n";
+    line += " " + name;
+  }
+  return text + line + "\n";
+}
+
+}  // namespace
+
+const sim::RegressionResult& ScenarioReport::worst() const {
+  return *std::ranges::min_element(results, {}, &sim::RegressionResult::outcome);
+}
+
+sim::Outcome RegressionReport::outcome() const {
+  sim::Outcome gravest = sim::Outcome::pass;
+  for (const ScenarioReport& each : scenarios) gravest = std::min(gravest, each.worst().outcome);
+  return gravest;
+}
+
+std::string to_text(const ScenarioReport& scenario, const RegressionReport& whole) {
+  const sim::RegressionResult& worst = scenario.worst();
+  std::string text = fmt::format("{}  {} ({})\n", sim::to_text(worst.outcome),
+                                 scenario.scenario.name, extent(scenario));
+  for (const std::string& reason : reasons(scenario, worst)) text += fmt::format("  {}\n", reason);
+  for (const std::string& line : warnings(scenario)) text += fmt::format("  warning: {}\n", line);
+  if (worst.outcome != sim::Outcome::pass) {
+    text += fmt::format("  replay: {}\n", replay_command(scenario, worst, whole));
+  }
+  return printable(text);
+}
+
+std::string totals_line(const RegressionReport& report) {
+  std::map<sim::Outcome, std::size_t> by_outcome;
+  for (const ScenarioReport& scenario : report.scenarios) ++by_outcome[scenario.worst().outcome];
+  std::vector<std::string> parts;
+  parts.reserve(by_outcome.size());
+  for (const auto& [outcome, count] : by_outcome) {
+    parts.push_back(fmt::format("{} {}", count, sim::to_text(outcome)));
+  }
+  return fmt::format("{}: {}", counted(report.scenarios.size(), "scenario"),
+                     fmt::join(parts, ", "));
+}
+
+std::string to_text(const CampaignReport& report) {
+  const fuzz::CampaignResult& result = report.result;
+  std::string text;
+  for (const fuzz::Finding& finding : result.findings) {
+    text += fmt::format("{}\n  {}\n  {}\n  replay: {}\n\n", finding.id, finding.failure.message,
+                        history(finding), replay_command(report.program, finding.file));
+  }
+  for (const std::string& line : totals(report)) text += line + "\n";
+  for (const auto& file : result.inconclusive_files) {
+    text += fmt::format("inconclusive: {}\n", replay_command(report.program, file));
+  }
+  // One scenario, or a search cut short by its finding, is not meant to reach everything.
+  if (!report.points && !result.stopped_on_finding) {
+    text += wrapped("probes missed", never_counted(result.probes));
+    text += wrapped("premises that never held", never_counted(result.premises));
+    text += wrapped("faults that never took effect", never_counted(result.faults));
+  }
+  return printable(text + verdict(result) + "\n");
+}
+
+std::string progress_line(const fuzz::CampaignResult& result) {
+  const double rate =
+      result.elapsed_s > 0 ? static_cast<double>(result.runs) / result.elapsed_s : 0;
+  return fmt::format("{:.0f}s: {}, {:.0f} a second, {} of {} probes, {}", result.elapsed_s,
+                     counted(result.runs, "run"), rate, probes_hit(result), result.probes.size(),
+                     counted(result.findings.size(), "finding"));
+}
+
+}  // namespace stalemate::reports

@@ -1,0 +1,119 @@
+#include "wording.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::reports {
+
+std::vector<std::string> reasons(const ScenarioReport& scenario,
+                                 const sim::RegressionResult& result) {
+  std::vector<std::string> lines;
+  for (const sim::Violation& violation : result.run.violations) {
+    lines.push_back(fmt::format("{} at {:.3f}s (event {}): {}", violation.invariant,
+                                to_seconds(violation.at.time_since_epoch()), violation.event,
+                                violation.message()));
+  }
+  const auto add = [&](const std::vector<sim::StepNote>& notes) {
+    for (const sim::StepNote& note : notes) {
+      lines.push_back(fmt::format("step {} ({}): {}", note.step + 1,
+                                  sim::to_text(scenario.scenario.plan.steps[note.step]),
+                                  note.text));
+    }
+  };
+  add(result.run.misses);
+  // Only --strict fails a run that missed nothing.
+  if (result.outcome == sim::Outcome::failed_expectation && lines.empty()) add(result.run.warnings);
+  for (const std::string& defect : result.uncaught) {
+    lines.push_back(fmt::format("no invariant broke with {} on", defect));
+  }
+  if (!result.run.inconclusive.empty()) lines.push_back(result.run.inconclusive);
+  return lines;
+}
+
+std::vector<std::string> warnings(const ScenarioReport& scenario) {
+  std::map<std::pair<std::size_t, std::string>, std::size_t> seeds;
+  for (const sim::RegressionResult& result : scenario.results) {
+    for (const sim::StepNote& note : result.run.warnings) ++seeds[{note.step, note.text}];
+  }
+  std::vector<std::string> lines;
+  for (const auto& [note, count] : seeds) {
+    lines.push_back(fmt::format("step {}: {}", note.first + 1, note.second));
+    if (count < scenario.results.size()) {
+      lines.back() += fmt::format(" ({} of {} seeds)", count, scenario.results.size());
+    }
+  }
+  return lines;
+}
+
+std::string extent(const ScenarioReport& scenario) {
+  const sim::RegressionResult& worst = scenario.worst();
+  const std::size_t seeds = scenario.results.size();
+  if (seeds == 1) return fmt::format("seed {}, {}", worst.seed, counted(worst.run.events, "event"));
+  if (worst.outcome == sim::Outcome::pass) return counted(seeds, "seed");
+  const auto alike =
+      std::ranges::count(scenario.results, worst.outcome, &sim::RegressionResult::outcome);
+  return fmt::format("{} of {} seeds, first {}", alike, seeds, worst.seed);
+}
+
+std::string replay_command(const ScenarioReport& scenario, const sim::RegressionResult& result,
+                           const RegressionReport& whole) {
+  std::vector<std::string> flags = whole.flags;
+  if (result.seed != scenario.scenario.plan.seed) {
+    flags.insert(flags.end(), {"--seed", std::to_string(result.seed)});
+  }
+  return replay_command(whole.program, scenario.file, flags);
+}
+
+std::string history(const fuzz::Finding& finding) {
+  std::string steps = counted(finding.steps, "step");
+  if (finding.steps < finding.steps_before_shrinking) {
+    steps += fmt::format(", shrunk from {}", finding.steps_before_shrinking);
+  }
+  return fmt::format("seen in {}, first in run {}; {}", counted(finding.count, "run"),
+                     finding.first_run, steps);
+}
+
+std::vector<std::string> totals(const CampaignReport& report) {
+  const fuzz::CampaignResult& result = report.result;
+  std::vector<std::string> lines{fmt::format("{}, seed {}", report.engine, report.seed)};
+  if (report.shard.count > 1) {
+    lines.back() += fmt::format(", shard {}/{}", report.shard.index, report.shard.count);
+  }
+  if (!report.defects.empty()) {
+    lines.back() += fmt::format(", with {} on", fmt::join(report.defects, ", "));
+  }
+  if (report.points) {
+    lines.push_back(fmt::format("{} tried; {} skipped, which could not change the outcome",
+                                counted(report.points->tried, "point"), report.points->skipped));
+  }
+  lines.push_back(
+      fmt::format("{} of {:.1f} steps on average, {}, {:.0f} simulated seconds, {:.1f} CPU seconds",
+                  counted(result.runs, "run"), mean_steps(result), counted(result.events, "event"),
+                  result.simulated_s, result.cpu_s));
+  lines.push_back(fmt::format("{} of {} probes hit; {} inconclusive", probes_hit(result),
+                              result.probes.size(), counted(result.inconclusive, "run")));
+  if (result.interrupted) lines.emplace_back("interrupted before its limit");
+  return lines;
+}
+
+std::string verdict(const fuzz::CampaignResult& result) {
+  if (!result.findings.empty()) return counted(result.findings.size(), "finding");
+  if (result.outcome() == sim::Outcome::pass) return "no findings";
+  if (result.runs == 0) return "inconclusive: nothing ran";
+  return "inconclusive: more than 0.1% of the runs proved nothing";
+}
+
+double mean_steps(const fuzz::CampaignResult& result) {
+  if (result.runs == 0) return 0;
+  return static_cast<double>(result.steps) / static_cast<double>(result.runs);
+}
+
+std::size_t probes_hit(const fuzz::CampaignResult& result) {
+  return result.probes.size() - never_counted(result.probes).size();
+}
+
+}  // namespace stalemate::reports

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "stalemate/reports/campaign_report.hpp"
+#include "stalemate/reports/regression_report.hpp"
+
+/// Sentences that the text, JUnit and HTML reports share. None is escaped.
+namespace stalemate::reports {
+
+/// Why a result is not a pass, a line for each reason.
+std::vector<std::string> reasons(const ScenarioReport& scenario,
+                                 const sim::RegressionResult& result);
+/// Each once, with the number of seeds that gave it.
+std::vector<std::string> warnings(const ScenarioReport& scenario);
+/// Such as "3 of 200 seeds".
+std::string extent(const ScenarioReport& scenario);
+std::string replay_command(const ScenarioReport& scenario, const sim::RegressionResult& result,
+                           const RegressionReport& whole);
+
+std::string history(const fuzz::Finding& finding);
+/// What was done, a line for each fact.
+std::vector<std::string> totals(const CampaignReport& report);
+std::string verdict(const fuzz::CampaignResult& result);
+double mean_steps(const fuzz::CampaignResult& result);
+std::size_t probes_hit(const fuzz::CampaignResult& result);
+
+}  // namespace stalemate::reports
