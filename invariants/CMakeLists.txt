@@ -1,0 +1,1 @@
+stalemate_library(invariants USES stalemate::ledger stalemate::sim HIDES Boost::headers)

@@ -1,0 +1,1 @@
+stalemate_library(ledger USES stalemate::records)

@@ -180,6 +180,7 @@ class Runner {
     run_to(simulation_.network().last_delayed_arrival());
 
     Conditions& conditions = stage_.conditions();
+    conditions.faults_remain = faults_remain;
     conditions.disturbed = conditions.disturbed || faults_remain;
     if (!conditions.disturbed) {
       run_for(prompt_reaction);

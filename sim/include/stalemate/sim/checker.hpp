@@ -37,6 +37,8 @@ struct Hindrance {
 struct Conditions {
   /// Whether any fault has taken effect since the world was last at rest.
   bool disturbed = false;
+  /// Whether a fault has outlasted the present `settle`.
+  bool faults_remain = false;
   std::vector<Hindrance> hindrances;
 
   /// Whether a fault that is still on may block such calls of this process. An empty argument

@@ -1,0 +1,11 @@
+#include "derived_tables_agree/parts.hpp"
+#include "support/joint.hpp"
+
+namespace stalemate::invariants {
+
+const Declaration derived_tables_agree{
+    "derived-tables-agree",
+    "Every index, counter and tracker equals a fresh computation from the records.",
+    make_joint<recompute_object_summaries>};
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,50 @@
+#include <fmt/format.h>
+
+#include "support/objects.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+/// The store publishes the edit that clears the last finalizer before the removal that follows
+/// from it, so a rightly removed object shows none.
+class FinalizersHold : public Oracle {
+ public:
+  FinalizersHold(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
+    watch(&FinalizersHold::on_change);
+  }
+
+ private:
+  void on_change(const ObjectChange& change) {
+    if (change.before == nullptr) return;
+    const core::Object& before = *change.before->object;
+    if (before.finalizers.empty()) return;
+    if (before.deleted) referee().premise_held();
+    if (change.after == nullptr) {
+      referee().report(
+          {.what = "an object left the store with a finalizer on it",
+           .keys = {key_of(before.key)},
+           .expected = fmt::format("it to wait for {}", fmt::join(before.finalizers, ", ")),
+           .actual = "it removed"});
+      return;
+    }
+    const Address writer = change.writer.process;
+    for (const std::string& finalizer : before.finalizers) {
+      if (writer == ledger().user || change.after->object->has_finalizer(finalizer) ||
+          writer == ledger().objects->holder_of(before, finalizer)) {
+        continue;
+      }
+      referee().report({.what = "a controller dropped a finalizer that is not its own",
+                        .keys = {key_of(before.key)},
+                        .expected = finalizer + " to stay",
+                        .actual = "it removed by " + ledger().name_of(writer)});
+    }
+  }
+};
+
+}  // namespace
+
+const Declaration finalizers_hold{"finalizers-hold",
+                                  "No object leaves the store while it carries a finalizer.",
+                                  make<FinalizersHold>};
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,96 @@
+#include "support/objects.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+class HistoryMinimal : public Oracle {
+ public:
+  HistoryMinimal(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
+    watch(&HistoryMinimal::on_change);
+  }
+
+  void at_rest() override {
+    if (!ledger().objects || trimming_blocked()) return;
+    auto revisions = objects().by_controller(core::revision_kind);
+    auto pods = objects().by_controller(core::pod_kind);
+    for (const auto& [name, set] : objects().store->of_kind(core::stateful_set_kind)) {
+      if (!set->deleted) check_limit(*set, revisions[set->uid], pods[set->uid]);
+    }
+  }
+
+ private:
+  const ledger::ObjectLedger& objects() const { return *ledger().objects; }
+
+  void on_change(const ObjectChange& change) {
+    if (change.before != nullptr) return;
+    const Object& created = *change.after->object;
+    if (created.key.kind != core::revision_kind || created.controller() == nullptr) return;
+    referee().premise_held();
+    const core::Uid set = created.controller_uid();
+    const core::PodTemplate& data = revision_spec(created).data;
+    const core::ObjectsByName& all = objects().store->of_kind(core::revision_kind);
+    for (auto entry = all.lower_bound({created.ns(), ""});
+         entry != all.end() && entry->first.ns == created.ns(); ++entry) {
+      const ObjectPtr& twin = entry->second;
+      if (twin->uid == created.uid || !lives_under(twin, set) ||
+          revision_spec(*twin).data != data || was_adopted(*twin) || met_real_collision(set)) {
+        continue;
+      }
+      referee().report({.what = "a set got a second revision of one template",
+                        .keys = {key_of(created.key), key_of(twin->key)},
+                        .expected = "one revision of template " + data.image,
+                        .actual = fmt::format("{} beside {}", created.name(), twin->name())});
+    }
+  }
+
+  bool was_adopted(const Object& revision) const {
+    return objects().states_of(revision.key, revision.uid).front()->controller_uid() !=
+           revision.controller_uid();
+  }
+
+  /// After a real collision a template hashes to a new name, so a lagging cache can hide its twin.
+  bool met_real_collision(core::Uid set) const {
+    return std::ranges::any_of(objects().attempts_of(set), [&](const auto& attempt) {
+      return std::ranges::any_of(objects().states_of(attempt.key), [&](const ObjectPtr& holder) {
+        return holder && (!lives_under(holder, set) || revision_spec(*holder).data != attempt.data);
+      });
+    });
+  }
+
+  /// Trouble with writing pods is no reason to let history grow.
+  bool trimming_blocked() const {
+    if (any_hindered(objects().api_servers)) return true;
+    return std::ranges::any_of(conditions().hindrances, [&](const sim::Hindrance& hindrance) {
+      const bool pod_write = hindrance.kind == core::pod_kind && !hindrance.op.empty() &&
+                             hindrance.op != "list" && hindrance.op != "watch";
+      return hindrance.process == objects().set_controller && !pod_write;
+    });
+  }
+
+  void check_limit(const Object& set, const std::vector<ObjectPtr>& revisions,
+                   const std::vector<ObjectPtr>& pods) {
+    std::set<std::string_view> in_use{set_status(set).current_revision,
+                                      set_status(set).update_revision};
+    for (const ObjectPtr& pod : pods) in_use.insert(pod->label(core::revision_label));
+    const auto unused = std::ranges::count_if(revisions, [&](const ObjectPtr& revision) {
+      return !revision->deleted && !in_use.contains(revision->name());
+    });
+    if (unused <= set_spec(set).history_limit) return;
+    referee().report({.what = "a set keeps more unused revisions than its limit",
+                      .keys = {key_of(set.key)},
+                      .expected = fmt::format("at most {}", set_spec(set).history_limit),
+                      .actual = std::to_string(unused)});
+  }
+};
+
+}  // namespace
+
+const Declaration history_minimal{
+    "history-minimal",
+    "A set has one revision for each template, and at rest no more unused ones than its limit.",
+    make<HistoryMinimal>};
+
+}  // namespace stalemate::invariants

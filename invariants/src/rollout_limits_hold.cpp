@@ -1,0 +1,126 @@
+#include "support/objects.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+/// A controller's step is in order if some spec that it could have seen allows it, given some
+/// state that it could have seen of each neighbouring pod.
+class RolloutLimitsHold : public Oracle {
+ public:
+  RolloutLimitsHold(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
+    watch(&RolloutLimitsHold::on_object);
+  }
+
+ private:
+  /// What a step would break under one version of its set; empty if nothing.
+  using Rule = std::string_view (RolloutLimitsHold::*)(const Object& set, const Object&) const;
+
+  const ledger::ObjectLedger& objects() const { return *ledger().objects; }
+
+  void on_object(const ObjectChange& change) {
+    if (change.writer.process != objects().set_controller) return;
+    const Object& object = *change.latest()->object;
+    if (object.key.kind == core::pod_kind && change.before == nullptr) {
+      judge(object, objects().controller_states(object), &RolloutLimitsHold::against_creating);
+    } else if (object.key.kind == core::pod_kind && newly_deleted(change) != nullptr) {
+      judge(object, objects().controller_states(object), &RolloutLimitsHold::against_deleting);
+    } else if (object.key.kind == core::stateful_set_kind && change.before != nullptr) {
+      const Object& before = *change.before->object;
+      const bool advanced =
+          set_status(before).current_revision != set_status(object).current_revision;
+      if (!advanced || !lasting_current_revision(before)) return;
+      judge(object, objects().states_of(object.key, object.uid),
+            &RolloutLimitsHold::against_completing);
+    }
+  }
+
+  void judge(const Object& object, const std::vector<ObjectPtr>& sets, Rule rule) {
+    if (sets.empty()) return;
+    referee().premise_held();
+    const auto allows = [&](const ObjectPtr& set) { return (this->*rule)(*set, object).empty(); };
+    if (std::any_of(sets.rbegin(), sets.rend(), allows)) return;
+    const Object& set = *sets.back();
+    referee().report({.what = std::string((this->*rule)(set, object)),
+                      .keys = {key_of(object.key), key_of(set.key)},
+                      .expected = "an orderly rollout of " + set_spec(set).describe(),
+                      .actual = object.describe()});
+  }
+
+  bool seen_running(const Object& set, int ordinal, const core::PodTemplate* data = nullptr) const {
+    return std::ranges::any_of(
+        objects().states_of(pod_key(set, ordinal)), [&](const ObjectPtr& pod) {
+          return pod && is_running(*pod) && (data == nullptr || pod_template(*pod) == *data);
+        });
+  }
+
+  /// The object, if no view since the last rest could have missed it.
+  ObjectPtr lasting(const Object& set, const core::ObjectKey& key) const {
+    const std::vector<ObjectPtr> states = objects().states_of(key);
+    const auto lives = [&](const ObjectPtr& state) { return lives_under(state, set.uid); };
+    return std::ranges::all_of(states, lives) ? states.back() : nullptr;
+  }
+
+  /// The status's current revision, unless it has been deleted or lost since it was named there.
+  ObjectPtr lasting_current_revision(const Object& set) const {
+    const std::vector<ObjectPtr> states =
+        objects().states_of(revision_key(set, set_status(set).current_revision));
+    const auto lives = [&](const ObjectPtr& state) { return lives_under(state, set.uid); };
+    const auto first = states.begin() + (states.front() ? 0 : 1);
+    return first != states.end() && std::all_of(first, states.end(), lives) ? states.back()
+                                                                            : nullptr;
+  }
+
+  std::string_view against_creating(const Object& set, const Object& pod) const {
+    const core::StatefulSetSpec& spec = set_spec(set);
+    const int ordinal = ordinal_of(pod);
+    if (ordinal >= spec.replicas) return "a pod was made beyond the replica count";
+    if (ordinal > 0 && !seen_running(set, ordinal - 1)) {
+      return "a pod was made before the one below it was ready";
+    }
+    if (!is_rolling(spec) || ordinal >= spec.partition) {
+      return pod_template(pod) == spec.pod_template ? "" : "a pod was made from a wrong template";
+    }
+    const ObjectPtr current = lasting_current_revision(set);
+    const bool held = !current || revision_spec(*current).data == pod_template(pod);
+    return held ? "" : "a pod below the partition was made from a new template";
+  }
+
+  std::string_view against_deleting(const Object& set, const Object& pod) const {
+    const core::StatefulSetSpec& spec = set_spec(set);
+    const int ordinal = ordinal_of(pod);
+    if (ordinal >= spec.replicas) {
+      return lasting(set, pod_key(set, ordinal + 1)) ? "a set was scaled down out of order" : "";
+    }
+    if (!is_rolling(spec)) return "a pod was replaced although the strategy is OnDelete";
+    if (ordinal < spec.partition) return "a pod below the partition was replaced";
+    if (ordinal + 1 < spec.replicas && !seen_running(set, ordinal + 1, &spec.pod_template)) {
+      return "a pod was replaced before the one above it was updated and ready";
+    }
+    if (ordinal > 0 && !seen_running(set, ordinal - 1)) {
+      return "a pod was replaced while another was down";
+    }
+    return "";
+  }
+
+  std::string_view against_completing(const Object& set, const Object& /*written*/) const {
+    const core::StatefulSetSpec& spec = set_spec(set);
+    if (!is_rolling(spec)) return "the current revision moved although the strategy is OnDelete";
+    for (int ordinal = 0; ordinal < spec.replicas; ++ordinal) {
+      if (!seen_running(set, ordinal, &spec.pod_template)) {
+        return "a rollout was called complete before every replica was updated and ready";
+      }
+    }
+    return "";
+  }
+};
+
+}  // namespace
+
+const Declaration rollout_limits_hold{"rollout-limits-hold",
+                                      "A rollout respects its partition, order and parallelism.",
+                                      make<RolloutLimitsHold>};
+
+}  // namespace stalemate::invariants

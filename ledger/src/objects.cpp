@@ -1,0 +1,109 @@
+#include "stalemate/ledger/objects.hpp"
+
+namespace stalemate::ledger {
+
+using core::Object;
+using core::ObjectKey;
+using core::ObjectPtr;
+using core::Uid;
+
+namespace {
+
+bool orphans_dependents(const ObjectPtr& object) {
+  return object && object->deleted && object->has_finalizer(core::orphan_finalizer);
+}
+
+}  // namespace
+
+void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_user) {
+  const ObjectPtr before = change.before != nullptr ? change.before->object : nullptr;
+  const ObjectPtr after = change.after != nullptr ? change.after->object : nullptr;
+  std::vector<ObjectPtr>& states = changed_[change.latest()->object->key];
+  if (states.empty()) states.push_back(before);
+  states.push_back(after);
+
+  if (orphans_dependents(after) && !orphans_dependents(before)) promise_to_orphan(*after);
+  if (!by_user || !before || !after) return;
+  if (orphans_dependents(before) && !orphans_dependents(after)) {
+    std::erase_if(orphan_promises_, [&](const auto& pair) { return pair.first == before->uid; });
+  }
+  if (before->has_finalizer(core::balancer_finalizer) &&
+      !after->has_finalizer(core::balancer_finalizer)) {
+    stripped_services_.insert(before->uid);
+  }
+}
+
+void ObjectLedger::promise_to_orphan(const Object& owner) {
+  for (const auto& [kind, objects] : store->by_kind) {
+    for (const auto& [name, object] : objects) {
+      if (object->has_owner(owner.uid)) orphan_promises_.insert({owner.uid, object->uid});
+    }
+  }
+}
+
+void ObjectLedger::record_attempt(const Object& revision) {
+  attempts_[revision.controller_uid()].push_back(
+      {revision.key, revision.spec.as<core::RevisionSpec>().data});
+}
+
+void ObjectLedger::on_rest() {
+  changed_.clear();
+  attempts_.clear();
+}
+
+std::vector<ObjectPtr> ObjectLedger::states_of(const ObjectKey& key) const {
+  const auto found = changed_.find(key);
+  return found != changed_.end() ? found->second : std::vector{store->find(key)};
+}
+
+std::vector<ObjectPtr> ObjectLedger::states_of(const ObjectKey& key, Uid uid) const {
+  std::vector<ObjectPtr> states = states_of(key);
+  std::erase_if(states, [uid](const ObjectPtr& state) { return !state || state->uid != uid; });
+  return states;
+}
+
+std::vector<ObjectPtr> ObjectLedger::controller_states(const Object& dependent) const {
+  const core::OwnerReference* owner = dependent.controller();
+  if (owner == nullptr) return {};
+  return states_of({owner->kind, {dependent.ns(), owner->name}}, owner->uid);
+}
+
+std::set<ObjectKey> ObjectLedger::recent_keys(std::string_view kind, const std::string& ns) const {
+  std::set<ObjectKey> keys;
+  const core::ObjectsByName& present = store->of_kind(kind);
+  for (auto entry = present.lower_bound({ns, ""}); entry != present.end() && entry->first.ns == ns;
+       ++entry) {
+    keys.insert(entry->second->key);
+  }
+  for (auto entry = changed_.lower_bound({kind, {ns, ""}});
+       entry != changed_.end() && entry->first.kind == kind && entry->first.name.ns == ns;
+       ++entry) {
+    keys.insert(entry->first);
+  }
+  return keys;
+}
+
+std::map<Uid, std::vector<ObjectPtr>> ObjectLedger::by_controller(std::string_view kind) const {
+  std::map<Uid, std::vector<ObjectPtr>> groups;
+  for (const auto& [name, object] : store->of_kind(kind)) {
+    groups[object->controller_uid()].push_back(object);
+  }
+  return groups;
+}
+
+Address ObjectLedger::holder_of(const Object& object, std::string_view finalizer) const {
+  if (finalizer == core::orphan_finalizer || finalizer == core::foreground_finalizer) {
+    return collector;
+  }
+  if (object.key.kind != core::service_kind) return Address::nobody;
+  if (finalizer == core::balancer_finalizer) return service_controller;
+  return finalizer == core::drain_finalizer ? drain_controller : Address::nobody;
+}
+
+std::span<const RevisionAttempt> ObjectLedger::attempts_of(Uid set) const {
+  const auto found = attempts_.find(set);
+  if (found == attempts_.end()) return {};
+  return found->second;
+}
+
+}  // namespace stalemate::ledger

@@ -1,0 +1,55 @@
+#include "kubernetes/client.hpp"
+
+namespace stalemate::world {
+namespace {
+
+void edit_service(const Value& args, core::Object& service) {
+  core::ServiceSpec spec = service.spec.as<core::ServiceSpec>();
+  if (args["type"].given()) spec.type = from_text<core::ServiceType>(args["type"].text());
+  if (args["internal"].given()) spec.internal = args["internal"].flag();
+  if (args["traffic-policy"].given()) {
+    spec.traffic_policy = from_text<core::TrafficPolicy>(args["traffic-policy"].text());
+  }
+  if (args["ports"].given()) {
+    spec.ports.clear();
+    for (const sim::Field& port : args["ports"].fields()) {
+      spec.ports.push_back(static_cast<int>(port.value.integer()));
+    }
+  }
+  service.spec = core::Payload(std::move(spec));
+  if (args["drain-on-delete"].given()) {
+    set_finalizer(service, core::drain_finalizer, args["drain-on-delete"].flag());
+  }
+}
+
+Task<Status> apply_service(Stage& stage, Value args) {
+  core::Object initial{.key = key_in(args, core::service_kind),
+                       .spec = core::Payload(core::ServiceSpec{.ports = {80}})};
+  co_return co_await apply_object(stage, std::move(initial),
+                                  std::bind_front(edit_service, std::move(args)));
+}
+
+}  // namespace
+
+void declare_service_verbs(sim::WorldType& world) {
+  world.add_request(
+      {"apply-service", "Create a Service, or change the fields given.", balancers_subsystem,
+       kubernetes_feature, 10, true},
+      {object_name_param("name", "Its name."), namespace_param(),
+       // Only a load balancer gives the controller anything to do.
+       param::choice<core::ServiceType>("type", "ClusterIP at first.")
+           .pool({"LoadBalancer", "ClusterIP"}),
+       param::flag("internal", "Whether the balancer is internal to the cloud's network."),
+       param::choice<core::TrafficPolicy>("traffic-policy",
+                                          "Local gives the balancer a health check of its own."),
+       param::list("ports", "Its ports; 80 at first.",
+                   param::integer("port", "A port.").between(1, 65'535).pool({80, 443}))
+           .between(1, 100)
+           .pool({1, 2})
+           .drawn(Drawn::rarely),
+       param::flag("drain-on-delete",
+                   "Add the finalizer of a controller that closes the ports before it lets go.")},
+      apply_service);
+}
+
+}  // namespace stalemate::world

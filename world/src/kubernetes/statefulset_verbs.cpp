@@ -1,0 +1,118 @@
+#include "kubernetes/client.hpp"
+#include "stalemate/core/statefulsets/kinds.hpp"
+
+namespace stalemate::world {
+namespace {
+
+using core::StatefulSetSpec;
+
+/// The key "label" gets a set's name, which its selector asks for.
+core::PodTemplate make_template(std::string_view label, const std::string& set,
+                                const std::string& image) {
+  return {
+      core::JsonText(fmt::format(
+          R"({{"metadata":{{"labels":{{"{}":{}}}}},"spec":{{"containers":[{{"image":{},"name":"main"}}]}}}})",
+          label, json_string(set), json_string(image))),
+      std::make_shared<const core::Labels>(core::Labels{{std::string(label), set}}), image};
+}
+
+core::PodTemplate template_of(const std::string& set, const std::string& image) {
+  return make_template("app", set, image);
+}
+
+void edit_spec(const Value& args, core::Object& set) {
+  StatefulSetSpec spec = set.spec.as<StatefulSetSpec>();
+  const auto take = [&](std::string_view key, int& field) {
+    if (args[key].given()) field = static_cast<int>(args[key].integer());
+  };
+  take("replicas", spec.replicas);
+  take("partition", spec.partition);
+  take("history-limit", spec.history_limit);
+  if (args["template"].given())
+    spec.pod_template = template_of(set.name(), args["template"].text());
+  if (args["update-strategy"].given()) {
+    spec.strategy = from_text<core::UpdateStrategy>(args["update-strategy"].text());
+  }
+  set.spec = core::Payload(std::move(spec));
+}
+
+Task<Status> apply_statefulset(Stage& stage, Value args) {
+  core::Object initial{.key = key_in(args, core::stateful_set_kind)};
+  initial.spec = core::Payload(StatefulSetSpec{.selector = {{"app", initial.name()}},
+                                               .pod_template = template_of(initial.name(), "v1")});
+  co_return co_await apply_object(stage, std::move(initial),
+                                  std::bind_front(edit_spec, std::move(args)));
+}
+
+Task<Status> collide_revision(Stage& stage, Value args) {
+  const core::ObjectKey key = key_in(args, core::stateful_set_kind, "statefulset");
+  const auto set = co_await call_api(stage, core::GetObject{key});
+  if (!set && !set.failed_with(Code::not_found)) co_return set.error();
+  const int collisions = set ? (*set)->status.as<core::StatefulSetStatus>().collision_count : 0;
+
+  const std::string& name = key.name.name;
+  const core::PodTemplate other = make_template("collides-with", name, "unrelated");
+  core::Object revision{
+      .key = {core::revision_kind,
+              {key.name.ns,
+               core::revision_name(name, template_of(name, args["template"].text()), collisions)}},
+      .labels = *other.labels,
+      .spec = core::Payload(core::RevisionSpec{other, 1})};
+  co_return co_await create_object(stage, std::move(revision));
+}
+
+Task<Status> delete_revision(Stage& stage, Value args) {
+  const auto list =
+      co_await call_api(stage, core::ListObjects{core::revision_kind, args["namespace"].text()});
+  if (!list) co_return list.error();
+  const std::string& set = args["statefulset"].text();
+  const core::PodTemplate data = template_of(set, args["template"].text());
+  const std::string first_name = core::revision_name(set, data, 0);
+  for (const core::ObjectPtr& revision : list->items) {
+    if (revision->spec.as<core::RevisionSpec>().data == data || revision->name() == first_name) {
+      co_return status_of(co_await call_api(stage, core::DeleteObject{revision->key}));
+    }
+  }
+  co_return Error{Code::not_found, "there is no such revision"};
+}
+
+Param template_param() {
+  return param::text("template", "The pods' image. One that starts with 'broken' never runs.")
+      .pool({"v1", "v2", "v3", "broken"});
+}
+
+}  // namespace
+
+void declare_statefulset_verbs(sim::WorldType& world) {
+  constexpr std::int64_t most_pods = 100'000;
+  world.add_request(
+      {"apply-statefulset", "Create a StatefulSet, or change the fields given.",
+       statefulsets_subsystem, kubernetes_feature, 10, true},
+      {object_name_param("name", "Its name."), namespace_param(),
+       param::integer("replicas", "How many pods; 1 at first.")
+           .between(0, most_pods)
+           .pool({1, 2, 3, 0}),
+       template_param(),
+       param::integer("partition", "A rolling update leaves the pods below this ordinal alone.")
+           .between(0, most_pods)
+           .pool({0, 1, 2}),
+       param::integer("history-limit", "How many unused revisions to keep; 10 at first.")
+           .between(0, most_pods)
+           .pool({0, 1}),
+       param::choice<core::UpdateStrategy>("update-strategy", "When pods take a new template.")
+           .drawn(Drawn::rarely)},
+      apply_statefulset);
+
+  const std::vector<Param> revision{
+      object_name_param("statefulset", "The set, which need not exist."), namespace_param(),
+      template_param().required()};
+  world.add_request(
+      {"collide-revision", "Store an unrelated revision under the name that a template would take.",
+       statefulsets_subsystem, kubernetes_feature, 1},
+      revision, collide_revision);
+  world.add_request({"delete-revision", "Delete the revision that holds a template, or its name.",
+                     statefulsets_subsystem, kubernetes_feature, 1},
+                    revision, delete_revision);
+}
+
+}  // namespace stalemate::world
