@@ -1,5 +1,7 @@
 #include "stalemate/runtime/process.hpp"
 
+#include <algorithm>
+
 namespace stalemate {
 namespace {
 

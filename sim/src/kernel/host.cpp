@@ -28,6 +28,13 @@ void Host::crash() {
   if (crashes_++ > 0) return;
   destroy_process();
   unfinished_writes_.clear();
+  // Requests carry no incarnation, so those that a pause held would reach the successor.
+  EventQueue& queue = simulation_.queue();
+  std::erase_if(held_, [&](EventQueue::Slot slot) {
+    if (queue[slot].kind != EventKind::request) return false;
+    queue.release(slot);
+    return true;
+  });
   simulation_.network().on_crash(address_);
 }
 

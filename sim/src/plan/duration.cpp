@@ -33,12 +33,12 @@ Duration parse_duration(std::string_view text, Position position) {
   std::string_view rest = text;
   do {
     const std::string_view whole = take_any_of(rest, "0123456789");
-    const bool has_point = take_any_of(rest, ".") == ".";
+    const std::string_view point = take_any_of(rest, ".");
     const std::string_view fraction = take_any_of(rest, "0123456789");
     take_any_of(rest, " ");
     const std::string_view suffix = take_any_of(rest, "abcdefghijklmnopqrstuvwxyz");
     take_any_of(rest, " ");
-    if ((whole.empty() && fraction.empty()) || has_point == fraction.empty()) {
+    if ((whole.empty() && fraction.empty()) || point != (fraction.empty() ? "" : ".")) {
       throw bad("is not like 500ms, 1.5s or 1m30s");
     }
     if (suffix.empty() && rest.empty()) throw bad("has no unit; add one of h, m, s, ms or us");

@@ -60,7 +60,7 @@ class Runner {
     boot();
     for (std::size_t index = 0; index < plan_.steps.size() && !over(); ++index) perform(index);
     if (!at_rest_) settle();
-    while (!watches_.empty() && !over()) run_to(watches_.back().until + 1us);
+    while (!watches_.empty() && !over()) run_to(watches_.back().until);
     director_.finish();
   }
 
@@ -78,9 +78,15 @@ class Runner {
   bool run_until(Instant limit, Condition done) {
     while (!over()) {
       if (done()) return true;
-      const bool stepped = simulation_.step(limit);
+      // Time alone can change a table, so the clock stops wherever a watch ends.
+      Instant stop = limit;
+      for (const Watch& watch : watches_) stop = std::min(stop, watch.until);
+      const bool stepped = simulation_.step(stop);
       if (!watches_.empty()) check_watches();
-      if (!stepped) break;
+      if (!stepped) {
+        std::erase_if(watches_, [&](const Watch& watch) { return watch.until <= stop; });
+        if (stop == limit) return done();
+      }
       if (simulation_.events() > budget_ && !over()) {
         result_.inconclusive = fmt::format("the budget of {} events was spent", budget_);
       }
@@ -151,14 +157,13 @@ class Runner {
     const Duration span = args["throughout"].given() ? args["throughout"].duration() : 0s;
     watches_.push_back({index, Expectation(world_, args), simulation_.now() + span});
     check_watches();
-    if (span == 0s)
-      std::erase_if(watches_, [&](const Watch& watch) { return watch.step == index; });
+    if (span > 0s) return;
+    std::erase_if(watches_, [&](const Watch& watch) { return watch.step == index; });
   }
 
   void check_watches() {
     const Instant now = simulation_.now();
     std::erase_if(watches_, [&](const Watch& watch) {
-      if (now > watch.until) return true;
       if (watch.expectation.holds(stage_)) return false;
       result_.misses.push_back(
           {watch.step, fmt::format("at {:.3f}s, {}", to_seconds(now.time_since_epoch()),

@@ -83,6 +83,7 @@ struct Subsystem {
 struct WorldType {
   /// Has the verbs and tables that every world has.
   WorldType();
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque may allocate.
   WorldType(WorldType&&) = default;
 
   /// The keys under `world` in a scenario.
