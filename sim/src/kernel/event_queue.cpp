@@ -12,9 +12,10 @@ TimerId EventQueue::push(Instant time, EventKind kind) {
   free_.pop_back();
   Cell& cell = *cells_[slot];
   cell.event.kind = kind;
-  cell.entry = {time, ++pushed_, slot};
   if (cell.event.in_flight()) ++in_flight_;
-  restore(slot);
+  const Entry entry{time, ++pushed_, slot};
+  cell.entry = entry;
+  insert(entry);
   return {slot, cell.generation};
 }
 
@@ -31,8 +32,12 @@ EventQueue::Slot EventQueue::pop() {
 }
 
 void EventQueue::restore(Slot slot) {
+  insert(cells_[slot]->entry);
+}
+
+void EventQueue::insert(Entry entry) {
   heap_.emplace_back();
-  sift_up(static_cast<std::uint32_t>(heap_.size() - 1), cells_[slot]->entry);
+  sift_up(static_cast<std::uint32_t>(heap_.size() - 1), entry);
 }
 
 void EventQueue::release(Slot slot) {

@@ -25,7 +25,9 @@ class Draws {
 
 /// Maps a draw to [least, most].
 inline Duration duration_between(std::uint64_t draw, Duration least, Duration most) {
-  return least + Duration(draw % static_cast<std::uint64_t>((most - least).count() + 1));
+  // Scaling takes the place of a division, which every message would pay for.
+  const auto choices = static_cast<__uint128_t>((most - least).count()) + 1;
+  return least + Duration(static_cast<Duration::rep>(draw * choices >> 64U));
 }
 
 }  // namespace stalemate::sim

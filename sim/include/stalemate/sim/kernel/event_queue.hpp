@@ -68,7 +68,8 @@ class EventQueue {
     Slot slot = 0;
 
     bool before(const Entry& other) const {
-      return time != other.time ? time < other.time : order < other.order;
+      // A tie on time becomes a borrow. A branch on it would be mispredicted half the time.
+      return time < other.time + Duration(order < other.order ? 1 : 0);
     }
   };
   struct Cell {
@@ -77,6 +78,7 @@ class EventQueue {
     std::uint32_t generation = 1;
   };
 
+  void insert(Entry entry);
   void remove(std::uint32_t position);
   void sift_up(std::uint32_t position, Entry entry);
   void place(std::uint32_t position, Entry entry);
