@@ -4,5 +4,5 @@ find_library(SIMGRID_LIBRARY simgrid REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(stalemate_bench ${sources})
 target_link_libraries(stalemate_bench PRIVATE
-  stalemate::sim benchmark::benchmark ${SIMGRID_LIBRARY})
+  stalemate::fuzz stalemate::world benchmark::benchmark ${SIMGRID_LIBRARY})
 stalemate_compile_options(stalemate_bench)

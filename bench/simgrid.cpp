@@ -5,6 +5,7 @@
 
 #include <simgrid/s4u.hpp>
 
+#include "stalemate/runtime/assert.hpp"
 #include "workloads.hpp"
 
 namespace stalemate::bench {
@@ -60,7 +61,7 @@ void simgrid_messages(benchmark::State& state) {
   }
   const double seconds_each =
       (s4u::Engine::get_clock() - start) * pairs / static_cast<double>(messages);
-  if (std::abs(seconds_each - 0.001) > 1e-6) state.SkipWithError("a message did not take 1 ms");
+  STALEMATE_ASSERT(std::abs(seconds_each - 0.001) < 1e-6);
   state.counters["simgrid"] = rate(messages);
 }
 

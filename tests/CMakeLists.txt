@@ -31,9 +31,12 @@ endfunction()
 stalemate_tests(simulator_tests FOLDERS runtime sim)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties
-  USES $<TARGET_NAME_IF_EXISTS:stalemate::world> stalemate::core stalemate::fuzz
-  $<TARGET_NAME_IF_EXISTS:stalemate::reports> rapidcheck nlohmann_json::nlohmann_json)
-if(TARGET tool_tests AND TARGET stalemate)
+  USES stalemate::world stalemate::fuzz stalemate::reports rapidcheck nlohmann_json::nlohmann_json)
+if(TARGET tool_tests)
   add_dependencies(tool_tests stalemate)
   target_compile_definitions(tool_tests PRIVATE STALEMATE_PROGRAM="$<TARGET_FILE:stalemate>")
 endif()
+
+add_executable(print_hashes determinism/print_hashes.cpp)
+target_link_libraries(print_hashes PRIVATE stalemate::world stalemate::fuzz)
+stalemate_compile_options(print_hashes)

@@ -1,5 +1,8 @@
 #include "support/play.hpp"
 
+#include <algorithm>
+#include <cctype>
+
 #include <fmt/core.h>
 
 #include "stalemate/sim/plan/scenario_file.hpp"
@@ -30,6 +33,12 @@ std::string complaints(const sim::RunResult& result) {
     text += fmt::format("warning at step {}: {}\n", warning.step + 1, warning.text);
   }
   if (!result.inconclusive.empty()) text += fmt::format("inconclusive: {}\n", result.inconclusive);
+  return text;
+}
+
+std::string test_name(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
   return text;
 }
 

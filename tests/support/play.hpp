@@ -18,4 +18,7 @@ sim::RunResult play(const sim::WorldType& world, std::string_view text,
 /// that `EXPECT_EQ(complaints(result), "")` shows what went wrong.
 std::string complaints(const sim::RunResult& result);
 
+/// `text` with all that googletest forbids in a test's name turned into underscores.
+std::string test_name(std::string text);
+
 }  // namespace stalemate::test

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,15 @@ class Rig {
     }
   }
 
+  /// Calls the server from the client, and runs until the call has ended.
+  template <class Request>
+  Result<typename Request::Reply> ask(Request request) {
+    std::optional<Result<typename Request::Reply>> reply;
+    start(client(), keep_reply(std::move(request), reply));
+    while (!reply) STALEMATE_ASSERT(simulation.step(Instant::max()));
+    return std::move(*reply);
+  }
+
   /// Adds `text` to the journal, with the time.
   void note(const std::string& text) {
     journal.push_back(to_text(simulation.now().time_since_epoch()) + " " + text);
@@ -41,7 +51,19 @@ class Rig {
   sim::Simulation simulation;
   sim::Host& client_host = simulation.add_host("client");
   sim::Host& server_host = simulation.add_host("server");
+
+ private:
+  template <class Request>
+  Task<> keep_reply(Request request, std::optional<Result<typename Request::Reply>>& reply) {
+    reply.emplace(co_await client().call(server_host.address(), std::move(request)));
+  }
 };
+
+/// "ok", or the error's code.
+template <class T>
+std::string_view outcome_of(const Result<T>& result) {
+  return result ? "ok" : to_text(result.error().code);
+}
 
 /// Notes its name in the journal when it is destroyed.
 class Tombstone {
