@@ -25,6 +25,7 @@ find_package(Boost 1.74 REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 include(cmake/Targets.cmake)
+include(cmake/Coverage.cmake)
 
 add_subdirectory(core/runtime)
 add_subdirectory(core/records)

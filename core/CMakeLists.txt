@@ -1,1 +1,2 @@
 stalemate_library(core USES stalemate::runtime stalemate::records)
+stalemate_measure_coverage(stalemate_core)

@@ -5,7 +5,6 @@
 
 #include "commands.hpp"
 #include "flag_values.hpp"
-#include "stalemate/reports/quoting.hpp"
 
 namespace stalemate::cli {
 namespace {
@@ -94,9 +93,22 @@ void declare(Command& command, FuzzFlags& flags) {
   command.number("--seed", flags.seed, "The campaign's seed (default: drawn, and printed)", 0);
   command.value("--shard", "I/N", "Take the run numbers equal to I modulo N",
                 [&](const std::string& given) { options.shard = parse_shard(given); });
+  command.text("--corpus", "DIR", flags.corpus, "Run these plans first; libfuzzer adds to them");
+  command.text("--from", "FILE", flags.from, "Search around this scenario");
   command.names("--only", flags.only, "Keep to these subsystems, verbs or invariants");
   command.names("--skip", flags.skip, "Leave out these subsystems, verbs or invariants");
   declare(command, options, flags.out);
+}
+
+void declare(Command& command, ExploreFlags& flags) {
+  command.operand("FILE", flags.file, "A scenario that passes");
+  command.number("--seed", flags.seed, "Replace the file's seed", 0);
+  declare(command, flags.campaign, flags.out);
+}
+
+void declare(Command& command, MinimiseFlags& flags) {
+  command.operand("DIR", flags.folders, "Corpus folders");
+  command.text("--out", "DIR", flags.out, "The corpus to merge into (default: the first DIR)");
 }
 
 void declare(Command& command, ShrinkFlags& flags) {
@@ -150,9 +162,13 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
   };
   add(app, "run", "Run scenarios", run_command).json(invocation);
   add(app, "fuzz", "Search for violations", fuzz_command).json(invocation);
+  add(app, "explore", "Put one fault at each point of a scenario", explore_command)
+      .json(invocation);
   add(app, "shrink", "Cut a failing scenario down to what matters", shrink_command);
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
       .json(invocation);
+  CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);
+  add(corpus, "minimise", "Merge corpora into few and short plans", minimise_command);
 
   if (arguments.size() == 1) {
     invocation.err << app.help();
@@ -179,12 +195,8 @@ int run_command_line(const sim::WorldType& world, const std::vector<std::string>
     const int status = dispatch(invocation, arguments);
     if (!out.flush()) throw std::runtime_error("cannot write to standard output");
     return status;
-  } catch (const sim::InputError& error) {
-    err << reports::printable(error.what()) << '\n';
-    return exit_bad_input;
   } catch (const std::exception& failure) {
-    err << "stalemate failed: " << reports::printable(failure.what()) << '\n';
-    return exit_inconclusive;
+    return explain(failure, err);
   }
 }
 

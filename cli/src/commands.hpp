@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "stalemate/fuzz/campaign.hpp"
+#include "stalemate/fuzz/corpus.hpp"
 
 /// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
 /// input, before it has run anything.
@@ -17,10 +18,9 @@ inline constexpr int exit_found = 1;
 inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_inconclusive = 3;
 
-inline int exit_status(sim::Outcome outcome) {
-  if (outcome == sim::Outcome::pass) return exit_clean;
-  return outcome == sim::Outcome::inconclusive ? exit_inconclusive : exit_found;
-}
+int exit_status(sim::Outcome outcome);
+/// Prints what went wrong, and returns the exit status for it.
+int explain(const std::exception& failure, std::ostream& err);
 
 struct Invocation {
   const sim::WorldType& world;
@@ -29,6 +29,8 @@ struct Invocation {
   std::ostream& err;
   bool json = false;
 };
+
+fuzz::Warn warnings_of(const Invocation& invocation);
 
 struct RunFlags {
   std::vector<std::string> paths;
@@ -54,6 +56,20 @@ struct FuzzFlags {
   fuzz::CampaignOptions campaign;
 };
 int fuzz_command(const Invocation& invocation, const FuzzFlags& flags);
+
+struct ExploreFlags {
+  std::string file;
+  std::optional<std::uint64_t> seed;
+  std::string out;
+  fuzz::CampaignOptions campaign;
+};
+int explore_command(const Invocation& invocation, const ExploreFlags& flags);
+
+struct MinimiseFlags {
+  std::vector<std::string> folders;
+  std::string out;
+};
+int minimise_command(const Invocation& invocation, const MinimiseFlags& flags);
 
 struct ShrinkFlags {
   std::string file;

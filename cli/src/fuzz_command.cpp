@@ -4,31 +4,78 @@
 
 #include "commands.hpp"
 #include "inputs.hpp"
+#include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/fuzz/engines.hpp"
 #include "stalemate/fuzz/generate.hpp"
-#include "stalemate/runtime/hash.hpp"
 #include "supervise.hpp"
 
 namespace stalemate::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr Duration default_time = 60s;
+
+void check_engine(const std::string& engine) {
+  if (engine != "swarm" && engine != "libfuzzer") {
+    throw sim::unknown_name("engine", engine, {"swarm", "libfuzzer"}).in_file("--engine");
+  }
+  if (engine == "libfuzzer" && !fuzz::has_libfuzzer()) {
+    throw sim::InputError("this build has no libFuzzer; it needs Clang and libclang-rt-19-dev");
+  }
+}
+
+std::vector<sim::Plan> plans_in(const Invocation& invocation, const fs::path& corpus) {
+  std::vector<sim::Plan> plans;
+  for (auto& entry : fuzz::read_corpus(invocation.world, corpus, warnings_of(invocation))) {
+    plans.push_back(std::move(entry.plan));
+  }
+  return plans;
+}
+
+/// The file's defects and skipped invariants come with its plan.
+void start_from(const sim::Scenario& scenario, fuzz::Search& search,
+                fuzz::CampaignOptions& options) {
+  search.from = fuzz::without_expectations(scenario.plan);
+  if (options.defects.empty()) options.defects = scenario.defects;
+  if (options.skipped_invariants.empty()) options.skipped_invariants = scenario.skip;
+}
 
 }  // namespace
 
 int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
   const sim::WorldType& world = invocation.world;
   fuzz::CampaignOptions options = flags.campaign;
+  check_engine(flags.engine);
   check_defects(world, options.defects);
-  const fuzz::Aim aim(world, flags.only, flags.skip);
-  options.skipped_invariants = aim.skipped_invariants();
+  if (options.runs && *options.runs <= options.shard.index) {
+    throw sim::InputError("this shard would have no runs: --runs is the total over all shards");
+  }
   if (!options.runs && !options.time) options.time = default_time;
-  options.folder = make_report_folder(flags.out);
 
-  const std::uint64_t seed = flags.seed ? *flags.seed : std::random_device()();
-  invocation.err << fmt::format("{}, seed {}\n", flags.engine, seed);
-  const fuzz::Engine engine = fuzz::numbered_plans(
-      [&](std::uint64_t run) { return fuzz::draw_plan(world, mix(mix(0, seed), run), aim); });
-  return supervise(invocation, engine, options, {.engine = flags.engine, .seed = seed});
+  const bool guided = flags.engine == "libfuzzer";
+  fuzz::Search search{flags.seed ? *flags.seed : std::random_device()(),
+                      fuzz::Aim(world, flags.only, flags.skip)};
+  options.skipped_invariants = search.aim.skipped_invariants();
+  if (!flags.from.empty()) start_from(read_one_scenario(flags.from, world), search, options);
+  if (!flags.corpus.empty()) {
+    if (guided) check_writable(fs::path(flags.corpus) / "entry");
+    search.corpus = plans_in(invocation, flags.corpus);
+  }
+  options.folder = make_report_folder(flags.out);
+  invocation.err << fmt::format("{}, seed {}\n", flags.engine, search.seed);
+
+  const fs::path work = options.folder / "libfuzzer";
+  const int status = supervise(
+      invocation, guided ? libfuzzer_engine(world, search, work) : swarm_engine(world, search),
+      options, {.engine = flags.engine, .seed = search.seed});
+  if (guided && !flags.corpus.empty()) {
+    std::vector<sim::Plan> kept = plans_in(invocation, work / "corpus");
+    std::erase_if(kept,
+                  [&](const auto& plan) { return std::ranges::count(search.corpus, plan) > 0; });
+    fuzz::add_to_corpus(flags.corpus, kept);
+  }
+  return status;
 }
 
 }  // namespace stalemate::cli

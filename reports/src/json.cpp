@@ -100,8 +100,8 @@ std::string to_json(const CampaignReport& report) {
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},
             {"findings", Json::array()}};
-  if (report.points) {
-    json["points"] = {{"tried", report.points->tried}, {"skipped", report.points->skipped}};
+  if (report.points_skipped) {
+    json["points"] = {{"tried", points_tried(result)}, {"skipped", *report.points_skipped}};
   }
   for (const auto& file : result.inconclusive_files) {
     json["inconclusive_scenarios"].push_back(file.string());

@@ -71,7 +71,7 @@ std::string to_text(const CampaignReport& report) {
     text += fmt::format("inconclusive: {}\n", replay_command(report.program, file));
   }
   // One scenario, or a search cut short by its finding, is not meant to reach everything.
-  if (!report.points && !result.stopped_on_finding) {
+  if (!report.points_skipped && !result.stopped_on_finding) {
     text += wrapped("probes missed", never_counted(result.probes));
     text += wrapped("premises that never held", never_counted(result.premises));
     text += wrapped("faults that never took effect", never_counted(result.faults));

@@ -86,9 +86,9 @@ std::vector<std::string> totals(const CampaignReport& report) {
   if (!report.defects.empty()) {
     lines.back() += fmt::format(", with {} on", fmt::join(report.defects, ", "));
   }
-  if (report.points) {
+  if (report.points_skipped) {
     lines.push_back(fmt::format("{} tried; {} skipped, which could not change the outcome",
-                                counted(report.points->tried, "point"), report.points->skipped));
+                                counted(points_tried(result), "point"), *report.points_skipped));
   }
   lines.push_back(
       fmt::format("{} of {:.1f} steps on average, {}, {:.0f} simulated seconds, {:.1f} CPU seconds",
@@ -110,6 +110,10 @@ std::string verdict(const fuzz::CampaignResult& result) {
 double mean_steps(const fuzz::CampaignResult& result) {
   if (result.runs == 0) return 0;
   return static_cast<double>(result.steps) / static_cast<double>(result.runs);
+}
+
+std::uint64_t points_tried(const fuzz::CampaignResult& result) {
+  return std::max<std::uint64_t>(result.runs, 1) - 1;
 }
 
 std::size_t probes_hit(const fuzz::CampaignResult& result) {

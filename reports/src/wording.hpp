@@ -24,6 +24,7 @@ std::string history(const fuzz::Finding& finding);
 std::vector<std::string> totals(const CampaignReport& report);
 std::string verdict(const fuzz::CampaignResult& result);
 double mean_steps(const fuzz::CampaignResult& result);
+std::uint64_t points_tried(const fuzz::CampaignResult& result);
 std::size_t probes_hit(const fuzz::CampaignResult& result);
 
 }  // namespace stalemate::reports

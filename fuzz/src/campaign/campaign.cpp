@@ -57,7 +57,10 @@ class Supervisor {
   }
 
  private:
-  void start_worker() { workers_.emplace_back(world_, engine_, options_, *turns_, serials_++); }
+  void start_worker() {
+    const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
+    workers_.emplace_back(world_, engine_, options_, *turns_, serial);
+  }
 
   void collect() {
     std::vector<pollfd> pipes;
@@ -104,7 +107,7 @@ class Supervisor {
   Tally tally_;
   Shared<Turns> turns_;
   std::list<WorkerProcess> workers_;
-  std::uint64_t serials_ = 0;
+  std::uint64_t workers_started_ = 0;
 };
 
 }  // namespace

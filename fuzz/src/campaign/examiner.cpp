@@ -2,8 +2,6 @@
 
 #include <ctime>
 
-#include <unistd.h>
-
 #include "campaign/cause.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
@@ -84,13 +82,13 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
   if (options_.stop_on_finding && !report.sightings.empty()) post_.turns.end_before(turn_ + 1);
 
   if (report.provisional) {
-    send(report);
+    post_.send(report);
     for (Sighting& sighting : report.sightings) {
       if (!sighting.scenario_text.empty()) shrink_into(sighting, plan);
     }
     report.provisional = false;
   }
-  send(std::move(report));
+  post_.send(std::move(report));
   cpu_s_at_last_report_ = cpu_seconds();
   return result;
 }
@@ -107,17 +105,6 @@ void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan) {
   const sim::Plan shrunk = shrink(world_, plan, holds, options_.shrink_budget);
   sighting.scenario_text = print(shrunk, sighting.failure.message);
   sighting.steps = shrunk.steps.size();
-}
-
-void Examiner::send(RunReport report) const {
-  const std::string encoded = encode(std::move(report));
-  for (std::string_view left = encoded; !left.empty();) {
-    const ssize_t written = ::write(post_.output, left.data(), left.size());
-    if (written < 0 && errno != EINTR) {
-      throw std::system_error(errno, std::generic_category(), "cannot reach the parent");
-    }
-    left.remove_prefix(std::max<ssize_t>(written, 0));
-  }
 }
 
 }  // namespace stalemate::fuzz

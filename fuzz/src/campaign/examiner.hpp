@@ -15,8 +15,7 @@ class Examiner final : public Worker {
     std::uint64_t serial;
     Turns& turns;
     FlightRecorder& recorder;
-    /// The pipe to the parent.
-    int output;
+    std::function<void(RunReport)> send;
   };
 
   Examiner(const sim::WorldType& world, const CampaignOptions& options, Post post);
@@ -30,7 +29,6 @@ class Examiner final : public Worker {
   RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
   std::string print(const sim::Plan& plan, std::string about = {}) const;
   void shrink_into(Sighting& sighting, const sim::Plan& plan);
-  void send(RunReport report) const;
 
   const sim::WorldType& world_;
   const CampaignOptions& options_;

@@ -31,9 +31,18 @@ namespace {
     fmt::print(stderr, "stalemate: worker: {}\n", failure.what());
     status = 1;
   }
-  if (__llvm_profile_write_file != nullptr) __llvm_profile_write_file();
-  // The parent's destructors and exit handlers are not ours to run.
-  ::_exit(status);
+  exit_worker(status);
+}
+
+void send(int output, RunReport report) {
+  const std::string encoded = encode(std::move(report));
+  for (std::string_view left = encoded; !left.empty();) {
+    const ssize_t written = ::write(output, left.data(), left.size());
+    if (written < 0 && errno != EINTR) {
+      throw std::system_error(errno, std::generic_category(), "cannot reach the parent");
+    }
+    left.remove_prefix(std::max<ssize_t>(written, 0));
+  }
 }
 
 std::string describe_end(int status) {
@@ -44,6 +53,12 @@ std::string describe_end(int status) {
 }
 
 }  // namespace
+
+void exit_worker(int status) {
+  if (__llvm_profile_write_file != nullptr) __llvm_profile_write_file();
+  // The parent's destructors and exit handlers are not ours to run.
+  ::_exit(status);
+}
 
 WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
                              const CampaignOptions& options, Turns& turns, std::uint64_t serial)
@@ -58,7 +73,8 @@ WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
   const int error = errno;
   if (child == 0) {
     ::close(ends[0]);
-    work(engine, Examiner(world, options, {serial, turns, *recorder_, ends[1]}), parent);
+    const auto to_parent = [&](RunReport report) { send(ends[1], std::move(report)); };
+    work(engine, Examiner(world, options, {serial, turns, *recorder_, to_parent}), parent);
   }
   ::close(ends[1]);
   if (child < 0) {

@@ -8,6 +8,9 @@
 
 namespace stalemate::fuzz {
 
+/// For an engine that cannot return.
+[[noreturn]] void exit_worker(int status);
+
 /// The parent's hold on one forked worker. Destroying it kills the worker.
 class WorkerProcess {
  public:

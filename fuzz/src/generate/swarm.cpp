@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "generate/conforming.hpp"
+
 namespace stalemate::fuzz {
 namespace {
 
@@ -26,16 +28,6 @@ constexpr std::size_t percent_modelled = 50;
 constexpr int tries = 8;
 
 }  // namespace
-
-std::optional<Step> conforming(const Step& step, const sim::WorldType& world,
-                               const sim::Layout& layout) {
-  if (!layout.has_feature(step.verb->needs)) return std::nullopt;
-  try {
-    return Step{step.verb, conform(step.args, step.verb->args, {world, layout, Value()})};
-  } catch (const sim::InputError&) {
-    return std::nullopt;
-  }
-}
 
 Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus, const Aim& aim,
              sim::Random& random)

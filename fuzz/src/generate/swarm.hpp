@@ -74,8 +74,4 @@ class Swarm {
   std::size_t settle_share_;
 };
 
-/// Empty if the step makes no sense in this layout.
-std::optional<sim::Step> conforming(const sim::Step& step, const sim::WorldType& world,
-                                    const sim::Layout& layout);
-
 }  // namespace stalemate::fuzz

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "generate/swarm.hpp"
+#include "generate/conforming.hpp"
 #include "shrink/simpler.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
@@ -22,6 +22,10 @@ Plan without(Plan plan, std::size_t first, std::size_t count) {
   const auto start = plan.steps.begin() + static_cast<std::ptrdiff_t>(first);
   plan.steps.erase(start, start + static_cast<std::ptrdiff_t>(count));
   return plan;
+}
+
+std::vector<Value> simpler_setups(const Plan& plan, const sim::WorldType& world) {
+  return simpler_values(plan.world, world.setup, {world, sim::Layout(), Value()});
 }
 
 class Shrinker {
@@ -122,8 +126,9 @@ class Shrinker {
   void replace_steps_by_waits() {
     const Verb* wait = world_.find_verb("wait");
     for (std::size_t index = 0; index < best_.steps.size() && budget_ > 0; ++index) {
-      const Verb::Kind kind = best_.steps[index].verb->kind;
-      if (kind != Verb::Kind::request && kind != Verb::Kind::fault) continue;
+      const Step& step = best_.steps[index];
+      const bool plain_wait = step.verb == wait && step.args["for"].given();
+      if (plain_wait || step.verb->kind == Verb::Kind::settle) continue;
       for (const Duration time : {Duration(1s), Duration(5ms), Duration(10s)}) {
         Plan waiting = best_;
         waiting.steps[index] = {wait, Value::record({{"for", time}})};
@@ -132,26 +137,12 @@ class Shrinker {
     }
   }
 
-  /// Steps that name what has gone go with it.
-  bool attempt_world(const Value& setup) {
-    Plan smaller{.seed = best_.seed};
-    try {
-      smaller.world = conform(setup, world_.setup, {world_, sim::Layout(), Value()});
-      const sim::Layout layout = world_.layout_of(smaller.world);
-      for (const Step& step : best_.steps) {
-        if (conforming(step, world_, layout)) smaller.steps.push_back(step);
-      }
-    } catch (const sim::InputError&) {
-      return false;
-    }
-    return attempt(smaller);
-  }
-
   void shrink_world() {
-    const auto holds = [this](const Value& setup) { return attempt_world(setup); };
-    while (budget_ > 0 && std::ranges::any_of(simpler_values(best_.world, world_.setup,
-                                                             {world_, sim::Layout(), Value()}),
-                                              holds)) {
+    const auto holds = [this](const Value& setup) {
+      const std::optional<Plan> smaller = moved_to(setup, best_, world_);
+      return smaller && attempt(*smaller);
+    };
+    while (budget_ > 0 && std::ranges::any_of(simpler_setups(best_, world_), holds)) {
     }
   }
 
@@ -184,6 +175,28 @@ class Shrinker {
 
 Plan shrink(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget) {
   return Shrinker(world, std::move(plan), holds, budget).run();
+}
+
+std::vector<Plan> simpler_plans(const sim::WorldType& world, const Plan& plan) {
+  std::vector<Plan> plans;
+  for (std::size_t span = plan.steps.size(); span > 0; span /= 2) {
+    for (std::size_t end = plan.steps.size(); end >= span; end -= span) {
+      plans.push_back(without(plan, end - span, span));
+    }
+  }
+  for (const Value& setup : simpler_setups(plan, world)) {
+    if (auto smaller = moved_to(setup, plan, world)) plans.push_back(std::move(*smaller));
+  }
+  const sim::Layout layout = world.layout_of(plan.world);
+  for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    const Step& step = plan.steps[index];
+    for (Value& args : simpler_values(step.args, step.verb->args, {world, layout, Value()})) {
+      if (auto simpler = conforming({step.verb, std::move(args)}, world, layout)) {
+        plans.emplace_back(plan).steps[index] = std::move(*simpler);
+      }
+    }
+  }
+  return plans;
 }
 
 bool shows(const sim::RunResult& result, const Symptom& symptom) {

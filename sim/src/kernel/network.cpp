@@ -21,7 +21,9 @@ bool Network::reliable(Address one, Address other) const {
 
 void Network::intercept(Transit& transit) {
   if (interceptors_.empty() || reliable(transit.from, transit.to)) return;
+  being_intercepted_ = &transit.request;
   for (Interceptor* interceptor : interceptors_) interceptor->intercept(transit);
+  being_intercepted_ = nullptr;
 }
 
 Instant Network::arrival(const Transit& transit, const Message& about) {

@@ -17,7 +17,11 @@ void Director::add(std::size_t step, const Verb& verb, Value args) {
   since_settle_.push_back(&cue);
   if (verb.kind == Verb::Kind::fault) {
     cue.fault = verb.make_fault(stage_, cue.args);
-    cue.fault->report_to(stage_.conditions());
+    cue.fault->report_to([this, &verb] {
+      Simulation& simulation = stage_.simulation();
+      stage_.conditions().disturbed = true;
+      simulation.feed().publish(Strike{verb.name, simulation.network().being_intercepted()});
+    });
   }
   if (!cue.args["after"].given()) {
     start(cue);

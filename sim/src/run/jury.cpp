@@ -1,5 +1,7 @@
 #include "run/jury.hpp"
 
+#include <algorithm>
+
 namespace stalemate::sim {
 
 class Jury::Seat final : public Referee {
@@ -41,9 +43,12 @@ class Jury::Seat final : public Referee {
   std::unique_ptr<Checker> checker_;
 };
 
-Jury::Jury(const WorldType& world, Stage& stage, RunResult& result) {
-  for (const Invariant& invariant : world.invariants) {
-    seats_.push_back(std::make_unique<Seat>(invariant, seats_.size(), stage, result));
+Jury::Jury(const WorldType& world, const std::vector<std::string>& skipped, Stage& stage,
+           RunResult& result) {
+  for (std::size_t index = 0; index < world.invariants.size(); ++index) {
+    const Invariant& invariant = world.invariants[index];
+    if (std::ranges::count(skipped, invariant.name) > 0) continue;
+    seats_.push_back(std::make_unique<Seat>(invariant, index, stage, result));
   }
 }
 

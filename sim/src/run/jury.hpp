@@ -12,7 +12,8 @@ namespace stalemate::sim {
 /// One checker for each of a world's invariants. Their verdicts go into the run's result.
 class Jury {
  public:
-  Jury(const WorldType& world, Stage& stage, RunResult& result);
+  Jury(const WorldType& world, const std::vector<std::string>& skipped, Stage& stage,
+       RunResult& result);
   Jury(const Jury&) = delete;
   Jury& operator=(const Jury&) = delete;
   ~Jury();

@@ -36,9 +36,10 @@ class Runner {
   Runner(const WorldType& world, const Plan& plan, const RunOptions& options, RunResult& result)
       : world_(world),
         plan_(plan),
+        options_(options),
         result_(result),
         stage_(world.layout_of(plan.world), plan.seed, options.defects, options.trace),
-        jury_(world, build(world, plan, stage_), result),
+        jury_(world, options.skipped_invariants, build(world, plan, stage_), result),
         budget_(options.event_budget != 0 ? options.event_budget
                                           : default_budget(plan, stage_.layout())) {
     if (std::ranges::any_of(plan.steps, looks_at_calls)) simulation_.calls().enable();
@@ -59,6 +60,7 @@ class Runner {
   void run() {
     boot();
     for (std::size_t index = 0; index < plan_.steps.size() && !over(); ++index) perform(index);
+    if (options_.on_step) options_.on_step(plan_.steps.size());
     if (!at_rest_) settle();
     while (!watches_.empty() && !over()) run_to(watches_.back().until);
     director_.finish();
@@ -117,6 +119,7 @@ class Runner {
   }
 
   void perform(std::size_t index) {
+    if (options_.on_step) options_.on_step(index);
     const Verb& verb = *plan_.steps[index].verb;
     Value args = plan_.steps[index].args;
     apply_defaults(args, verb.args, {world_, stage_.layout(), Value()});
@@ -208,6 +211,7 @@ class Runner {
 
   const WorldType& world_;
   const Plan& plan_;
+  const RunOptions& options_;
   RunResult& result_;
   Stage stage_;
   Simulation& simulation_ = stage_.simulation();

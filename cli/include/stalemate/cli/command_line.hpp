@@ -13,4 +13,9 @@ namespace stalemate::cli {
 int run_command_line(const sim::WorldType& world, const std::vector<std::string>& arguments,
                      std::ostream& out, std::ostream& err);
 
+/// The same for a plain fuzz target, which takes libFuzzer's own flags. Unless the arguments are
+/// bad, libFuzzer ends the process and this does not return.
+int run_libfuzzer_target(const sim::WorldType& world, const std::vector<std::string>& arguments,
+                         std::ostream& out, std::ostream& err);
+
 }  // namespace stalemate::cli

@@ -93,7 +93,7 @@ class Worker {
  public:
   virtual ~Worker() = default;
 
-  /// Differs between workers, a replacement included.
+  /// Differs between the workers of all shards, replacements included.
   virtual std::uint64_t serial() const = 0;
   /// Takes the next run number. Empty when the campaign is over.
   virtual std::optional<std::uint64_t> claim() = 0;
@@ -102,7 +102,7 @@ class Worker {
   virtual sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) = 0;
 };
 
-/// Claims and examines runs until there are none, and then returns or exits with status 0.
+/// Claims and examines runs until there are none, and then returns.
 using Engine = std::function<void(Worker&)>;
 
 /// The engine for plans that are a pure function of the run number. Its results do not depend on

@@ -9,4 +9,17 @@ namespace stalemate::fuzz {
 
 sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& aim = {});
 
+/// `plan` with one edit: steps added, removed, moved or varied, another set-up, or
+/// another seed. The same plan, if no edit will conform.
+sim::Plan mutate_plan(const sim::WorldType& world, const sim::Plan& plan, std::uint64_t seed,
+                      const Aim& aim = {});
+
+/// Steps of both plans, each plan's in their own order.
+sim::Plan cross_plans(const sim::WorldType& world, const sim::Plan& first, const sim::Plan& second,
+                      std::uint64_t seed, const Aim& aim = {});
+
+/// `plan` without its `expect` steps and expected answers, which a fault or an edit may rightly
+/// make false.
+sim::Plan without_expectations(sim::Plan plan);
+
 }  // namespace stalemate::fuzz

@@ -17,6 +17,9 @@ using StillHolds = std::function<bool(const sim::Plan&)>;
 sim::Plan shrink(const sim::WorldType& world, sim::Plan plan, const StillHolds& holds,
                  std::size_t budget = default_shrink_budget);
 
+/// Conforming plans that are one edit simpler, the boldest edits first. Every chain of them ends.
+std::vector<sim::Plan> simpler_plans(const sim::WorldType& world, const sim::Plan& plan);
+
 /// Whether a run had this symptom.
 bool shows(const sim::RunResult& result, const Symptom& symptom);
 

@@ -8,12 +8,6 @@
 
 namespace stalemate::reports {
 
-/// How `explore` divided the points where a fault could go.
-struct Points {
-  std::size_t tried = 0;
-  std::size_t skipped = 0;
-};
-
 /// What `fuzz` or `explore` did.
 struct CampaignReport {
   /// How the user starts this program, for replay commands.
@@ -22,7 +16,8 @@ struct CampaignReport {
   std::uint64_t seed = 0;
   fuzz::Shard shard;
   std::vector<std::string> defects;
-  std::optional<Points> points;
+  /// Given for `explore`, each of whose runs but the first tries one point.
+  std::optional<std::size_t> points_skipped;
   fuzz::CampaignResult result;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "stalemate/sim/checker.hpp"
@@ -23,17 +24,17 @@ class Fault : public Interceptor {
   virtual std::vector<Hindrance> hindrances() const = 0;
   virtual bool took_effect() const { return struck_; }
 
-  void report_to(Conditions& conditions) { conditions_ = &conditions; }
+  void report_to(std::function<void()> on_strike) { on_strike_ = std::move(on_strike); }
 
  protected:
   /// Call this each time that the fault changes what would have happened.
   void strike() {
     struck_ = true;
-    conditions_->disturbed = true;
+    on_strike_();
   }
 
  private:
-  Conditions* conditions_ = nullptr;
+  std::function<void()> on_strike_;
   bool struck_ = false;
 };
 

@@ -56,6 +56,8 @@ struct RunOptions {
   EventNumber event_budget = 0;
   /// Called when the world is built and has not started, to listen to its feed or look inside it.
   std::function<void(class Stage&)> on_built;
+  /// Called before each step with its index, and before the last `settle` with their number.
+  std::function<void(std::size_t step)> on_step;
   std::vector<std::string> skipped_invariants;
 };
 

@@ -21,6 +21,13 @@ struct AnsweredCall {
   const Answer& answer;
 };
 
+/// A fault as it changes what would have happened.
+struct Strike {
+  std::string_view verb;
+  /// The call or stream that it hit. Null if it hit a host.
+  const Message* request;
+};
+
 /// Tells triggers, ledgers and checkers what happens, as it happens. Listeners are called in the
 /// order that they subscribed, in the middle of an event: they may look, but must not act.
 class Feed {
@@ -36,6 +43,7 @@ class Feed {
   void on_any_change(std::function<void(const Change&)> listener);
   void on_call(std::function<void(const SentCall&)> listener);
   void on_answer(std::function<void(const AnsweredCall&)> listener);
+  void on_strike(std::function<void(const Strike&)> listener);
 
   /// Runs once, when the present event is over and state is whole again. It may act.
   void after_event(std::function<void()> work) { deferred_.push_back(std::move(work)); }
@@ -52,6 +60,9 @@ class Feed {
   void publish(const AnsweredCall& call) const {
     for (const auto& listener : answer_listeners_) listener(call);
   }
+  void publish(const Strike& strike) const {
+    for (const auto& listener : strike_listeners_) listener(strike);
+  }
   void end_event() {
     if (!deferred_.empty()) run_deferred();
   }
@@ -66,6 +77,7 @@ class Feed {
   ChangeListeners any_change_;
   std::vector<std::function<void(const SentCall&)>> call_listeners_;
   std::vector<std::function<void(const AnsweredCall&)>> answer_listeners_;
+  std::vector<std::function<void(const Strike&)>> strike_listeners_;
   std::vector<std::function<void()>> deferred_;
 };
 

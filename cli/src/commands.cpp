@@ -1,0 +1,24 @@
+#include "commands.hpp"
+
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::cli {
+
+int exit_status(sim::Outcome outcome) {
+  if (outcome == sim::Outcome::pass) return exit_clean;
+  return outcome == sim::Outcome::inconclusive ? exit_inconclusive : exit_found;
+}
+
+int explain(const std::exception& failure, std::ostream& err) {
+  const bool bad_input = dynamic_cast<const sim::InputError*>(&failure) != nullptr;
+  err << (bad_input ? "" : "stalemate failed: ") << reports::printable(failure.what()) << '\n';
+  return bad_input ? exit_bad_input : exit_inconclusive;
+}
+
+fuzz::Warn warnings_of(const Invocation& invocation) {
+  return [&invocation](const std::string& warning) {
+    invocation.err << "warning: " << reports::printable(warning) << '\n';
+  };
+}
+
+}  // namespace stalemate::cli

@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <set>
+#include <span>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "corpus/entry_files.hpp"
+#include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/fuzz/shrink.hpp"
+#include "stalemate/runtime/hash.hpp"
+
+// The linker gives the bounds of the edge counters these names. They are null if there are none.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" [[gnu::weak]] std::uint8_t __start___sancov_cntrs;
+extern "C" [[gnu::weak]] std::uint8_t __stop___sancov_cntrs;
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace stalemate::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Sorted.
+using Features = std::vector<std::uint64_t>;
+
+constexpr std::size_t shrink_budget = 400;
+constexpr std::size_t most_probes_named = 4;
+
+struct Reach {
+  Features features;
+  std::vector<const Probe*> probes;
+  bool failed = false;
+};
+
+// The counters of all files lie end to end, with ASan's guards between them.
+[[gnu::no_sanitize_address]] void take_edges(Features& features) {
+  const std::span counters(&__start___sancov_cntrs, &__stop___sancov_cntrs);
+  for (std::size_t edge = 0; edge < counters.size(); ++edge) {
+    if (counters[edge] == 0) continue;
+    counters[edge] = 0;
+    features.push_back(edge);
+  }
+}
+
+Reach reach_of(const sim::WorldType& world, const sim::Plan& plan) {
+  Reach reach;
+  take_edges(reach.features);
+  reach.features.clear();
+  const sim::RunResult result = sim::run(world, plan);
+  take_edges(reach.features);
+  for (const Probe* probe : result.probes) reach.features.push_back(hash_text(probe->name));
+  for (const std::size_t invariant : result.premises_held) {
+    reach.features.push_back(hash_text(world.invariants[invariant].name));
+  }
+  for (const std::size_t step : result.faults_in_effect) {
+    reach.features.push_back(hash_text(plan.steps[step].verb->name));
+  }
+  std::ranges::sort(reach.features);
+  reach.features.erase(std::unique(reach.features.begin(), reach.features.end()),
+                       reach.features.end());
+  reach.probes = result.probes;
+  reach.failed = !result.violations.empty() || !result.inconclusive.empty();
+  return reach;
+}
+
+/// Chooses plans greedily, each for the most that it adds to those before it.
+class Cover {
+ public:
+  Cover(const sim::WorldType& world, fs::path target) : world_(world), target_(std::move(target)) {}
+
+  void offer(sim::Plan plan, Features features) {
+    candidates_.push_back({std::move(plan), std::move(features)});
+  }
+
+  void keep(const fs::path& file, const sim::Plan& plan, const Reach& reach) {
+    if (!kept_.insert(fs::weakly_canonical(file)).second) return;
+    steps_ += plan.steps.size();
+    if (!reach.failed) covered_.insert(reach.features.begin(), reach.features.end());
+  }
+
+  void choose() {
+    while (const Candidate* best = best_candidate()) {
+      const Features needed = best->adds;
+      const auto holds = [&](const sim::Plan& plan) {
+        const Reach reach = reach_of(world_, plan);
+        return !reach.failed && std::ranges::includes(reach.features, needed);
+      };
+      const sim::Plan shrunk = shrink(world_, best->plan, holds, shrink_budget);
+      const Reach reach = reach_of(world_, shrunk);
+      keep(write_entry(target_, shrunk, describe(reach)), shrunk, reach);
+      // Code with a cache, say, may not take the same edges twice. The loop must end even so.
+      covered_.insert(needed.begin(), needed.end());
+    }
+  }
+
+  bool keeps(const fs::path& file) const { return kept_.contains(fs::weakly_canonical(file)); }
+  Minimised totals() const {
+    return {.entries = kept_.size(), .steps = steps_, .features = covered_.size()};
+  }
+
+ private:
+  struct Candidate {
+    sim::Plan plan;
+    Features adds;
+  };
+
+  const Candidate* best_candidate() {
+    for (Candidate& candidate : candidates_) {
+      std::erase_if(candidate.adds, [this](std::uint64_t each) { return covered_.contains(each); });
+    }
+    std::erase_if(candidates_, [](const Candidate& candidate) { return candidate.adds.empty(); });
+    if (candidates_.empty()) return nullptr;
+    return &*std::ranges::max_element(candidates_, {}, [](const Candidate& candidate) {
+      return std::pair(candidate.adds.size(), -std::ssize(candidate.plan.steps));
+    });
+  }
+
+  std::string describe(const Reach& reach) const {
+    std::vector<std::string_view> names;
+    for (const Probe* probe : reach.probes) {
+      const bool is_new = !covered_.contains(hash_text(probe->name));
+      if (is_new && names.size() < most_probes_named) names.push_back(probe->name);
+    }
+    return names.empty() ? "" : fmt::format("Reaches {}.", fmt::join(names, ", "));
+  }
+
+  const sim::WorldType& world_;
+  fs::path target_;
+  std::vector<Candidate> candidates_;
+  std::unordered_set<std::uint64_t> covered_;
+  std::set<fs::path> kept_;
+  std::size_t steps_ = 0;
+};
+
+}  // namespace
+
+Minimised minimise_corpus(const sim::WorldType& world, const std::vector<fs::path>& sources,
+                          const fs::path& target, const Warn& warn) {
+  std::vector<CorpusEntry> entries;
+  if (fs::exists(target)) entries = read_corpus(world, target, warn);
+  const std::size_t own = entries.size();
+  for (const fs::path& source : sources) {
+    if (fs::weakly_canonical(source / "") == fs::weakly_canonical(target / "")) continue;
+    std::ranges::move(read_corpus(world, source, warn), std::back_inserter(entries));
+  }
+  if (entries.empty()) throw sim::InputError("there is no scenario in these folders to minimise");
+
+  Cover cover(world, target);
+  std::size_t failing = 0;
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const auto& [file, plan] = entries[index];
+    Reach reach = reach_of(world, plan);
+    if (reach.failed) {
+      ++failing;
+      warn(fmt::format("{} does not pass, and is kept as it is", file.string()));
+      cover.keep(index < own ? file : write_entry(target, plan), plan, reach);
+    } else if (index < own && !is_named_by_hash(file)) {
+      cover.keep(file, plan, reach);
+    } else {
+      cover.offer(plan, std::move(reach.features));
+    }
+  }
+  cover.choose();
+  for (const CorpusEntry& entry : std::span(entries).first(own)) {
+    if (!cover.keeps(entry.file)) fs::remove(entry.file);
+  }
+
+  Minimised totals = cover.totals();
+  totals.entries_before = entries.size();
+  totals.failing = failing;
+  return totals;
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,77 @@
+#include <cstdio>
+#include <cstdlib>
+
+#include <fmt/core.h>
+
+#include "campaign/examiner.hpp"
+#include "campaign/tally.hpp"
+#include "campaign/worker_process.hpp"
+#include "engines/libfuzzer_driver.hpp"
+#include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Room for the longest plan that the mutator makes.
+constexpr std::size_t least_room = 32'768;
+
+std::vector<std::string> arguments_for(std::uint64_t seed, std::size_t room,
+                                       const fs::path& folder) {
+  // Zero would ask libFuzzer for a seed from the clock.
+  std::vector<std::string> arguments{"stalemate", fmt::format("-seed={}", seed % 0x7fffffff + 1),
+                                     fmt::format("-max_len={}", room)};
+  // Crashes, hangs and signals are the parent's business.
+  for (const char* flag :
+       {"timeout", "rss_limit_mb", "detect_leaks", "handle_segv", "handle_bus", "handle_abrt",
+        "handle_ill", "handle_fpe", "handle_int", "handle_term", "handle_xfsz", "print_funcs"}) {
+    arguments.push_back(fmt::format("-{}=0", flag));
+  }
+  arguments.push_back("-artifact_prefix=" + (fs::absolute(folder) / "").string());
+  arguments.push_back(fs::absolute(folder / "corpus").string());
+  return arguments;
+}
+
+}  // namespace
+
+Engine libfuzzer_engine(const sim::WorldType& world, Search search, const fs::path& folder) {
+  if (search.from) search.corpus.push_back(*search.from);
+  fs::create_directories(folder / "corpus");
+  add_to_corpus(folder / "corpus", search.corpus);
+  std::size_t room = least_room;
+  for (const sim::Plan& plan : std::exchange(search.corpus, {})) {
+    room = std::max(room, 2 * sim::print_scenario({.plan = plan}).size());
+  }
+
+  return [&world, search = std::move(search), room, folder](Worker& worker) {
+    const fs::path log = folder / fmt::format("worker-{}.log", worker.serial());
+    if (std::freopen(log.c_str(), "w", stderr) == nullptr) exit_worker(1);
+    const std::uint64_t seed = mix(mix(0, search.seed), worker.serial());
+    drive_libfuzzer(world, search, worker, arguments_for(seed, room, folder));
+  };
+}
+
+void run_fuzz_target(const sim::WorldType& world, const Aim& aim, const CampaignOptions& options,
+                     std::vector<std::string> arguments) {
+  // libFuzzer ends with exit(0), whatever was found.
+  static bool found_any = false;
+  std::atexit([] {
+    if (found_any) exit_worker(1);
+  });
+
+  Turns turns{.end = std::numeric_limits<std::uint64_t>::max()};
+  const Shared<FlightRecorder> recorder;
+  Tally tally(world, options);
+  const auto take = [&](RunReport report) {
+    if (report.provisional) return;
+    found_any = found_any || !report.sightings.empty();
+    tally.add(std::move(report));
+    if (tally.satisfied()) std::abort();
+  };
+  Examiner examiner(world, options, {0, turns, *recorder, take});
+  drive_libfuzzer(world, {.aim = aim}, examiner, std::move(arguments));
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,130 @@
+#include "stalemate/fuzz/explore.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "explore/survey.hpp"
+#include "generate/conforming.hpp"
+#include "stalemate/fuzz/generate.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+using sim::Step;
+using sim::Value;
+
+/// Faults stay on for a second into `settle`. Past half of that, a point needs a `wait` to be
+/// reached and to be felt.
+constexpr Duration reach_into_settle = 500ms;
+
+/// Turns an opening into a fault step.
+class FaultWriter {
+ public:
+  FaultWriter(const sim::WorldType& world, const sim::Plan& plan)
+      : world_(world), layout_(world.layout_of(plan.world)) {}
+
+  Step fault_for(const Opening& opening, std::span<const SeenCall> calls) const {
+    // A filter can name only the calls that the layout declares, but it can always name a process.
+    if (auto step = conforming(draft(opening, calls, true), world_, layout_)) return *step;
+    return conforming(draft(opening, calls, false), world_, layout_).value();
+  }
+
+ private:
+  Value filter(const SeenCall& call, bool exact) const {
+    Value keys = Value::record({{"process", layout_.short_name(call.process)}});
+    if (exact && !call.op.empty()) keys.set("op", call.op);
+    if (exact && !call.kind.empty()) keys.set("kind", call.kind);
+    if (exact && !call.name.empty()) keys.set("name", call.name);
+    return keys;
+  }
+
+  /// Fires on the last of `calls`.
+  Value trigger(std::span<const SeenCall> calls, bool exact) const {
+    const SeenCall& last = calls.back();
+    const auto agrees = [&](const std::string& wanted, const std::string& actual) {
+      return !exact || wanted.empty() || wanted == actual;
+    };
+    const auto nth = std::ranges::count_if(calls, [&](const SeenCall& call) {
+      return call.process == last.process && agrees(last.op, call.op) &&
+             agrees(last.kind, call.kind) && agrees(last.name, call.name);
+    });
+    Value after = filter(last, exact);
+    if (nth > 1) after.set("nth", nth);
+    return after;
+  }
+
+  Step draft(const Opening& opening, std::span<const SeenCall> calls, bool exact) const {
+    Step step{world_.find_verb("crash"), filter(opening.subject, false)};
+    if (opening.kind == Opening::Kind::reply) {
+      step = {world_.find_verb("lose-replies"), filter(opening.subject, exact)};
+      step.args.set("times", 1);
+    } else if (opening.kind == Opening::Kind::update) {
+      step.verb = world_.find_verb("stale-cache");
+      if (exact && !opening.subject.kind.empty()) step.args.set("kind", opening.subject.kind);
+    }
+    if (opening.calls_before > 0) {
+      step.args.set("after", trigger(calls.first(opening.calls_before), exact));
+    }
+    return step;
+  }
+
+  const sim::WorldType& world_;
+  sim::Layout layout_;
+};
+
+/// Leaves out each opening that is like an earlier one with no record changed in between, such as
+/// the polls of a world at rest. A fault there would meet the same state.
+std::vector<const Opening*> without_repeats(const std::vector<Opening>& openings) {
+  using Key =
+      std::tuple<Opening::Kind, Address, std::string, std::string, std::string, std::string>;
+  std::map<Key, std::uint64_t> changes_when_last_seen;
+  std::vector<const Opening*> distinct;
+  for (const Opening& opening : openings) {
+    const SeenCall& call = opening.subject;
+    const auto [last, first] = changes_when_last_seen.try_emplace(
+        {opening.kind, call.process, call.op, call.kind, call.ns, call.name}, opening.changes);
+    if (first || last->second != opening.changes) distinct.push_back(&opening);
+    last->second = opening.changes;
+  }
+  return distinct;
+}
+
+}  // namespace
+
+Exploration::Exploration(const sim::WorldType& world, const sim::Plan& plan,
+                         sim::RunOptions options)
+    : plan_(without_expectations(plan)), baseline_(sim::run(world, plan, options)) {
+  if (baseline_.outcome() != sim::Outcome::pass) return;
+  const Survey seen = survey(world, plan_, std::move(options));
+  const FaultWriter writer(world, plan_);
+  for (std::size_t index = 0; index < seen.steps.size(); ++index) {
+    const SurveyedStep& step = seen.steps[index];
+    const bool settles =
+        index == plan_.steps.size() || plan_.steps[index].verb->kind == sim::Verb::Kind::settle;
+    // Two updates with no call between them can only be held back together.
+    std::set<std::string> faults;
+    for (const Opening* opening : without_repeats(step.openings)) {
+      Step fault = writer.fault_for(*opening, step.calls);
+      if (!faults.insert(to_text(fault)).second) continue;
+      Point& point = points_.emplace_back(index, std::vector{std::move(fault)});
+      if (settles && opening->elapsed > reach_into_settle) {
+        const auto time = std::chrono::ceil<std::chrono::seconds>(opening->elapsed);
+        point.steps.push_back({world.find_verb("wait"), Value::record({{"for", time}})});
+      }
+    }
+    skipped_ += step.openings.size() - faults.size();
+  }
+}
+
+sim::Plan Exploration::plan(std::size_t number) const {
+  sim::Plan plan = plan_;
+  if (number == 0) return plan;
+  const Point& point = points_.at(number - 1);
+  plan.steps.insert(plan.steps.begin() + static_cast<std::ptrdiff_t>(point.before),
+                    point.steps.begin(), point.steps.end());
+  return plan;
+}
+
+}  // namespace stalemate::fuzz

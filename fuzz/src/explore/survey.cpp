@@ -1,0 +1,83 @@
+#include "explore/survey.hpp"
+
+#include "stalemate/sim/stage.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+class Surveyor final : public sim::Interceptor {
+ public:
+  explicit Surveyor(std::vector<SurveyedStep>& steps) : steps_(steps) {}
+
+  void attach(sim::Stage& stage) {
+    stage_ = &stage;
+    stage.simulation().network().add(*this);
+    stage.simulation().feed().on_any_change([this](const Change& /*change*/) { ++changes_; });
+    stage.simulation().feed().on_call([this](const sim::SentCall& call) { on_call(call); });
+  }
+
+  void begin_step() {
+    steps_.emplace_back();
+    step_began_ = stage_->simulation().now();
+  }
+
+  /// Only links that can fail come here.
+  void intercept(sim::Transit& transit) override {
+    if (!watches(transit.caller())) return;
+    const std::vector<SeenCall>& calls = steps_.back().calls;
+    if (transit.leg == sim::Transit::Leg::request) {
+      add(Opening::Kind::reply, calls.back(), calls.size());
+    } else if (transit.leg == sim::Transit::Leg::to_opener) {
+      // A trigger fires when its event is over, so a call of this same event would be too late.
+      std::size_t earlier = calls.size();
+      while (earlier > 0 && calls[earlier - 1].event == stage_->simulation().events()) --earlier;
+      add(Opening::Kind::update, seen(transit.to, transit.request), earlier);
+    }
+  }
+
+ private:
+  /// Faults cannot start while the world boots, and can name only some processes.
+  bool watches(Address process) const {
+    return !steps_.empty() && stage_->layout().process(process).exposure == sim::Exposure::fallible;
+  }
+
+  SeenCall seen(Address process, const Message& request) const {
+    const Subject& subject = request.subject();
+    return {process,
+            std::string(subject.op),
+            std::string(subject.kind),
+            std::string(subject.ns),
+            std::string(subject.name),
+            stage_->simulation().events()};
+  }
+
+  void on_call(const sim::SentCall& call) {
+    if (!watches(call.from)) return;
+    std::vector<SeenCall>& calls = steps_.back().calls;
+    calls.push_back(seen(call.from, call.request));
+    if (call.request.subject().writes) add(Opening::Kind::write, calls.back(), calls.size());
+  }
+
+  void add(Opening::Kind kind, SeenCall subject, std::size_t calls_before) {
+    steps_.back().openings.push_back({kind, std::move(subject), calls_before,
+                                      stage_->simulation().now() - step_began_, changes_});
+  }
+
+  std::vector<SurveyedStep>& steps_;
+  sim::Stage* stage_ = nullptr;
+  Instant step_began_;
+  std::uint64_t changes_ = 0;
+};
+
+}  // namespace
+
+Survey survey(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options) {
+  Survey seen;
+  Surveyor surveyor(seen.steps);
+  options.on_built = [&](sim::Stage& stage) { surveyor.attach(stage); };
+  options.on_step = [&](std::size_t /*step*/) { surveyor.begin_step(); };
+  seen.result = sim::run(world, plan, options);
+  return seen;
+}
+
+}  // namespace stalemate::fuzz

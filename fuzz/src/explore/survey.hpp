@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stalemate/sim/run.hpp"
+
+namespace stalemate::fuzz {
+
+struct SeenCall {
+  Address process;
+  std::string op;
+  std::string kind;
+  std::string ns;
+  std::string name;
+  EventNumber event = 0;
+};
+
+/// A moment at which a fault could strike.
+struct Opening {
+  enum class Kind : std::uint8_t { write, reply, update };
+
+  Kind kind;
+  /// The call, or for an update the opening of its stream.
+  SeenCall subject;
+  /// How many of the step's calls must be sent before the fault starts.
+  std::size_t calls_before = 0;
+  /// Since the step began.
+  Duration elapsed{};
+  /// How many records had changed by then, in the whole run.
+  std::uint64_t changes = 0;
+};
+
+struct SurveyedStep {
+  std::vector<SeenCall> calls;
+  std::vector<Opening> openings;
+};
+
+struct Survey {
+  sim::RunResult result;
+  /// One for each step that began, and one for the last `settle`.
+  std::vector<SurveyedStep> steps;
+};
+
+/// Runs a plan and watches its traffic, which changes nothing.
+Survey survey(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options);
+
+}  // namespace stalemate::fuzz
