@@ -113,6 +113,7 @@ Value conform_record(const Value& value, const Param& param, const Context& cont
   }
   Value record = Value::record();
   record.set_position(value.position());
+  record.fields().reserve(value.fields().size());
   const Context inner = context.inside(record);
   for (const Param& field : fields) {
     const auto given = std::ranges::find(value.fields(), field.name, &Field::key);

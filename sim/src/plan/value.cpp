@@ -52,6 +52,8 @@ void Value::set(std::string_view key, Value value) {
   if (found != fields_.end()) {
     found->value = std::move(value);
   } else {
+    // Most records are built key by key, and stay this small.
+    if (fields_.empty()) fields_.reserve(6);
     fields_.push_back({std::string(key), std::move(value)});
   }
 }
