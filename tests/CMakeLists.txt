@@ -31,7 +31,7 @@ endfunction()
 stalemate_tests(simulator_tests FOLDERS runtime sim)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties
-  USES stalemate::world stalemate::fuzz stalemate::reports rapidcheck nlohmann_json::nlohmann_json)
+  USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)
 if(TARGET tool_tests)
   add_dependencies(tool_tests stalemate)
   target_compile_definitions(tool_tests PRIVATE STALEMATE_PROGRAM="$<TARGET_FILE:stalemate>")

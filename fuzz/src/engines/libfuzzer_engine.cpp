@@ -8,6 +8,7 @@
 #include "campaign/worker_process.hpp"
 #include "engines/libfuzzer_driver.hpp"
 #include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::fuzz {

@@ -5,6 +5,7 @@
 
 #include "generate/conforming.hpp"
 #include "shrink/simpler.hpp"
+#include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::fuzz {
