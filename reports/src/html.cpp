@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/reports/quoting.hpp"
 #include "wording.hpp"
@@ -75,7 +75,7 @@ std::string to_html(const CampaignReport& report) {
     body += fmt::format(
         "<section id=\"{}\">\n{}{}{}{}</section>\n", markup(finding.id), element("h2", finding.id),
         bullets({finding.failure.message, history(finding)}), element("pre", finding.scenario_text),
-        element("pre", replay_command(report.program, finding.file)));
+        element("pre", fmt::format("{}", fmt::join(replays(finding, report), "\n"))));
   }
   if (!result.inconclusive_files.empty()) {
     body += "<section>\n" + element("h2", "Inconclusive runs");

@@ -45,6 +45,12 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
   return json;
 }
 
+Json json_of(const std::vector<std::filesystem::path>& files) {
+  Json list = Json::array();
+  for (const auto& file : files) list.push_back(file.string());
+  return list;
+}
+
 Json json_of(const fuzz::Finding& finding) {
   return {{"id", finding.id},
           {"invariant", finding.failure.symptom.invariant},
@@ -55,7 +61,8 @@ Json json_of(const fuzz::Finding& finding) {
           {"first_cpu_s", finding.first_cpu_s},
           {"steps", finding.steps},
           {"steps_before_shrinking", finding.steps_before_shrinking},
-          {"scenario", finding.file.string()}};
+          {"scenario", finding.file.string()},
+          {"variants", json_of(finding.variants)}};
 }
 
 Json json_of(const std::vector<fuzz::Count>& counts) {
@@ -95,16 +102,13 @@ std::string to_json(const CampaignReport& report) {
             {"cpu_s", result.cpu_s},
             {"elapsed_s", result.elapsed_s},
             {"inconclusive", result.inconclusive},
-            {"inconclusive_scenarios", Json::array()},
+            {"inconclusive_scenarios", json_of(result.inconclusive_files)},
             {"probes", json_of(result.probes)},
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},
             {"findings", Json::array()}};
   if (report.points_skipped) {
     json["points"] = {{"tried", points_tried(result)}, {"skipped", *report.points_skipped}};
-  }
-  for (const auto& file : result.inconclusive_files) {
-    json["inconclusive_scenarios"].push_back(file.string());
   }
   for (const fuzz::Finding& finding : result.findings) json["findings"].push_back(json_of(finding));
   return dump(json);

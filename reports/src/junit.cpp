@@ -64,8 +64,8 @@ std::string to_junit(const CampaignReport& report) {
         {symptom.invariant, finding.id,
          symptom.is_violation() ? sim::Outcome::violation : sim::Outcome::inconclusive,
          finding.failure.message,
-         fmt::format("{}\nreplay: {}\n\n{}", history(finding),
-                     replay_command(report.program, finding.file), finding.scenario_text)});
+         fmt::format("{}\n{}\n\n{}", history(finding), fmt::join(replays(finding, report), "\n"),
+                     finding.scenario_text)});
   }
   if (tests.empty()) {
     tests.push_back({"campaign", report.engine, result.outcome(), verdict(result),

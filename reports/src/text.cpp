@@ -63,8 +63,8 @@ std::string to_text(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   std::string text;
   for (const fuzz::Finding& finding : result.findings) {
-    text += fmt::format("{}\n  {}\n  {}\n  replay: {}\n\n", finding.id, finding.failure.message,
-                        history(finding), replay_command(report.program, finding.file));
+    text += fmt::format("{}\n  {}\n  {}\n  {}\n\n", finding.id, finding.failure.message,
+                        history(finding), fmt::join(replays(finding, report), "\n  "));
   }
   for (const std::string& line : totals(report)) text += line + "\n";
   for (const auto& file : result.inconclusive_files) {

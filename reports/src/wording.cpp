@@ -77,6 +77,16 @@ std::string history(const fuzz::Finding& finding) {
                      finding.first_run, steps);
 }
 
+std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report) {
+  std::vector<std::string> lines{"replay: " + replay_command(report.program, finding.file)};
+  if (!finding.variants.empty()) {
+    lines.push_back(
+        fmt::format("{} to the same failure: {}", counted(finding.variants.size(), "other way"),
+                    replay_command(report.program, finding.variants.front().parent_path())));
+  }
+  return lines;
+}
+
 std::vector<std::string> totals(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   std::vector<std::string> lines{fmt::format("{}, seed {}", report.engine, report.seed)};

@@ -20,6 +20,8 @@ std::string replay_command(const ScenarioReport& scenario, const sim::Regression
                            const RegressionReport& whole);
 
 std::string history(const fuzz::Finding& finding);
+/// The commands that replay it and its variants, each with a label.
+std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report);
 /// What was done, a line for each fact.
 std::vector<std::string> totals(const CampaignReport& report);
 std::string verdict(const fuzz::CampaignResult& result);

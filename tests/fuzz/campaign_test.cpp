@@ -28,6 +28,8 @@ std::string digest(const CampaignResult& result) {
   for (const Finding& finding : result.findings) {
     text += fmt::format("{} {} {}\n{}", finding.id, finding.count, finding.first_run,
                         test::text_of(finding.file));
+    for (const auto& file : finding.variants)
+      text += file.filename().string() + test::text_of(file);
   }
   return text;
 }
@@ -201,6 +203,27 @@ TEST_F(BrokenWorld, ACrashWhileShrinkingLosesNeitherFinding) {
   ASSERT_EQ(result.findings.size(), 2);
   EXPECT_EQ(result.findings[0].failure.symptom.invariant, "observer-agrees");
   EXPECT_EQ(result.findings[1].failure.symptom.invariant, worker_crash);
+}
+
+TEST_F(Campaign, AFrequentCauseDoesNotHideARareOneWithTheSameSymptom) {
+  sim::WorldType world = toy::make_lease_world();
+  const auto fail = [](sim::Stage&, sim::Value) -> Task<Status> {
+    throw std::logic_error("alike");
+  };
+  world.add_request({"frequent", ""}, {}, fail);
+  world.add_request({"rare", ""}, {}, fail);
+  const auto plan_for = [&](std::uint64_t run) {
+    const char* verb = run == 150 ? "rare" : "frequent";
+    const char* noise = run % 2 == 0 ? "stamp: {name: a}" : "want: {lease: a}";
+    return test::scenario_of(world, fmt::format("steps: [{}, {}]", noise, verb)).plan;
+  };
+  options = {.folder = scratch / "out", .runs = 200, .jobs = 2};
+  const CampaignResult result = run_campaign(world, numbered_plans(plan_for), options);
+  ASSERT_EQ(result.findings.size(), 1);
+  EXPECT_EQ(result.findings[0].count, 200);
+  ASSERT_EQ(result.findings[0].variants.size(), 1);
+  EXPECT_THAT(test::text_of(result.findings[0].variants[0]),
+              testing::EndsWith("steps:\n  - rare\n"));
 }
 
 TEST_F(Campaign, AWorkerThatFailsOutsideAnyRunFailsTheCampaign) {

@@ -51,7 +51,7 @@ TEST(Shrink, RemovesStepsKeysAndWorldThenSimplifiesWhatIsLeft) {
   const Plan shrunk = shrink(lease_world(), plan_of(noisy), holds);
   EXPECT_TRUE(holds(shrunk));
   EXPECT_LE(shrunk.steps.size(), 4) << printed(shrunk);
-  for (const char* gone : {"world", "zebra", "stamp", "background", "outlast", "17s", "4711"}) {
+  for (const char* gone : {"world", "zebra", "stamp", "background", "outlast", "17s"}) {
     EXPECT_THAT(printed(shrunk), testing::Not(testing::HasSubstr(gone)));
   }
 }

@@ -59,7 +59,7 @@ class Supervisor {
  private:
   void start_worker() {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
-    workers_.emplace_back(world_, engine_, options_, *turns_, serial);
+    workers_.emplace_back(world_, engine_, options_, *turns_, tally_.known(), serial);
   }
 
   void collect() {

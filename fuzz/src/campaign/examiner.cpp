@@ -73,10 +73,10 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
     report.inconclusive_text = print(plan, result.inconclusive);
   }
   for (Failure& failure : failures_of(result)) {
-    Sighting& sighting = report.sightings.emplace_back(finding_id(failure.symptom), failure);
-    if (!causes_sent_.insert(sighting.id).second) continue;
-    sighting.scenario_text = print(plan, failure.message);
-    sighting.steps = plan.steps.size();
+    Sighting& sighting =
+        report.sightings.emplace_back(finding_id(failure.symptom), failure, shape_of(plan));
+    if (post_.known.explain(sighting.id, sighting.shape_before_shrinking)) continue;
+    attach(sighting, plan);
     report.provisional = true;
   }
   if (options_.stop_on_finding && !report.sightings.empty()) post_.turns.end_before(turn_ + 1);
@@ -93,6 +93,12 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
   return result;
 }
 
+void Examiner::attach(Sighting& sighting, const sim::Plan& plan) const {
+  sighting.scenario_text = print(plan, sighting.failure.message);
+  sighting.steps = plan.steps.size();
+  sighting.shape = shape_of(plan);
+}
+
 void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan) {
   const auto holds = [&](const sim::Plan& candidate) {
     for (Failure& failure : failures_of(run(candidate))) {
@@ -102,9 +108,7 @@ void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan) {
     }
     return false;
   };
-  const sim::Plan shrunk = shrink(world_, plan, holds, options_.shrink_budget);
-  sighting.scenario_text = print(shrunk, sighting.failure.message);
-  sighting.steps = shrunk.steps.size();
+  attach(sighting, shrink(world_, plan, holds, options_.shrink_budget));
 }
 
 }  // namespace stalemate::fuzz

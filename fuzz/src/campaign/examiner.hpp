@@ -1,7 +1,5 @@
 #pragma once
 
-#include <set>
-
 #include "campaign/run_report.hpp"
 #include "campaign/shared_memory.hpp"
 #include "stalemate/fuzz/campaign.hpp"
@@ -14,6 +12,7 @@ class Examiner final : public Worker {
   struct Post {
     std::uint64_t serial;
     Turns& turns;
+    const KnownShapes& known;
     FlightRecorder& recorder;
     std::function<void(RunReport)> send;
   };
@@ -28,6 +27,7 @@ class Examiner final : public Worker {
   sim::RunResult run(const sim::Plan& plan, sim::RunOptions options = {});
   RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
   std::string print(const sim::Plan& plan, std::string about = {}) const;
+  void attach(Sighting& sighting, const sim::Plan& plan) const;
   void shrink_into(Sighting& sighting, const sim::Plan& plan);
 
   const sim::WorldType& world_;
@@ -35,7 +35,6 @@ class Examiner final : public Worker {
   Post post_;
   std::uint64_t turn_ = 0;
   double cpu_s_at_last_report_;
-  std::set<std::string> causes_sent_;
   std::size_t inconclusive_sent_ = 0;
 };
 

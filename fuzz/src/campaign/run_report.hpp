@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/fuzz/symptom.hpp"
+#include "campaign/cause.hpp"
 
 namespace stalemate::fuzz {
 
@@ -12,9 +12,11 @@ namespace stalemate::fuzz {
 struct Sighting {
   std::string id;
   Failure failure;
-  /// Empty if this worker has sent a plan for this cause before, from a lower-numbered run.
+  Shape shape_before_shrinking;
+  /// This and the rest are empty if the known shapes explain the failure.
   std::string scenario_text;
   std::uint64_t steps = 0;
+  Shape shape;
 };
 
 /// What a worker tells its parent about one run. Both are one program, so it needs no version.

@@ -7,6 +7,13 @@
 #include "stalemate/fuzz/files.hpp"
 
 namespace stalemate::fuzz {
+namespace {
+
+std::string file_name(const RunReport& report) {
+  return fmt::format("run-{}.yaml", report.run);
+}
+
+}  // namespace
 
 sim::Outcome CampaignResult::outcome() const {
   const auto is_violation = [](const Finding& found) {
@@ -59,7 +66,7 @@ void Tally::count(const RunReport& report) {
 
   auto& kept = result_.inconclusive_files;
   if (!report.inconclusive_text.empty() && kept.size() < inconclusive_plans_kept) {
-    kept.push_back(options_.folder / "inconclusive" / fmt::format("run-{}.yaml", report.run));
+    kept.push_back(options_.folder / "inconclusive" / file_name(report));
     write_file(kept.back(), report.inconclusive_text);
   }
   for (const Sighting& sighting : report.sightings) record(sighting, report);
@@ -67,11 +74,16 @@ void Tally::count(const RunReport& report) {
 
 void Tally::record(const Sighting& sighting, const RunReport& report) {
   const auto known = std::ranges::find(result_.findings, sighting.id, &Finding::id);
+  if (known != result_.findings.end()) ++known->count;
+  if (known_->explain(sighting.id, sighting.shape_before_shrinking)) return;
+  STALEMATE_ASSERT(!sighting.scenario_text.empty());
+  known_->add(sighting.id, sighting.shape);
+
   if (known != result_.findings.end()) {
-    ++known->count;
+    known->variants.push_back(options_.folder / "variants" / known->id / file_name(report));
+    write_file(known->variants.back(), sighting.scenario_text);
     return;
   }
-  STALEMATE_ASSERT(!sighting.scenario_text.empty());
   Finding finding{.id = sighting.id,
                   .failure = sighting.failure,
                   .count = 1,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "campaign/run_report.hpp"
+#include "campaign/shared_memory.hpp"
 #include "stalemate/fuzz/campaign.hpp"
 
 namespace stalemate::fuzz {
@@ -18,6 +19,8 @@ class Tally {
   void finish();
   /// The campaign was to stop on a finding, and has one.
   bool satisfied() const { return options_.stop_on_finding && !result_.findings.empty(); }
+  /// Shared with the workers that are forked after this was made.
+  const KnownShapes& known() const { return *known_; }
   /// Without the CPU and elapsed times.
   CampaignResult result() const;
 
@@ -29,6 +32,7 @@ class Tally {
   const CampaignOptions& options_;
   std::uint64_t next_run_;
   std::map<std::uint64_t, RunReport> early_;
+  Shared<KnownShapes> known_;
   CampaignResult result_;
   double search_cpu_s_ = 0;
 };

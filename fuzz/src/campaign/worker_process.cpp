@@ -61,7 +61,8 @@ void exit_worker(int status) {
 }
 
 WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
-                             const CampaignOptions& options, Turns& turns, std::uint64_t serial)
+                             const CampaignOptions& options, Turns& turns, const KnownShapes& known,
+                             std::uint64_t serial)
     : hang_limit_(options.hang_limit) {
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) {
@@ -74,7 +75,7 @@ WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
   if (child == 0) {
     ::close(ends[0]);
     const auto to_parent = [&](RunReport report) { send(ends[1], std::move(report)); };
-    work(engine, Examiner(world, options, {serial, turns, *recorder_, to_parent}), parent);
+    work(engine, Examiner(world, options, {serial, turns, known, *recorder_, to_parent}), parent);
   }
   ::close(ends[1]);
   if (child < 0) {
@@ -143,10 +144,10 @@ RunReport WorkerProcess::report_death(int status) {
                         hung ? "a run did not end" : "a worker " + describe_end(status)};
   RunReport report = provisional_.value_or(
       RunReport{.run = recorder_->run, .steps = recorder_->steps, .inconclusive = true});
-  report.sightings.push_back({finding_id(symptom),
-                              {symptom, symptom.what},
-                              std::string(recorder_->scenario_text()),
-                              recorder_->steps});
+  report.sightings.push_back({.id = finding_id(symptom),
+                              .failure = {symptom, symptom.what},
+                              .scenario_text = std::string(recorder_->scenario_text()),
+                              .steps = recorder_->steps});
   return report;
 }
 

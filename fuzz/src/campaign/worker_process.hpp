@@ -15,7 +15,7 @@ namespace stalemate::fuzz {
 class WorkerProcess {
  public:
   WorkerProcess(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options,
-                Turns& turns, std::uint64_t serial);
+                Turns& turns, const KnownShapes& known, std::uint64_t serial);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();

@@ -18,11 +18,14 @@ namespace fs = std::filesystem;
 
 /// Room for the longest plan that the mutator makes.
 constexpr std::size_t least_room = 32'768;
+/// With tens of thousands of features, libFuzzer's entropic schedule costs more than the runs do.
+constexpr const char* plain_schedule = "-entropic=0";
 
 std::vector<std::string> arguments_for(std::uint64_t seed, std::size_t room,
                                        const fs::path& folder) {
   // Zero would ask libFuzzer for a seed from the clock.
-  std::vector<std::string> arguments{"stalemate", fmt::format("-seed={}", seed % 0x7fffffff + 1),
+  std::vector<std::string> arguments{"stalemate", plain_schedule,
+                                     fmt::format("-seed={}", seed % 0x7fffffff + 1),
                                      fmt::format("-max_len={}", room)};
   // Crashes, hangs and signals are the parent's business.
   for (const char* flag :
@@ -71,7 +74,9 @@ void run_fuzz_target(const sim::WorldType& world, const Aim& aim, const Campaign
     tally.add(std::move(report));
     if (tally.satisfied()) std::abort();
   };
-  Examiner examiner(world, options, {0, turns, *recorder, take});
+  Examiner examiner(world, options, {0, turns, tally.known(), *recorder, take});
+  // The user's flags come later, and so win.
+  arguments.insert(arguments.begin() + 1, {plain_schedule, fmt::format("-max_len={}", least_room)});
   drive_libfuzzer(world, {.aim = aim}, examiner, std::move(arguments));
 }
 

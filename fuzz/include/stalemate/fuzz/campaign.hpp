@@ -30,6 +30,9 @@ struct Finding {
   std::size_t steps_before_shrinking = 0;
   std::filesystem::path file;
   std::string scenario_text;
+  /// Shrunk plans that fail in the same way through other requests. If one still fails when the
+  /// finding is fixed, there was a second cause.
+  std::vector<std::filesystem::path> variants;
 };
 
 /// In how many runs something happened.
@@ -67,7 +70,7 @@ struct CampaignResult {
 std::vector<std::string> never_counted(const std::vector<Count>& counts);
 
 struct CampaignOptions {
-  /// Gets findings/ and inconclusive/.
+  /// Gets findings/, variants/ and inconclusive/.
   std::filesystem::path folder;
   /// The total over all shards. With neither limit, the campaign goes on until it is stopped.
   std::optional<std::uint64_t> runs;
