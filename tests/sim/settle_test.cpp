@@ -103,13 +103,13 @@ TEST_F(Settle, WaitsForRequestsInTheBackground) {
 }
 
 TEST(Hindrances, ApplyByProcessKindAndName) {
-  const Conditions conditions{true, {{Address{1}, "", "Pod", "web-0"}}};
+  const Conditions conditions{.hindrances = {{Address{1}, "", "Pod", "web-0"}}};
   EXPECT_TRUE(conditions.hinders(Address{1}));
   EXPECT_TRUE(conditions.hinders(Address{1}, "Pod", "web-0"));
   EXPECT_FALSE(conditions.hinders(Address{1}, "Pod", "web-1"));
   EXPECT_FALSE(conditions.hinders(Address{1}, "Service"));
   EXPECT_FALSE(conditions.hinders(Address{2}));
-  EXPECT_TRUE((Conditions{true, {Hindrance()}}.hinders(Address{2}, "Pod")));
+  EXPECT_TRUE((Conditions{.hindrances = {Hindrance()}}.hinders(Address{2}, "Pod")));
 }
 
 }  // namespace
