@@ -71,7 +71,7 @@ void declare(Command& command, RunFlags& flags) {
   command.flag("--trace", flags.trace, "Print every event and change");
   command.number("--break-at", flags.break_at, "Stop a debugger before this event", 1);
   command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
-  command.text("--out", "DIR", flags.out, "Write a report to this new or empty folder");
+  command.text("--out", "DIR", flags.out, "Write a report, in place of an earlier one of `run`");
 }
 
 void declare(Command& command, fuzz::CampaignOptions& options, std::string& out) {

@@ -8,6 +8,12 @@
 namespace stalemate::cli {
 
 int minimise_command(const Invocation& invocation, const MinimiseFlags& flags) {
+  for (const std::string& folder : flags.folders) {
+    std::error_code ignored;
+    if (!std::filesystem::is_directory(folder, ignored)) {
+      throw sim::InputError("there is no such folder").in_file(folder);
+    }
+  }
   const std::filesystem::path target = flags.out.empty() ? flags.folders.front() : flags.out;
   check_writable(target / "entry");
   const fuzz::Minimised result =

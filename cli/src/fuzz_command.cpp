@@ -59,7 +59,12 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
   options.skipped_invariants = search.aim.skipped_invariants();
   if (!flags.from.empty()) start_from(read_one_scenario(flags.from, world), search, options);
   if (!flags.corpus.empty()) {
-    if (guided) check_writable(fs::path(flags.corpus) / "entry");
+    // A nightly job's first run has no corpus yet.
+    std::error_code ignored;
+    const bool is_new = !fs::exists(flags.corpus, ignored);
+    if (guided || is_new) check_writable(fs::path(flags.corpus) / "entry");
+    if (is_new)
+      warnings_of(invocation)(flags.corpus + " did not exist, so the corpus starts empty");
     search.corpus = plans_in(invocation, flags.corpus);
   }
   options.folder = make_report_folder(flags.out);

@@ -45,6 +45,12 @@ std::vector<std::string> replay_flags(const RunFlags& flags) {
   return words;
 }
 
+/// Such a report can be made again at will, unlike a campaign's, so it may be replaced.
+bool holds_earlier_run(const std::filesystem::path& folder) {
+  std::ifstream summary(folder / "summary.json");
+  return reports::is_regression_summary(std::string(std::istreambuf_iterator<char>(summary), {}));
+}
+
 bool debugger_is_attached() {
   std::ifstream status("/proc/self/status");
   std::string word;
@@ -96,7 +102,8 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
   reports::RegressionReport report{invocation.program, replay_flags(flags),
                                    read_all(invocation.world, flags.paths)};
   if (flags.break_at) check_breakpoint(report, flags);
-  const auto folder = flags.out.empty() ? "" : make_report_folder(flags.out);
+  const std::filesystem::path folder = flags.out;
+  if (!folder.empty() && !holds_earlier_run(folder)) make_report_folder(folder);
   if (!flags.junit.empty()) check_writable(flags.junit);
 
   std::ostream& text = invocation.json ? invocation.err : invocation.out;

@@ -86,6 +86,11 @@ std::string to_json(const RegressionReport& report) {
                {"results", std::move(results)}});
 }
 
+bool is_regression_summary(std::string_view text) {
+  const Json json = Json::parse(text, nullptr, false);
+  return json.contains("version") && json.contains("outcome") && json.contains("results");
+}
+
 std::string to_json(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   Json json{{"version", summary_version},

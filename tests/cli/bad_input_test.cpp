@@ -38,7 +38,7 @@ TEST_F(BadInput, ACheckOfNothingNeverPasses) {
   expect_refusal({"fuzz", "--runs", "0"}, "--runs");
   expect_refusal({"fuzz", "--time", "0s"}, "--time");
   expect_refusal({"fuzz", "--runs", "2", "--shard", "2/3"}, "no runs");
-  expect_refusal({"fuzz", "--corpus", scratch / "absent"}, "cannot read this corpus");
+  expect_refusal({"corpus", "minimise", scratch / "absent"}, "no such folder");
   expect_refusal({"corpus", "minimise", scratch / "empty"}, "no scenario");
   expect_refusal({"explore", idle}, "no call that a fault could meet");
   expect_refusal({"shrink", idle}, "nothing to shrink");
@@ -59,6 +59,7 @@ TEST_F(BadInput, NothingInAnExistingFolderIsOverwritten) {
   expect_refusal({"run", scenario("a.yaml", risky_steps), "--out", scratch / "out"}, "not empty");
   expect_refusal({"fuzz", "--runs", "1", "--out", kept}, "cannot make this folder");
   expect_refusal({"run", scratch / "a.yaml", "--junit", scratch / "out"}, "it is a folder");
+  expect_refusal({"fuzz", "--corpus", kept}, "cannot read this corpus");
   EXPECT_EQ(text_of(kept), "mine");
 }
 

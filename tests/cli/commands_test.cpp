@@ -55,6 +55,15 @@ TEST_F(RunCommand, StrictFailsOnAWarning) {
               AllOf(HasSubstr("failures=\"1\""), HasSubstr("never took effect")));
 }
 
+TEST_F(RunCommand, ReplacesItsOwnReportButNotACampaigns) {
+  const std::string file = scenario("a.yaml", risky_steps);
+  EXPECT_EQ(stalemate({"run", file, "--out", scratch / "run", "--defect", defect}), 1);
+  EXPECT_EQ(stalemate({"run", file, "--out", scratch / "run"}), 0);
+  EXPECT_EQ(json::parse(text_of(scratch / "run/summary.json")).at("outcome"), "pass");
+  EXPECT_EQ(stalemate({"fuzz", "--runs", "1", "--out", scratch / "fuzz"}), 0);
+  expect_refusal({"run", file, "--out", scratch / "fuzz"}, "not empty");
+}
+
 TEST_F(RunCommand, NamesStayTextInEveryReport) {
   const std::string file = scenario("a.yaml", R"(name: "</script><b>]]>é名"
 steps: [expect: {table: stamps, where: {name: "<b>"}, count: 1}])");

@@ -169,6 +169,23 @@ TEST_F(BrokenWorld, ACrashIsSavedAndTheWorkerReplaced) {
   expect_finding(result, worker_crash, 3);
 }
 
+TEST_F(BrokenWorld, LibFuzzerGetsPastACorpusEntryThatCrashes) {
+  if (!has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
+  world.add_request({.name = "mishap", .weight = 0}, {},
+                    [](sim::Stage&, sim::Value) -> Task<Status> {
+                      std::raise(SIGKILL);
+                      co_return Done{};
+                    });
+  const Search search{.corpus = {test::scenario_of(world, "steps: [mishap]").plan}};
+  options = {.folder = scratch / "out", .runs = 20};
+  const auto result =
+      run_campaign(world, libfuzzer_engine(world, search, scratch / "work"), options);
+  EXPECT_EQ(result.runs, 20);
+  ASSERT_EQ(result.findings.size(), 1);
+  EXPECT_EQ(result.findings[0].failure.symptom.invariant, worker_crash);
+  EXPECT_EQ(result.findings[0].count, 1);
+}
+
 TEST_F(BrokenWorld, AHangIsSavedAndTheWorkerReplaced) {
   options.hang_limit = 1s;
   const auto result = run_with([](sim::Stage&, sim::Value) -> Task<Status> {

@@ -7,6 +7,7 @@
 
 #include "campaign/tally.hpp"
 #include "campaign/worker_process.hpp"
+#include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::fuzz {
 namespace {
@@ -16,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds tick = 100ms;
 /// How long an interrupted campaign lets its workers finish what they are shrinking.
 constexpr Duration grace = 5s;
+constexpr std::size_t most_fatal_plans_remembered = 1000;
 
 /// Of this process, and of the children that it has waited for.
 double cpu_seconds() {
@@ -59,7 +61,13 @@ class Supervisor {
  private:
   void start_worker() {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
-    workers_.emplace_back(world_, engine_, options_, *turns_, tally_.known(), serial);
+    workers_.emplace_back(world_, engine_, options_,
+                          Briefing{serial, *turns_, tally_.known(), fatal_});
+  }
+
+  void replace(const WorkerProcess& dead) {
+    if (fatal_.size() < most_fatal_plans_remembered) fatal_.insert(hash_text(dead.last_words()));
+    if (turns_->next < turns_->end) start_worker();
   }
 
   void collect() {
@@ -71,7 +79,7 @@ class Supervisor {
       if (pipe.revents != 0) {
         for (RunReport& report : worker->collect()) tally_.add(std::move(report));
         if (tally_.satisfied()) turns_->end_before(0);
-        if (worker->died() && turns_->next < turns_->end) start_worker();
+        if (worker->died()) replace(*worker);
       }
       worker = worker->ended() ? workers_.erase(worker) : std::next(worker);
     }
@@ -107,6 +115,7 @@ class Supervisor {
   Tally tally_;
   Shared<Turns> turns_;
   std::list<WorkerProcess> workers_;
+  std::set<std::uint64_t> fatal_;
   std::uint64_t workers_started_ = 0;
 };
 

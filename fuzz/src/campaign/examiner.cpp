@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "campaign/cause.hpp"
+#include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::fuzz {
@@ -20,14 +21,24 @@ Engine numbered_plans(std::function<sim::Plan(std::uint64_t)> plan_for) {
   };
 }
 
-Examiner::Examiner(const sim::WorldType& world, const CampaignOptions& options, Post post)
-    : world_(world), options_(options), post_(post), cpu_s_at_last_report_(cpu_seconds()) {}
+Examiner::Examiner(const sim::WorldType& world, const CampaignOptions& options, Briefing briefing,
+                   FlightRecorder& recorder, std::function<void(RunReport)> send)
+    : world_(world),
+      options_(options),
+      briefing_(std::move(briefing)),
+      recorder_(recorder),
+      send_(std::move(send)),
+      cpu_s_at_last_report_(cpu_seconds()) {}
+
+bool Examiner::has_killed_a_worker(const sim::Plan& plan) const {
+  return !briefing_.fatal.empty() && briefing_.fatal.contains(hash_text(print(plan)));
+}
 
 std::optional<std::uint64_t> Examiner::claim() {
-  turn_ = post_.turns.next++;
-  if (turn_ >= post_.turns.end) return std::nullopt;
-  post_.recorder.run = options_.shard.index + turn_ * options_.shard.count;
-  return post_.recorder.run;
+  turn_ = briefing_.turns.next++;
+  if (turn_ >= briefing_.turns.end) return std::nullopt;
+  recorder_.run = options_.shard.index + turn_ * options_.shard.count;
+  return recorder_.run;
 }
 
 std::string Examiner::print(const sim::Plan& plan, std::string about) const {
@@ -40,14 +51,14 @@ std::string Examiner::print(const sim::Plan& plan, std::string about) const {
 sim::RunResult Examiner::run(const sim::Plan& plan, sim::RunOptions options) {
   options.defects = options_.defects;
   options.skipped_invariants = options_.skipped_invariants;
-  post_.recorder.record(print(plan), plan.steps.size());
+  recorder_.record(print(plan), plan.steps.size());
   sim::RunResult result = sim::run(world_, plan, options);
-  post_.recorder.size = 0;
+  recorder_.size = 0;
   return result;
 }
 
 RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& result) const {
-  RunReport report{.run = post_.recorder.run,
+  RunReport report{.run = recorder_.run,
                    .events = result.events,
                    .steps = plan.steps.size(),
                    .simulated_s = to_seconds(result.simulated),
@@ -75,20 +86,20 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
   for (Failure& failure : failures_of(result)) {
     Sighting& sighting =
         report.sightings.emplace_back(finding_id(failure.symptom), failure, shape_of(plan));
-    if (post_.known.explain(sighting.id, sighting.shape_before_shrinking)) continue;
+    if (briefing_.known.explain(sighting.id, sighting.shape_before_shrinking)) continue;
     attach(sighting, plan);
     report.provisional = true;
   }
-  if (options_.stop_on_finding && !report.sightings.empty()) post_.turns.end_before(turn_ + 1);
+  if (options_.stop_on_finding && !report.sightings.empty()) briefing_.turns.end_before(turn_ + 1);
 
   if (report.provisional) {
-    post_.send(report);
+    send_(report);
     for (Sighting& sighting : report.sightings) {
       if (!sighting.scenario_text.empty()) shrink_into(sighting, plan);
     }
     report.provisional = false;
   }
-  post_.send(std::move(report));
+  send_(std::move(report));
   cpu_s_at_last_report_ = cpu_seconds();
   return result;
 }

@@ -1,25 +1,30 @@
 #pragma once
 
+#include <set>
+
 #include "campaign/run_report.hpp"
 #include "campaign/shared_memory.hpp"
 #include "stalemate/fuzz/campaign.hpp"
 
 namespace stalemate::fuzz {
 
+/// What a worker gets from its parent.
+struct Briefing {
+  std::uint64_t serial;
+  Turns& turns;
+  const KnownShapes& known;
+  /// Hashes of the scenario texts that have killed earlier workers.
+  std::set<std::uint64_t> fatal;
+};
+
 /// The worker's side of a campaign.
 class Examiner final : public Worker {
  public:
-  struct Post {
-    std::uint64_t serial;
-    Turns& turns;
-    const KnownShapes& known;
-    FlightRecorder& recorder;
-    std::function<void(RunReport)> send;
-  };
+  Examiner(const sim::WorldType& world, const CampaignOptions& options, Briefing briefing,
+           FlightRecorder& recorder, std::function<void(RunReport)> send);
 
-  Examiner(const sim::WorldType& world, const CampaignOptions& options, Post post);
-
-  std::uint64_t serial() const override { return post_.serial; }
+  std::uint64_t serial() const override { return briefing_.serial; }
+  bool has_killed_a_worker(const sim::Plan& plan) const override;
   std::optional<std::uint64_t> claim() override;
   sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) override;
 
@@ -32,7 +37,9 @@ class Examiner final : public Worker {
 
   const sim::WorldType& world_;
   const CampaignOptions& options_;
-  Post post_;
+  Briefing briefing_;
+  FlightRecorder& recorder_;
+  std::function<void(RunReport)> send_;
   std::uint64_t turn_ = 0;
   double cpu_s_at_last_report_;
   std::size_t inconclusive_sent_ = 0;

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "campaign/cause.hpp"
-#include "campaign/examiner.hpp"
 
 // Present in a build for line coverage, whose counts _exit would otherwise lose.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
@@ -61,8 +60,7 @@ void exit_worker(int status) {
 }
 
 WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
-                             const CampaignOptions& options, Turns& turns, const KnownShapes& known,
-                             std::uint64_t serial)
+                             const CampaignOptions& options, const Briefing& briefing)
     : hang_limit_(options.hang_limit) {
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) {
@@ -75,7 +73,7 @@ WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
   if (child == 0) {
     ::close(ends[0]);
     const auto to_parent = [&](RunReport report) { send(ends[1], std::move(report)); };
-    work(engine, Examiner(world, options, {serial, turns, known, *recorder_, to_parent}), parent);
+    work(engine, Examiner(world, options, briefing, *recorder_, to_parent), parent);
   }
   ::close(ends[1]);
   if (child < 0) {

@@ -2,9 +2,7 @@
 
 #include <sys/types.h>
 
-#include "campaign/run_report.hpp"
-#include "campaign/shared_memory.hpp"
-#include "stalemate/fuzz/campaign.hpp"
+#include "campaign/examiner.hpp"
 
 namespace stalemate::fuzz {
 
@@ -15,7 +13,7 @@ namespace stalemate::fuzz {
 class WorkerProcess {
  public:
   WorkerProcess(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options,
-                Turns& turns, const KnownShapes& known, std::uint64_t serial);
+                const Briefing& briefing);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -30,6 +28,8 @@ class WorkerProcess {
 
   bool ended() const { return pid_ == 0; }
   bool died() const { return died_; }
+  /// What it was running when it died.
+  std::string_view last_words() const { return recorder_->scenario_text(); }
 
  private:
   int reap();

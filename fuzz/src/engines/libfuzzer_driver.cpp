@@ -44,7 +44,7 @@ class Target {
 
   int test(std::string_view text) {
     const std::optional<Plan> plan = read(text);
-    if (!plan) return never_keep;
+    if (!plan || worker_.has_killed_a_worker(*plan)) return never_keep;
     if (!worker_.claim()) exit_worker(0);
     AbstractState state(
         [](std::uint64_t feature) { abstract_counters[feature % abstract_counters.size()] = 1; });

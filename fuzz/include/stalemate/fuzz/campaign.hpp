@@ -98,6 +98,8 @@ class Worker {
 
   /// Differs between the workers of all shards, replacements included.
   virtual std::uint64_t serial() const = 0;
+  /// For an engine that starts each worker on the same plans, and would never get past such a one.
+  virtual bool has_killed_a_worker(const sim::Plan& plan) const = 0;
   /// Takes the next run number. Empty when the campaign is over.
   virtual std::optional<std::uint64_t> claim() = 0;
   /// Runs a plan as the run last claimed, and reports it, with its failures shrunk.

@@ -1,0 +1,99 @@
+// The built programs, for what only a process of its own can show.
+#include <csignal>
+#include <thread>
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "stalemate/fuzz/engines.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace stalemate::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string command = STALEMATE_PROGRAM;
+const std::string fuzz_target = STALEMATE_PROGRAM "-libfuzzer";
+const std::string scenario = STALEMATE_SOURCE_DIR "/scenarios/revision-stale-cache.yaml";
+
+class Programs : public testing::Test {
+ protected:
+  /// In the scratch folder, with its output in the file "log".
+  pid_t start(std::vector<std::string> words, bool under_debugger = false) {
+    std::vector<char*> arguments;
+    arguments.reserve(words.size() + 1);
+    for (std::string& word : words) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+    const pid_t child = ::fork();
+    if (child != 0) return child;
+    const int file = ::open((scratch / "log").c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    ::dup2(file, STDOUT_FILENO);
+    ::dup2(file, STDERR_FILENO);
+    if (under_debugger) ::ptrace(PTRACE_TRACEME, 0, nullptr, nullptr);
+    if (::chdir(scratch.path().c_str()) == 0) ::execv(arguments.front(), arguments.data());
+    ::_exit(127);
+  }
+
+  /// Its exit status, or minus the signal that stopped or ended it.
+  static int wait_for(pid_t child) {
+    int status = 0;
+    ::waitpid(child, &status, 0);
+    if (WIFSTOPPED(status)) return -WSTOPSIG(status);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+  }
+
+  std::string log() const { return text_of(scratch / "log"); }
+
+  ScratchFolder scratch;
+};
+
+TEST_F(Programs, BreakAtStopsADebuggerAndWithoutOneSaysHowToStartIt) {
+  const std::vector<std::string> words{command, "run", scenario, "--break-at", "20"};
+  EXPECT_EQ(wait_for(start(words)), 2);
+  EXPECT_THAT(log(), HasSubstr("gdb -ex run --args"));
+
+  const pid_t child = start(words, true);
+  ASSERT_EQ(wait_for(child), -SIGTRAP) << "a traced program stops as it starts";
+  ::ptrace(PTRACE_CONT, child, nullptr, nullptr);
+  ASSERT_EQ(wait_for(child), -SIGTRAP);
+  EXPECT_EQ(log(), "");
+  ::ptrace(PTRACE_DETACH, child, nullptr, nullptr);
+  EXPECT_EQ(wait_for(child), 0);
+}
+
+TEST_F(Programs, SigtermEndsACampaignWithItsReport) {
+  const pid_t child = start({command, "fuzz", "--time", "5m", "--seed", "1", "--jobs", "2",
+                             "--defect", "finalizing-blanket-ban", "--out", "out"});
+  for (int tries = 0; tries < 6000 && !exists(scratch / "out/findings"); ++tries) {
+    std::this_thread::sleep_for(20ms);
+  }
+  ::kill(child, SIGTERM);
+  EXPECT_EQ(wait_for(child), 1) << log();
+  EXPECT_THAT(text_of(scratch / "out/summary.json"), HasSubstr("\"interrupted\": true"));
+}
+
+TEST_F(Programs, ThePlainFuzzTargetTakesLibFuzzersFlagsAndSeesTheCoresEdges) {
+  if (!fuzz::has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
+  const std::string defect = "revision-duplicate-on-stale-cache";
+  scratch.write("corpus/seed.yaml", text_of(scenario));
+  EXPECT_EQ(wait_for(start({fuzz_target, "-runs=20", "-seed=1", "corpus"})), 0) << log();
+  EXPECT_THAT(log(), testing::ContainsRegex("#20\tDONE +cov: [0-9]{3}"));
+  EXPECT_GT(names_in_folder(scratch / "corpus").size(), 1);
+
+  EXPECT_EQ(wait_for(start(
+                {fuzz_target, "-runs=40", "-seed=1", "--defect=" + defect, "--out=out", "corpus"})),
+            1);
+  EXPECT_THAT(log(), HasSubstr("#40\tDONE"));
+  EXPECT_EQ(wait_for(start({command, "run", "out/findings"})), 1);
+  EXPECT_THAT(log(), HasSubstr("history-minimal"));
+
+  EXPECT_EQ(wait_for(start({fuzz_target, "--defect", defect})), 2);
+  EXPECT_THAT(log(), HasSubstr("--defect=VALUE"));
+}
+
+}  // namespace
+}  // namespace stalemate::test
