@@ -2,7 +2,7 @@
 
 #include "stalemate/invariants/all.hpp"
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name. One that spans subsystems has a folder.
 namespace stalemate::invariants {
 
 extern const Declaration copies_converge;
@@ -19,5 +19,9 @@ extern const Declaration versions_track_change;
 extern const Declaration no_going_back;
 extern const Declaration refusal_changes_nothing;
 extern const Declaration goes_quiet;
+extern const Declaration members_match_catalog;
+extern const Declaration workloads_registered;
+extern const Declaration verdicts_justified;
+extern const Declaration snapshot_round_trip;
 
 }  // namespace stalemate::invariants

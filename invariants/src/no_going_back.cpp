@@ -7,9 +7,22 @@ class NoGoingBack : public Oracle {
  public:
   NoGoingBack(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
     watch(&NoGoingBack::on_cached_object);
+    watch(&NoGoingBack::on_view);
   }
 
  private:
+  /// A restore starts a new epoch, in which indexes may be lower.
+  void on_view(const ChangeOf<core::ServiceView>& change) {
+    if (change.before == nullptr) return;
+    referee().premise_held();
+    const core::ServiceView& before = *change.before;
+    const core::ServiceView& after = *change.after;
+    if (std::pair(after.epoch, after.index) >= std::pair(before.epoch, before.index)) return;
+    referee().report({.what = "a watcher replaced its view with an older one",
+                      .keys = {key_of(after)},
+                      .expected = "nothing older than " + before.describe(),
+                      .actual = after.describe() + " in " + ledger().name_of(change.holder)});
+  }
   void on_cached_object(const ChangeOf<core::CachedObject>& change) {
     const core::Object& object = *change.latest()->object;
     const auto report = [&](std::string what, std::string expected, std::string_view actual) {

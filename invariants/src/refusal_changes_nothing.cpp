@@ -38,6 +38,10 @@ class RefusalChangesNothing : public Oracle {
     referee().premise_held();
     const Refusal refusal{answered.call.request, answered.answer.error().code};
     if (change) report(refusal, *change.mapped());
+    // A restore swaps whole tables, so one that fails midway need have published nothing.
+    for (const auto& [name, cluster] : ledger().clusters) {
+      if (cluster.sizes() != cluster.announced_sizes) report(refusal, record_type<core::Node>);
+    }
     refused_.emplace(origin.request, refusal);
   }
 

@@ -6,6 +6,6 @@ namespace stalemate::invariants {
 const Declaration derived_tables_agree{
     "derived-tables-agree",
     "Every index, counter and tracker equals a fresh computation from the records.",
-    make_joint<recompute_object_summaries>};
+    make_joint<recompute_object_summaries, recompute_catalog_indexes>};
 
 }  // namespace stalemate::invariants

@@ -6,5 +6,6 @@
 namespace stalemate::invariants {
 
 std::unique_ptr<sim::Checker> recompute_object_summaries(const ledger::Ledger&, sim::Referee&);
+std::unique_ptr<sim::Checker> recompute_catalog_indexes(const ledger::Ledger&, sim::Referee&);
 
 }  // namespace stalemate::invariants

@@ -6,6 +6,6 @@ namespace stalemate::invariants {
 const Declaration wanted_not_removed{
     "wanted-not-removed",
     "No controller removes a record that its owner has wanted without a break.",
-    make_joint<watch_object_removals>};
+    make_joint<watch_object_removals, watch_catalog_removals, watch_workload_removals>};
 
 }  // namespace stalemate::invariants

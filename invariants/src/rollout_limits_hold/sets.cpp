@@ -1,3 +1,4 @@
+#include "rollout_limits_hold/parts.hpp"
 #include "support/objects.hpp"
 
 namespace stalemate::invariants {
@@ -8,15 +9,15 @@ using core::ObjectPtr;
 
 /// A controller's step is in order if some spec that it could have seen allows it, given some
 /// state that it could have seen of each neighbouring pod.
-class RolloutLimitsHold : public Oracle {
+class SetSteps : public Oracle {
  public:
-  RolloutLimitsHold(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
-    watch(&RolloutLimitsHold::on_object);
+  SetSteps(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
+    watch(&SetSteps::on_object);
   }
 
  private:
   /// What a step would break under one version of its set; empty if nothing.
-  using Rule = std::string_view (RolloutLimitsHold::*)(const Object& set, const Object&) const;
+  using Rule = std::string_view (SetSteps::*)(const Object& set, const Object&) const;
 
   const ledger::ObjectLedger& objects() const { return *ledger().objects; }
 
@@ -24,16 +25,15 @@ class RolloutLimitsHold : public Oracle {
     if (change.writer.process != objects().set_controller) return;
     const Object& object = *change.latest()->object;
     if (object.key.kind == core::pod_kind && change.before == nullptr) {
-      judge(object, objects().controller_states(object), &RolloutLimitsHold::against_creating);
+      judge(object, objects().controller_states(object), &SetSteps::against_creating);
     } else if (object.key.kind == core::pod_kind && newly_deleted(change) != nullptr) {
-      judge(object, objects().controller_states(object), &RolloutLimitsHold::against_deleting);
+      judge(object, objects().controller_states(object), &SetSteps::against_deleting);
     } else if (object.key.kind == core::stateful_set_kind && change.before != nullptr) {
       const Object& before = *change.before->object;
       const bool advanced =
           set_status(before).current_revision != set_status(object).current_revision;
       if (!advanced || !lasting_current_revision(before)) return;
-      judge(object, objects().states_of(object.key, object.uid),
-            &RolloutLimitsHold::against_completing);
+      judge(object, objects().states_of(object.key, object.uid), &SetSteps::against_completing);
     }
   }
 
@@ -119,8 +119,8 @@ class RolloutLimitsHold : public Oracle {
 
 }  // namespace
 
-const Declaration rollout_limits_hold{"rollout-limits-hold",
-                                      "A rollout respects its partition, order and parallelism.",
-                                      make<RolloutLimitsHold>};
+std::unique_ptr<sim::Checker> watch_set_steps(const ledger::Ledger& ledger, sim::Referee& referee) {
+  return make<SetSteps>(ledger, referee);
+}
 
 }  // namespace stalemate::invariants

@@ -1,3 +1,4 @@
+#include "rollout_finishes/parts.hpp"
 #include "support/objects.hpp"
 
 namespace stalemate::invariants {
@@ -6,7 +7,7 @@ namespace {
 using core::Object;
 using core::ObjectPtr;
 
-class RolloutFinishes : public Oracle {
+class SetRollouts : public Oracle {
  public:
   using Oracle::Oracle;
 
@@ -83,9 +84,9 @@ class RolloutFinishes : public Oracle {
 
 }  // namespace
 
-const Declaration rollout_finishes{
-    "rollout-finishes",
-    "At rest, a workload that can run has reached its count and version, and has its verdict.",
-    make<RolloutFinishes>};
+std::unique_ptr<sim::Checker> await_set_rollouts(const ledger::Ledger& ledger,
+                                                 sim::Referee& referee) {
+  return make<SetRollouts>(ledger, referee);
+}
 
 }  // namespace stalemate::invariants

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/core/membership/anti_entropy.hpp"
+
+namespace stalemate::core {
+
+struct AgentConfig {
+  Member self;
+  std::vector<Address> servers;
+  Address gossip = Address::nobody;
+  /// What runs its probes.
+  Address machine = Address::nobody;
+};
+
+/// The authority for the services and checks of one node. It stores them on its disk, takes part
+/// in gossip, and has the catalog follow its state. Catalog writes never flow back to it.
+class Agent {
+ public:
+  Agent(Process& process, AgentConfig config);
+
+  /// The views that it has been asked to keep. One with index 0 has had no answer yet.
+  const std::map<ServiceKey, ServiceView>& watches() const { return watches_; }
+
+ private:
+  Task<Status> add(AddService request);
+  Task<Status> remove(RemoveService request);
+  Task<Status> store(FullName key, std::optional<LocalService> service);
+  Task<Status> set_membership(SetMembership request);
+  std::vector<ListedCheck> checks_of(const std::string& allocation) const;
+  Task<> follow_probes();
+  void restart_membership();
+  Task<> announce(MemberState state);
+  Task<> keep_view(ServiceView* view);
+
+  Process& process_;
+  AgentConfig config_;
+  ServerList servers_;
+  LocalState state_;
+  bool joined_ = true;
+  /// Until the probes have answered, every check would be synced as critical.
+  bool probed_ = false;
+  std::uint64_t announcements_ = 0;
+  std::map<ServiceKey, ServiceView> watches_;
+  Mutex disk_;
+  AntiEntropy sync_;
+  Scope membership_;
+};
+
+}  // namespace stalemate::core

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "stalemate/core/catalog/api.hpp"
+#include "stalemate/core/server_list.hpp"
+#include "stalemate/runtime/signal.hpp"
+
+namespace stalemate::core {
+
+/// What an agent holds about its node.
+struct LocalState {
+  LocalServices services;
+  /// The latest result for each target.
+  std::map<std::string, CheckStatus> probes;
+
+  /// A check is critical until its probe has answered.
+  CheckStatus status_of(const CheckDefinition& check) const {
+    const CheckStatus* found = find_in(probes, check.target);
+    return found != nullptr ? *found : CheckStatus::critical;
+  }
+};
+
+/// Makes the catalog's entries for a node equal to its agent's. A partial sync pushes what has been
+/// marked, and reads nothing. A full sync reads the node first, and marks every difference.
+class AntiEntropy {
+ public:
+  AntiEntropy(ServerList& servers, Node node, const LocalState& state);
+
+  /// Syncs until it is cancelled, starting with a full sync.
+  Task<> run();
+
+  /// Call it with a service as it was, and as it is now.
+  void mark(const LocalService& service);
+  void mark_checks_of(const std::string& target);
+  /// Completes when nothing is left to push, or after `patience`.
+  Task<> pushed(Duration patience);
+
+ private:
+  Task<Status> mark_differences();
+  Task<Status> push_marked();
+  Task<Status> push_service(FullName key);
+  Task<Status> drop_check(FullName key);
+  Register registration_of(const LocalService& service) const;
+
+  ServerList& servers_;
+  Process& process_;
+  Node node_;
+  const LocalState& state_;
+  bool node_marked_ = false;
+  /// Services to write, or to remove if the agent does not have them.
+  std::set<FullName> marked_services_;
+  /// Checks to remove if the agent does not have them. The others travel with their services.
+  std::set<FullName> marked_checks_;
+  bool pushing_ = false;
+  Signal changed_;
+};
+
+}  // namespace stalemate::core

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "stalemate/records/workloads.hpp"
+#include "stalemate/runtime/message.hpp"
+
+// What users and clients say to the scheduler, and what a client says to its machine.
+namespace stalemate::core {
+
+inline constexpr std::string_view job_kind = "Job";
+inline constexpr std::string_view allocation_kind = "Allocation";
+inline constexpr std::string_view task_kind = "Task";
+
+/// Replaces the job's whole spec. One that is equal to the running spec changes nothing.
+struct RunJob {
+  using Reply = Done;
+  JobSpec spec;
+
+  Subject subject() const { return {"run", job_kind, spec.name.ns, spec.name.name, true}; }
+};
+
+struct StopJob {
+  using Reply = Done;
+  FullName job;
+
+  Subject subject() const { return {"stop", job_kind, job.ns, job.name, true}; }
+};
+
+/// The first report for an allocation stands.
+struct ReportHealth {
+  using Reply = Done;
+  FullName job;
+  Verdict verdict;
+
+  Subject subject() const { return {"report", allocation_kind, job.ns, job.name, true}; }
+};
+
+/// Opens a stream of Assignments.
+struct WatchAllocations {
+  std::string agent;
+
+  Subject subject() const { return {"watch", allocation_kind}; }
+};
+
+/// All that a client should be running.
+struct Assignment {
+  std::vector<Allocation> allocations;
+
+  Subject subject() const { return {"assignment", allocation_kind}; }
+};
+
+/// Opens a stream to a client's machine. The client sends StartTask and StopTasks, and gets
+/// TaskNews. The first news has every task that the machine knows, since tasks outlive a client.
+struct DriveTasks {
+  std::string agent;
+
+  Subject subject() const { return {"watch", task_kind}; }
+};
+
+/// Does nothing if that run has been started before.
+struct StartTask {
+  FullName job;
+  TaskState task;
+
+  Subject subject() const { return {"start", task_kind, job.ns, task.task, true}; }
+};
+
+struct StopTasks {
+  std::string allocation;
+  /// Whether the machine may forget them too.
+  bool forget = false;
+
+  Subject subject() const { return {"stop", task_kind, {}, allocation, true}; }
+};
+
+struct TaskNews {
+  std::vector<TaskState> tasks;
+
+  Subject subject() const { return {"news", task_kind}; }
+};
+
+}  // namespace stalemate::core

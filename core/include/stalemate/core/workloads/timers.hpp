@@ -1,0 +1,13 @@
+#pragma once
+
+#include "stalemate/runtime/time.hpp"
+
+namespace stalemate::core {
+
+/// Between a client's comparisons of its services with its agent's, when nothing changes.
+inline constexpr Duration service_sync_interval = 30s;
+
+/// Between a health watch's listings of its checks.
+inline constexpr Duration health_poll_interval = 500ms;
+
+}  // namespace stalemate::core

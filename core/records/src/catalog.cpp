@@ -1,0 +1,58 @@
+#include "stalemate/records/catalog.hpp"
+
+#include <fmt/core.h>
+
+namespace stalemate::core {
+namespace {
+
+std::string from_peer(const std::string& peer) {
+  return peer.empty() ? "" : " from " + peer;
+}
+
+template <class Entry>
+std::string entry_key_text(const Entry& entry) {
+  return fmt::format("{}/{} on {}{}", entry.ns, fold_case(entry.id), fold_case(entry.node),
+                     from_peer(entry.peer));
+}
+
+}  // namespace
+
+std::string fold_case(std::string_view name) {
+  std::string folded(name);
+  for (char& letter : folded) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return folded;
+}
+
+std::string NodeId::text() const {
+  if (!*this) return "";
+  return fmt::format("{:08x}-{:04x}-{:04x}-{:04x}-{:012x}", high >> 32U, high >> 16U & 0xffffU,
+                     high & 0xffffU, low >> 48U, low & 0xffff'ffff'ffffU);
+}
+
+std::string Node::key_text() const {
+  return fold_case(name) + from_peer(peer);
+}
+
+std::string Node::describe() const {
+  return fmt::format("{} at {}, {}", name, address, id ? "ID " + id.text().substr(0, 4) : "no ID");
+}
+
+std::string Instance::key_text() const {
+  return entry_key_text(*this);
+}
+
+std::string Instance::describe() const {
+  return fmt::format("an instance of {} on port {}", service, port);
+}
+
+std::string Check::key_text() const {
+  return entry_key_text(*this);
+}
+
+std::string Check::describe() const {
+  return fmt::format("{} for {}", to_text(status), instance.empty() ? "the node" : instance);
+}
+
+}  // namespace stalemate::core

@@ -1,0 +1,170 @@
+// The catalog's writes. Each decides whether it will fail before it changes anything.
+#include "stalemate/core/catalog/catalog.hpp"
+
+#include <fmt/core.h>
+
+#include "catalog/table_writer.hpp"
+#include "stalemate/core/catalog/snapshot.hpp"
+#include "stalemate/core/probes.hpp"
+
+namespace stalemate::core {
+namespace {
+
+template <class Entry>
+void place_on(const Node& node, Entry& entry) {
+  entry.peer = node.peer;
+  entry.stamps = {};
+  if (entry.node.empty()) entry.node = node.name;
+  if (entry.ns.empty()) entry.ns = default_namespace;
+}
+
+Register with_defaults(Register request) {
+  request.node.stamps = {};
+  if (request.instance) {
+    place_on(request.node, *request.instance);
+    if (request.instance->id.empty()) request.instance->id = request.instance->service;
+  }
+  for (Check& check : request.checks) {
+    place_on(request.node, check);
+    if (check.id.empty()) check.id = check.name;
+    if (check.instance.empty()) check.ns = default_namespace;
+  }
+  return request;
+}
+
+Status validate(const Register& request, const CatalogTables& tables) {
+  const Node& node = request.node;
+  const auto invalid = [](std::string reason) { return Error{Code::invalid, std::move(reason)}; };
+  if (node.name.empty()) return invalid("a registration needs a node");
+  if (node.address.empty() && !request.skip_node_update) return invalid("a node needs an address");
+  if (!node.peer.empty() && !tables.peerings.contains(node.peer)) {
+    return invalid("there is no peering with " + node.peer);
+  }
+  const std::optional<Instance>& instance = request.instance;
+  if (instance && instance->service.empty()) return invalid("an instance needs a service name");
+  if (instance && !belongs_to(instance->node, node))
+    return invalid("the instance is on another node");
+  for (const Check& check : request.checks) {
+    if (check.id.empty()) return invalid("a check needs a name or an ID");
+    if (!belongs_to(check.node, node)) return invalid("check " + check.id + " is on another node");
+    if (check.instance.empty()) continue;
+    const EntryKey subject = check.instance_key();
+    if (!(instance && instance->key() == subject) && !tables.instances.contains(subject)) {
+      return invalid(
+          fmt::format("check {} is for the unknown instance {}", check.id, check.instance));
+    }
+  }
+  return Done{};
+}
+
+/// The key under which the node's ID is stored, if that is another name.
+const NodeKey* former_key(const CatalogTables& tables, const Node& node) {
+  const NodeKey* known = find_in(tables.nodes_by_id, {node.peer, node.id});
+  return known != nullptr && *known != node.key() ? known : nullptr;
+}
+
+}  // namespace
+
+CatalogIndex Catalog::next_index() const {
+  // Index 1 belongs to the empty catalog.
+  return std::max({tables_.last_write, last_before_restore_, CatalogIndex{1}}) + 1;
+}
+
+Status Catalog::check_identity(const Node& node, Herald herald) const {
+  const Node* holder = find_in(tables_.nodes, node.key());
+  if (holder == nullptr || holder->id == node.id) return Done{};
+  if (!node.id) {
+    herald.reach(probe::node_id_blanked);
+    return Done{};
+  }
+  if (!holder->id && former_key(tables_, node) == nullptr) return Done{};
+  if (guards_name(node.key())) {
+    herald.reach(probe::name_guard_refused);
+    return Error{Code::conflict,
+                 fmt::format("node name {} is reserved by node {}", node.name, holder->id.text())};
+  }
+  herald.reach(probe::node_taken_over);
+  return Done{};
+}
+
+Status Catalog::apply_register(const Register& given, Herald herald) {
+  Register request = with_defaults(given);
+  Node& node = request.node;
+  const bool writes_node = !request.skip_node_update || !tables_.nodes.contains(node.key());
+  if (Status valid = validate(request, tables_); !valid) return valid;
+  if (writes_node) {
+    if (Status allowed = check_identity(node, herald); !allowed) return allowed;
+  }
+
+  TableWriter writer(tables_, next_index(), herald);
+  if (writes_node) {
+    if (const NodeKey* former = former_key(tables_, node)) {
+      herald.reach(probe::node_renamed);
+      node.stamps = tables_.nodes.at(*former).stamps;
+      writer.erase_node(NodeKey(*former));
+    }
+    writer.put(std::move(node));
+  }
+  if (request.instance) writer.put(std::move(*request.instance));
+  for (Check& check : request.checks) writer.put(std::move(check));
+  return Done{};
+}
+
+void Catalog::apply_deregister(const Deregister& request, Herald herald) {
+  const NodeKey key{request.peer, fold_case(request.node)};
+  const Node* node = find_in(tables_.nodes, key);
+  if (node == nullptr) return;
+  if (request.node_created != 0 && request.node_created != node->stamps.created) return;
+  TableWriter writer(tables_, next_index(), herald);
+  if (!request.instance.empty()) {
+    writer.erase_instance({key, request.ns, fold_case(request.instance)});
+  } else if (!request.check.empty()) {
+    writer.erase_check({key, request.ns, fold_case(request.check)});
+  } else {
+    writer.erase_node(key);
+  }
+}
+
+Status Catalog::apply_restore(const RestoreSnapshot& request, Herald herald) {
+  Result<CatalogTables> loaded = load_snapshot(*request.bytes);
+  if (!loaded) {
+    herald.reach(probe::snapshot_refused);
+    return loaded.error();
+  }
+  herald.reach(probe::snapshot_restored);
+  last_before_restore_ = next_index() - 1;
+  tables_ = std::move(*loaded);
+  ++epoch_;
+  const Restoration restoration{*request.bytes};
+  herald.publish<Restoration>(nullptr, &restoration);
+  return Done{};
+}
+
+Answer Catalog::apply(const Message& command, LogIndex /*index*/, Herald herald) {
+  if (const auto* request = command.as<Register>())
+    return to_answer(apply_register(*request, herald));
+  if (const auto* request = command.as<RestoreSnapshot>()) {
+    return to_answer(apply_restore(*request, herald));
+  }
+  if (const auto* removal = command.as<Deregister>()) {
+    apply_deregister(*removal, herald);
+  } else if (const auto* request = command.as<WritePeering>()) {
+    TableWriter(tables_, next_index(), herald).put(request->peering);
+  } else {
+    const SetExport& change = *command.as<SetExport>();
+    Export entry = change.entry;
+    entry.service.name = fold_case(entry.service.name);
+    TableWriter(tables_, next_index(), herald).set_export(entry, change.exported);
+  }
+  return MessagePtr();
+}
+
+std::shared_ptr<const StateMachine> Catalog::copy() const {
+  return std::make_shared<Catalog>(*this);
+}
+
+void Catalog::assign(const StateMachine& other) {
+  *this = static_cast<const Catalog&>(other);
+}
+
+}  // namespace stalemate::core

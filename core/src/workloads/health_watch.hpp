@@ -1,0 +1,53 @@
+#pragma once
+
+#include "stalemate/core/defects.hpp"
+#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/runtime/process.hpp"
+#include "stalemate/runtime/signal.hpp"
+
+namespace stalemate::core {
+
+/// Decides one allocation's health. It is healthy once its tasks have run, and polls have shown
+/// every declared check acceptable, for the minimum healthy time. A bad or missing check only
+/// withholds that until the deadline. A failed task decides at once.
+class HealthWatch {
+ public:
+  HealthWatch(Process& process, Address agent, const Allocation& allocation, const Defects& defects)
+      : process_(process),
+        agent_(agent),
+        allocation_(allocation),
+        defects_(defects),
+        changed_(process) {}
+
+  /// Call it after every change to a task.
+  void on_tasks(bool all_running);
+  void on_failure();
+
+  /// The deadline counts from here.
+  Task<Health> run();
+
+ private:
+  static constexpr Instant never = Instant::max();
+
+  const GroupSpec& group() const { return *allocation_.group; }
+  Task<> catch_up();
+  bool window_complete();
+  Task<> poll();
+  bool acceptable(const std::vector<ListedCheck>& listed) const;
+  void on_poll(bool good, Instant asked);
+
+  Process& process_;
+  Address agent_;
+  const Allocation& allocation_;
+  const Defects& defects_;
+  bool failed_ = false;
+  /// When the tasks will have run for long enough.
+  Instant tasks_due_ = never;
+  /// When the checks will have been good for long enough.
+  Instant checks_due_ = never;
+  /// When the latest poll was sent. What it showed is no older than that.
+  Instant last_polled_ = Instant::min();
+  Signal changed_;
+};
+
+}  // namespace stalemate::core

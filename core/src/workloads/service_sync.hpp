@@ -1,0 +1,34 @@
+#pragma once
+
+#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/runtime/process.hpp"
+#include "stalemate/runtime/signal.hpp"
+
+namespace stalemate::core {
+
+std::string workload_service_id(const std::string& allocation, std::ptrdiff_t number);
+std::string workload_check_id(const std::string& allocation, std::size_t number);
+
+/// Registers the services of a client's allocations with its agent, some time after they are
+/// wanted. It goes by what the agent lists, so it also repairs what the agent has lost.
+class ServiceSync {
+ public:
+  ServiceSync(Process& process, Address agent)
+      : process_(process), agent_(agent), changed_(process) {}
+
+  /// Replaces what is wanted for one allocation.
+  void want(const std::string& allocation, std::vector<LocalService> services);
+  /// Its first pass removes every workload's service that is not wanted by then.
+  Task<> run();
+
+ private:
+  Task<Status> sync();
+
+  Process& process_;
+  Address agent_;
+  std::map<std::string, std::vector<LocalService>> wanted_;
+  bool dirty_ = false;
+  Signal changed_;
+};
+
+}  // namespace stalemate::core

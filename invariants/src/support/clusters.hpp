@@ -1,0 +1,51 @@
+#pragma once
+
+#include "support/compare.hpp"
+#include "support/oracle.hpp"
+
+namespace stalemate::invariants {
+
+using ledger::AgentLedger;
+using ledger::AllocationLedger;
+using ledger::ClusterLedger;
+
+/// The base of the checkers that look at clusters.
+class ClusterOracle : public Oracle {
+ public:
+  using Oracle::Oracle;
+
+ protected:
+  template <class Record>
+  const ClusterLedger& cluster_of(const ChangeOf<Record>& change) const {
+    return *ledger().cluster_of.at(change.holder);
+  }
+
+  /// Reports each record that `found` lacks, has too many, or has in a form that `same` rejects.
+  /// `subject` says whose copy it is, such as "an import".
+  template <class Map, class Same>
+  void expect_equal(std::string_view subject, const std::string& where, const Map& wanted,
+                    const Map& found, Same same) const {
+    for_each_pair(wanted, found, [&](const auto& /*key*/, const auto* source, const auto* copy) {
+      referee().premise_held();
+      if (source != nullptr && copy != nullptr && same(*source, *copy)) return;
+      referee().report(
+          {.what = fmt::format("{} {}", subject,
+                               copy == nullptr     ? "lacks a record"
+                               : source == nullptr ? "has a record too many"
+                                                   : "has a record that is out of date"),
+           .keys = {key_of(source != nullptr ? *source : *copy)},
+           .expected = source != nullptr ? source->describe() : "no such record",
+           .actual = fmt::format("{} in {}", copy != nullptr ? copy->describe() : "none", where)});
+    });
+  }
+
+  /// The same for every table that holds records, with their stamps.
+  void expect_identical(std::string_view subject, const std::string& where,
+                        const core::CatalogTables& wanted, const core::CatalogTables& found) const;
+};
+
+inline std::string allocation_key(const std::string& id) {
+  return fmt::format("{} {}", core::Verdict::table, id);
+}
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,85 @@
+#include "support/clusters.hpp"
+#include "wanted_not_removed/parts.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+class WorkloadRemovals : public ClusterOracle {
+ public:
+  WorkloadRemovals(const ledger::Ledger& ledger, sim::Referee& referee)
+      : ClusterOracle(ledger, referee) {
+    watch(&WorkloadRemovals::on_job);
+    watch(&WorkloadRemovals::on_task);
+    watch(&WorkloadRemovals::on_service);
+  }
+
+ private:
+  void on_job(const ChangeOf<core::Job>& change) {
+    const core::Job& job = *change.after;
+    if (change.before == nullptr || job.deployment == core::DeploymentStatus::cancelled) return;
+    const auto& allocations = cluster_of(change).workloads.allocations;
+    const auto fits = [&](const core::Allocation& allocation) {
+      return *allocation.group == job.spec.group && allocation.health != core::Health::unhealthy;
+    };
+    const auto kept = [&](const core::Allocation& allocation) {
+      return allocations.at(allocation.id).wanted;
+    };
+    // One that turns unhealthy under an earlier version stays behind, so go by the version too.
+    auto fitting =
+        change.before->allocations | std::views::filter([&](const core::Allocation& allocation) {
+          return fits(allocation) &&
+                 (job.version != change.before->version || allocation.version == job.version);
+        });
+    const auto lost = std::ranges::find_if_not(fitting, kept);
+    if (lost == fitting.end()) return;
+    referee().premise_held();
+    if (std::ranges::count_if(fitting, kept) >= job.spec.count) return;
+    referee().report({.what = "the scheduler stopped an allocation that was wanted",
+                      .keys = {key_of(job), allocation_key(lost->id)},
+                      .expected = lost->id + " kept",
+                      .actual = job.describe()});
+  }
+
+  void on_task(const ChangeOf<core::TaskState>& change) {
+    const bool stopped = change.before != nullptr && change.before->running &&
+                         (change.after == nullptr || !change.after->running);
+    if (!stopped || change.writer.process == ledger().user) return;
+    referee().premise_held();
+    if (!cluster_of(change).workloads.allocations.at(change.before->allocation).should_run())
+      return;
+    referee().report({.what = "a client stopped a task that was wanted",
+                      .keys = {key_of(*change.before)},
+                      .expected = "it running",
+                      .actual = "it stopped"});
+  }
+
+  void on_service(const ChangeOf<core::LocalService>& change) {
+    if (change.after != nullptr || change.writer.process == ledger().user) return;
+    referee().premise_held();
+    const core::LocalService& service = *change.before;
+    if (!service.allocation.empty()) {
+      const auto* allocation =
+          core::find_in(cluster_of(change).workloads.allocations, service.allocation);
+      if (allocation == nullptr || !allocation->should_run()) return;
+      for (const core::CheckSpec& check : allocation->group().checks) {
+        if (check.service == service.service && !check.task.empty() &&
+            allocation->tasks.at(check.task).exited_since_rest) {
+          return;
+        }
+      }
+    }
+    referee().report({.what = "a client deregistered a service that was wanted",
+                      .keys = {key_of(service)},
+                      .expected = "it kept: " + service.describe(),
+                      .actual = "it removed by " + ledger().name_of(change.writer.process)});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> watch_workload_removals(const ledger::Ledger& ledger,
+                                                      sim::Referee& referee) {
+  return make<WorkloadRemovals>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants

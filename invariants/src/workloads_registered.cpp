@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include "support/clusters.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+/// Knows nothing of how services are given IDs: one is its allocation, its name and its checks.
+struct Registration {
+  std::string allocation;
+  core::FullName service;
+  std::set<std::string> targets;
+
+  auto operator<=>(const Registration&) const = default;
+};
+
+/// With how many there are of each.
+using Registrations = std::map<Registration, int>;
+
+void add_wanted(const AllocationLedger& allocation, Registrations& wanted) {
+  std::map<std::pair<std::string_view, std::string_view>, Registration> services;
+  for (const core::CheckSpec& check : allocation.group().checks) {
+    if (!check.task.empty() && !allocation.tasks.at(check.task).running.latest()) continue;
+    Registration& service = services[{check.task, check.service}];
+    service.allocation = allocation.stored.id;
+    service.service = {allocation.stored.job.ns, check.service};
+    service.targets.insert(check.target);
+  }
+  for (const auto& [owner, service] : services) ++wanted[service];
+}
+
+class WorkloadsRegistered : public ClusterOracle {
+ public:
+  using ClusterOracle::ClusterOracle;
+
+  /// The client's periodic sync would soon hide a change that it failed to act on.
+  void when_undisturbed() override { at_rest(); }
+
+  void at_rest() override {
+    for (const auto& [name, cluster] : ledger().clusters) {
+      if (cluster.workloads.jobs.empty() || conditions().hinders(cluster.workloads.scheduler))
+        continue;
+      std::map<std::string, Registrations> wanted;
+      for (const auto& [id, allocation] : cluster.workloads.allocations) {
+        if (allocation.should_run()) add_wanted(allocation, wanted[allocation.stored.agent]);
+      }
+      for (const auto& [node, agent] : cluster.agents) {
+        if (!conditions().hinders(agent.process)) compare(agent, wanted[agent.identity.name]);
+      }
+    }
+  }
+
+ private:
+  void compare(const AgentLedger& agent, const Registrations& wanted) {
+    Registrations found;
+    for (const auto& [key, service] : agent.services) {
+      if (service.allocation.empty()) continue;
+      Registration registration{service.allocation, {service.ns, service.service}};
+      for (const core::CheckDefinition& check : service.checks)
+        registration.targets.insert(check.target);
+      ++found[registration];
+    }
+    for_each_pair(wanted, found, [&](const Registration& entry, const int* should, const int* is) {
+      // A fault on one entry's calls excuses that entry, and not its neighbours.
+      if (conditions().hinders(agent.client, {}, entry.service.name)) return;
+      referee().premise_held();
+      if (should != nullptr && is != nullptr && *should == *is) return;
+      const std::string text =
+          fmt::format("service {} with {} checks", entry.service.text(), entry.targets.size());
+      referee().report(
+          {.what = is == nullptr ? "a running workload's service or check is not registered"
+                                 : "a service is registered that no running workload has",
+           .keys = {allocation_key(entry.allocation)},
+           .expected = should != nullptr ? text : "no such service",
+           .actual = fmt::format("{} on {}", is != nullptr ? text : "none", agent.identity.name)});
+    });
+  }
+};
+
+}  // namespace
+
+const Declaration workloads_registered{
+    "workloads-registered",
+    "At rest, the registered services and checks are exactly those of running workloads.",
+    make<WorkloadsRegistered>};
+
+}  // namespace stalemate::invariants

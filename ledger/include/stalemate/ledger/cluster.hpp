@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+
+#include "stalemate/ledger/workloads.hpp"
+#include "stalemate/runtime/result.hpp"
+
+namespace stalemate::ledger {
+
+/// One agent, as users have set it up. It outlives the agent's crashes, so a loss there shows.
+struct AgentLedger {
+  Address process = Address::nobody;
+  /// The workload client beside it, if any.
+  Address client = Address::nobody;
+  core::Member identity;
+  bool joined = true;
+  /// When gossip last changed its mind about it.
+  Instant member_changed;
+  core::LocalServices services;
+
+  /// The instances and checks that, at some moment since the last rest, the catalog had on this
+  /// node or the agent had just had, and the agent did not want. Their removal may come late.
+  std::set<core::FullName> doubted_instances;
+  std::set<core::FullName> doubted_checks;
+
+  bool has_check(const core::FullName& key) const;
+};
+
+/// What has happened in a cluster since the last rest, that may excuse a controller's late act.
+/// Names are folded.
+struct Upheavals {
+  bool restored = false;
+  bool peered = false;
+  /// The members whose state in gossip has changed.
+  std::set<std::string> unsteady_members;
+  /// The nodes that a user has written to directly.
+  std::set<std::string> written_nodes;
+  /// The nodes that have had an agent's mark or a liveness check.
+  std::set<std::string> managed_nodes;
+  /// The cluster's own instances that have been removed, or moved to another service.
+  std::set<core::EntryKey> removed_instances;
+  std::set<core::Export> withdrawn_exports;
+};
+
+/// One cluster: its catalog, its agents and its workloads.
+class ClusterLedger {
+ public:
+  std::string name;
+  std::vector<Address> servers;
+
+  const core::CatalogTables* catalog = nullptr;
+  const core::Members* members = nullptr;
+  /// Of the servers that are running.
+  std::function<std::vector<std::pair<Address, const core::CatalogTables*>>()> replicas;
+  /// Null if there is no leader.
+  std::function<const core::PeerTracker*()> tracker;
+  /// Of the agents that are running.
+  std::function<std::vector<std::pair<Address, const core::ServiceView*>>()> watches;
+
+  /// By folded name.
+  std::map<std::string, AgentLedger> agents;
+  /// What each probe target really answers.
+  std::map<std::string, Timeline<core::CheckStatus>> probes;
+  WorkloadLedger workloads;
+  Upheavals since_rest;
+  bool ever_restored = false;
+  /// The sizes of the catalog's tables when it last published a change.
+  std::array<std::size_t, 3> announced_sizes{};
+
+  void record(const ChangeOf<core::Node>& change, bool by_user);
+  void record(const ChangeOf<core::Instance>& change, bool by_user);
+  void record(const ChangeOf<core::Check>& change, bool by_user);
+  void record_restore();
+  void record(AgentLedger& agent, const ChangeOf<core::LocalService>& change, Instant now);
+  /// The agent starts afresh, with an empty disk.
+  void record_replacement(AgentLedger& agent, core::Member identity, Instant now);
+  void on_rest();
+
+  std::array<std::size_t, 3> sizes() const {
+    return {catalog->nodes.size(), catalog->instances.size(), catalog->checks.size()};
+  }
+  core::CheckStatus probe_status(const std::string& target, Instant time = Instant::max()) const;
+  /// The node's liveness check, or null.
+  const core::Check* liveness_of(const std::string& folded_name) const;
+  /// Whether the node is one that gossip answers for, and not an external one.
+  bool is_managed(const std::string& folded_name) const;
+  /// The names that it exports to a peer, sorted.
+  std::vector<core::FullName> exported_to(const std::string& peer) const;
+
+ private:
+  /// The agent of an entry's node, or null.
+  AgentLedger* note_write(const std::string& peer, const std::string& node, bool by_user);
+};
+
+/// The entries on an agent's node that the leader writes, and the agent leaves alone.
+bool is_leaders(const core::Instance& instance);
+bool is_leaders(const core::Check& check);
+
+}  // namespace stalemate::ledger

@@ -1,0 +1,155 @@
+#include "stalemate/ledger/cluster.hpp"
+
+namespace stalemate::ledger {
+
+using core::fold_case;
+using core::FullName;
+
+bool is_leaders(const core::Instance& instance) {
+  return instance.ns == core::default_namespace && fold_case(instance.id) == core::server_service;
+}
+
+bool is_leaders(const core::Check& check) {
+  return check.ns == core::default_namespace &&
+         fold_case(check.id) == fold_case(core::liveness_check);
+}
+
+bool AgentLedger::has_check(const FullName& key) const {
+  return std::ranges::any_of(services, [&](const auto& entry) {
+    return entry.first.ns == key.ns &&
+           std::ranges::any_of(entry.second.checks, [&](const core::CheckDefinition& check) {
+             return fold_case(check.id) == key.name;
+           });
+  });
+}
+
+AgentLedger* ClusterLedger::note_write(const std::string& peer, const std::string& node,
+                                       bool by_user) {
+  announced_sizes = sizes();
+  if (!peer.empty()) return nullptr;
+  const auto agent = agents.find(fold_case(node));
+  if (agent == agents.end()) return nullptr;
+  if (by_user) since_rest.written_nodes.insert(agent->first);
+  return &agent->second;
+}
+
+void ClusterLedger::record(const ChangeOf<core::Node>& change, bool by_user) {
+  const core::Node& node = *change.latest();
+  note_write(node.peer, node.name, by_user);
+  if (change.before != nullptr && change.before->has_agent) {
+    since_rest.managed_nodes.insert(fold_case(node.name));
+  }
+}
+
+void ClusterLedger::record(const ChangeOf<core::Instance>& change, bool by_user) {
+  const core::Instance& instance = *change.latest();
+  if (AgentLedger* agent = note_write(instance.peer, instance.node, by_user)) {
+    FullName key{instance.ns, fold_case(instance.id)};
+    if (!is_leaders(instance) && !agent->services.contains(key)) {
+      agent->doubted_instances.insert(std::move(key));
+    }
+  }
+  if (change.before != nullptr && instance.peer.empty() &&
+      (change.after == nullptr || change.before->service_key() != instance.service_key())) {
+    since_rest.removed_instances.insert(instance.key());
+  }
+}
+
+void ClusterLedger::record(const ChangeOf<core::Check>& change, bool by_user) {
+  const core::Check& check = *change.latest();
+  AgentLedger* agent = note_write(check.peer, check.node, by_user);
+  if (is_leaders(check)) {
+    if (check.peer.empty()) since_rest.managed_nodes.insert(fold_case(check.node));
+  } else if (agent != nullptr) {
+    FullName key{check.ns, fold_case(check.id)};
+    if (!agent->has_check(key)) agent->doubted_checks.insert(std::move(key));
+  }
+}
+
+void ClusterLedger::record_restore() {
+  since_rest.restored = ever_restored = true;
+  announced_sizes = sizes();
+}
+
+void ClusterLedger::record(AgentLedger& agent, const ChangeOf<core::LocalService>& change,
+                           Instant now) {
+  const FullName key = change.latest()->key();
+  const core::NodeKey node{"", fold_case(agent.identity.name)};
+  if (change.after != nullptr) {
+    // What the catalog has before the agent wants it may be on its way out already.
+    if (change.before == nullptr && catalog->instances.contains({node, key.ns, key.name})) {
+      agent.doubted_instances.insert(key);
+    }
+    for (const core::CheckDefinition& check : change.after->checks) {
+      const FullName id{key.ns, fold_case(check.id)};
+      if (catalog->checks.contains({node, id.ns, id.name}) && !agent.has_check(id)) {
+        agent.doubted_checks.insert(id);
+      }
+    }
+  }
+
+  const auto before = agent.services.extract(key);
+  if (change.after != nullptr) agent.services[key] = *change.after;
+  if (change.after == nullptr) agent.doubted_instances.insert(key);
+  if (before) {
+    workloads.record_registration(before.mapped(), false, now);
+    for (const core::CheckDefinition& check : before.mapped().checks) {
+      FullName id{key.ns, fold_case(check.id)};
+      if (!agent.has_check(id)) agent.doubted_checks.insert(std::move(id));
+    }
+  }
+  if (change.after != nullptr) workloads.record_registration(*change.after, true, now);
+}
+
+void ClusterLedger::record_replacement(AgentLedger& agent, core::Member identity, Instant now) {
+  for (const auto& [key, service] : core::LocalServices(agent.services)) {
+    record(agent, {.before = &service}, now);
+  }
+  agent.identity = std::move(identity);
+  agent.joined = true;
+}
+
+void ClusterLedger::on_rest() {
+  since_rest = {};
+  for (auto& [agent_name, agent] : agents) {
+    agent.doubted_instances.clear();
+    agent.doubted_checks.clear();
+  }
+  workloads.on_rest();
+}
+
+core::CheckStatus ClusterLedger::probe_status(const std::string& target, Instant time) const {
+  const auto* timeline = core::find_in(probes, target);
+  return timeline != nullptr ? timeline->at(time) : core::CheckStatus::critical;
+}
+
+const core::Check* ClusterLedger::liveness_of(const std::string& folded_name) const {
+  return core::find_in(
+      catalog->checks,
+      {{"", folded_name}, std::string(core::default_namespace), fold_case(core::liveness_check)});
+}
+
+bool ClusterLedger::is_managed(const std::string& folded_name) const {
+  const core::Node* node = core::find_in(catalog->nodes, {"", folded_name});
+  return node != nullptr && (node->has_agent || liveness_of(folded_name) != nullptr);
+}
+
+std::vector<FullName> ClusterLedger::exported_to(const std::string& peer) const {
+  std::set<FullName> names;
+  for (const core::Export& entry : catalog->exports) {
+    if (entry.peer != peer) continue;
+    if (entry.service.name != core::every_service) {
+      names.insert(entry.service);
+      continue;
+    }
+    for (const auto& [key, instance] : catalog->instances) {
+      if (key.node.peer.empty() && key.ns == entry.service.ns)
+        names.insert(instance.service_key().name);
+    }
+  }
+  std::erase_if(names,
+                [](const FullName& service) { return service.name == core::server_service; });
+  return {names.begin(), names.end()};
+}
+
+}  // namespace stalemate::ledger

@@ -1,0 +1,169 @@
+// Verbs that go through an agent, or change which agents are members.
+#include "clusters/clusters.hpp"
+#include "clusters/machines.hpp"
+#include "stalemate/core/membership/gossip.hpp"
+#include "stalemate/sim/fault.hpp"
+#include "stalemate/world/ledger_part.hpp"
+
+namespace stalemate::world {
+namespace {
+
+template <class Request>
+auto call_agent(Stage& stage, const Value& args, Request request) {
+  const Address agent = stage.address(args["agent"].text(), args["cluster"].text());
+  return stage.user().call(agent, std::move(request), user_timeout);
+}
+
+core::FullName service_id(const Value& args) {
+  return {args["namespace"].text(),
+          (args["service-id"].given() ? args["service-id"] : args["service"]).text()};
+}
+
+core::ProbeResult probe_of(const Value& args, const std::string& check, const Value& status) {
+  return {fmt::format("{}:{}:{}", args["agent"].text(), service_id(args).text(), check),
+          from_text<core::CheckStatus>(status.text())};
+}
+
+Task<Status> add_service(Stage& stage, Value args) {
+  const auto [ns, id] = service_id(args);
+  core::LocalService service{ns, id, args["service"].text(),
+                             static_cast<int>(args["port"].integer())};
+  SetProbes probes{args["agent"].text()};
+  for (const sim::Field& item : args["checks"].fields()) {
+    const std::string& name = item.value["name"].text();
+    probes.results.push_back(probe_of(args, name, item.value["status"]));
+    service.checks.push_back({id + ":" + name, name, probes.results.back().target});
+  }
+  if (!probes.results.empty()) {
+    const Status set =
+        co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
+    if (!set) co_return set;
+  }
+  co_return co_await call_agent(stage, args, core::AddService{std::move(service)});
+}
+
+Task<Status> remove_service(Stage& stage, Value args) {
+  co_return co_await call_agent(stage, args,
+                                core::RemoveService{service_id(args), args["service"].text()});
+}
+
+Task<Status> set_service_check(Stage& stage, Value args) {
+  SetProbes probes{args["agent"].text(), {probe_of(args, args["check"].text(), args["status"])}};
+  if (!ledger_of(stage)
+           .clusters.at(args["cluster"].text())
+           .probes.contains(probes.results[0].target)) {
+    co_return Error{Code::not_found, "no such check has been added"};
+  }
+  co_return co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
+}
+
+Task<Status> watch_service(Stage& stage, Value args) {
+  core::WatchService request{
+      {args["peer"].text(), {args["namespace"].text(), args["service"].text()}}};
+  co_return co_await call_agent(stage, args, std::move(request));
+}
+
+template <bool Joined>
+Task<Status> set_membership(Stage& stage, Value args) {
+  if (cluster_in(stage, args).identities.at(args["agent"].text()).is_server) {
+    co_return Error{Code::forbidden, "changing the set of servers is not modelled"};
+  }
+  co_return co_await call_agent(stage, args, core::SetMembership{Joined});
+}
+
+Task<Status> reap(Stage& stage, Value args) {
+  co_return co_await stage.user().call(cluster_in(stage, args).gossip,
+                                       core::ReapMember{args["agent"].text()}, user_timeout);
+}
+
+/// The agent's process dies with its disk, and another starts under the same name.
+class ReplaceAgent : public sim::Fault {
+ public:
+  ReplaceAgent(Stage& stage, const Value& args)
+      : stage_(stage), cluster_(cluster_in(stage, args)), name_(args["agent"].text()) {}
+
+  void begin() override {
+    sim::Host& host = stage_.host(name_, cluster_.name);
+    host.crash();
+    host.wipe_disk();
+    core::Member& identity = cluster_.identities.at(name_);
+    identity = stage_.part<ClustersPart>().new_identity(cluster_, name_, identity.is_server);
+    ledger::ClusterLedger& books = ledger_of(stage_).clusters.at(cluster_.name);
+    books.record_replacement(books.agents.at(core::fold_case(name_)), identity,
+                             stage_.simulation().now());
+    host.restart();
+    strike();
+  }
+  std::vector<sim::Hindrance> hindrances() const override { return {}; }
+
+ private:
+  Stage& stage_;
+  Cluster& cluster_;
+  std::string name_;
+};
+
+}  // namespace
+
+void declare_agent_verbs(sim::WorldType& world) {
+  const Param agent =
+      param::reference("agent", "The agent.", sim::names_in_cluster(agent_sort)).required();
+  const auto about_service = [&](std::vector<Param> own) {
+    own.insert(own.begin(),
+               {cluster_param(), agent, namespace_param(), service_param("The service.").required(),
+                param::text("service-id", "The instance's ID; otherwise the service's name.")
+                    .pool({"web", "web-2"})
+                    .drawn(Drawn::rarely)});
+    return own;
+  };
+  const Param check = param::record("check", "A check.",
+                                    {check_name_param("name", "Its name.").required(),
+                                     status_param("What its probe finds.").by_default("passing")});
+
+  world.add_request(
+      {"add-service", "Register a service with an agent, in place of any with its ID.",
+       membership_subsystem, clusters_feature, 6, true},
+      about_service({param::integer("port", "Its port.")
+                         .between(0, 65'535)
+                         .by_default(0)
+                         .pool({80, 443})
+                         .drawn(Drawn::rarely),
+                     param::list("checks", "All its checks.", check).pool({1, 2})}),
+      add_service);
+  world.add_request({"remove-service", "Deregister a service from an agent.", membership_subsystem,
+                     clusters_feature},
+                    about_service({}), remove_service);
+  world.add_request(
+      {"set-service-check", "Change what the probe of an added service's check finds.",
+       membership_subsystem, clusters_feature},
+      about_service({check_name_param("check", "The check's name.").required(),
+                     status_param("What it finds from now on.").required()}),
+      set_service_check);
+  world.add_request(
+      {"watch-service", "Have an agent keep a view of a service, until it crashes.",
+       catalog_subsystem, clusters_feature},
+      {cluster_param(), agent, namespace_param(), service_param("The service.").required(),
+       param::reference("peer", "Watch what is imported from this cluster.",
+                        sim::names_in_world("cluster"))
+           .drawn(Drawn::rarely)},
+      watch_service);
+
+  const std::vector<Param> member{
+      cluster_param(),
+      param::reference("agent", "The agent.", sim::names_in_cluster(listed_agent_sort)).required()};
+  world.add_request({"leave", "Have an agent leave its cluster. It keeps its services.",
+                     membership_subsystem, agents_feature, 1},
+                    member, set_membership<false>);
+  world.add_request(
+      {"join", "Have an agent that left join again.", membership_subsystem, agents_feature, 1},
+      member, set_membership<true>);
+  world.add_request(
+      {"reap", "Have gossip forget a failed or departed member, as it would after 72 hours.",
+       membership_subsystem, clusters_feature, 1},
+      {cluster_param(), agent}, reap);
+  world.add_instant_fault(
+      {"replace-agent", "Give an agent's name to a new one, with another ID and an empty disk.",
+       membership_subsystem, clusters_feature},
+      {cluster_param(), agent}, sim::make_fault<ReplaceAgent>);
+}
+
+}  // namespace stalemate::world

@@ -1,0 +1,148 @@
+#include "clusters/tables.hpp"
+
+namespace stalemate::world {
+namespace {
+
+using core::find_in;
+using ledger::ClusterLedger;
+
+std::string label_of(const Stage& stage, core::NodeId id) {
+  const std::string* label = find_in(stage.part<ClustersPart>().id_labels, id);
+  return label != nullptr ? *label : id.text();
+}
+
+Rows nodes(const Stage& stage, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [key, node] : cluster.catalog->nodes) {
+    rows.push_back({node.peer, node.name, label_of(stage, node.id), node.address});
+  }
+  return rows;
+}
+
+Rows instances(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [key, instance] : cluster.catalog->instances) {
+    auto worst = core::CheckStatus::passing;
+    for (const auto& [check_key, check] : core::entries_on(cluster.catalog->checks, key.node)) {
+      if (check.instance.empty() || check.instance_key() == key)
+        worst = std::max(worst, check.status);
+    }
+    rows.push_back({instance.peer, instance.node, instance.ns, instance.service, instance.id,
+                    instance.port, to_text(worst)});
+  }
+  return rows;
+}
+
+Rows checks(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [key, check] : cluster.catalog->checks) {
+    const core::Instance* instance = find_in(cluster.catalog->instances, check.instance_key());
+    rows.push_back({check.peer, check.node, check.ns, instance != nullptr ? instance->service : "",
+                    ledger::is_leaders(check) ? check.id : check.name, to_text(check.status)});
+  }
+  return rows;
+}
+
+Rows members(const Stage& stage, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [name, member] : *cluster.members) {
+    rows.push_back({member.name, label_of(stage, member.id), to_text(member.state)});
+  }
+  return rows;
+}
+
+Rows agent_services(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [name, agent] : cluster.agents) {
+    for (const auto& [key, service] : agent.services) {
+      rows.push_back({agent.identity.name, service.ns, service.service, service.checks.size()});
+    }
+  }
+  return rows;
+}
+
+Rows peerings(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  static const core::PeerStatus unknown;
+  Rows rows;
+  const core::PeerTracker* tracker = cluster.tracker();
+  for (const auto& [peer, peering] : cluster.catalog->peerings) {
+    const core::PeerStatus* tracked = tracker != nullptr ? find_in(*tracker, peer) : nullptr;
+    const core::PeerStatus& status = tracked != nullptr ? *tracked : unknown;
+    rows.push_back({peer, status.connected, status.imported.size(), status.exported.size()});
+  }
+  return rows;
+}
+
+Rows watches(const Stage& stage, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [agent, view] : cluster.watches()) {
+    rows.push_back({stage.layout().process(agent).name, view->service.peer, view->service.name.ns,
+                    view->service.name.name, view->entries.size()});
+  }
+  return rows;
+}
+
+}  // namespace
+
+void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
+                       std::vector<Param> columns,
+                       Rows (*rows_of)(const Stage&, const ClusterLedger&)) {
+  columns.insert(columns.begin(), cluster_column());
+  world.tables.push_back({std::move(name), std::move(doc), clusters_feature, std::move(columns),
+                          [rows_of](Stage& stage) {
+                            Rows rows;
+                            for (const auto& [cluster, books] : ledger_of(stage).clusters) {
+                              for (sim::Table::Row& row : rows_of(stage, books)) {
+                                row.insert(row.begin(), cluster);
+                                rows.push_back(std::move(row));
+                              }
+                            }
+                            return rows;
+                          }});
+}
+
+void declare_cluster_tables(sim::WorldType& world) {
+  const Param peer =
+      param::text("peer", "The cluster that it was imported from; empty for the cluster's own.");
+  const Param node = param::text("node", "The node's name.");
+  const Param id = param::text(
+      "node-id",
+      "The label of its ID: as registered, or CLUSTER/AGENT with a '+' for each replacement.");
+  const Param agent = param::text("agent", "The agent's name.");
+  const Param service = param::text("service", "The service's name.");
+
+  add_cluster_table(world, "nodes", "The nodes in each catalog.",
+                    {peer, node, id, param::text("address", "Its address.")}, nodes);
+  add_cluster_table(
+      world, "instances", "The service instances in each catalog.",
+      {peer, node, namespace_column(), service, param::text("service-id", "The instance's ID."),
+       param::integer("port", "Its port."),
+       status_param("The worst of its checks and its node's.")},
+      instances);
+  add_cluster_table(world, "checks",
+                    "The checks in each catalog. A node's own have an empty service.",
+                    {peer, node, namespace_column(), service, param::text("check", "Its name."),
+                     status_param("Its status.")},
+                    checks);
+  add_cluster_table(
+      world, "members", "The agents that gossip knows.",
+      {agent, id, param::choice<core::MemberState>("state", "What gossip believes of it.")},
+      members);
+  add_cluster_table(
+      world, "agent-services", "The services in each agent's own state.",
+      {agent, namespace_column(), service, param::integer("checks", "How many checks it has.")},
+      agent_services);
+  add_cluster_table(
+      world, "peerings", "Each side of each peering, as its leader's tracker has it.",
+      {param::text("peer", "The other cluster."),
+       param::flag("connected", "Whether it is importing."),
+       param::integer("imported-services", "How many names the latest list received had."),
+       param::integer("exported-services", "How many names the latest list sent had.")},
+      peerings);
+  add_cluster_table(world, "watches", "The views that agents keep for watch-service.",
+                    {agent, peer, namespace_column(), service,
+                     param::integer("instances", "How many the view has.")},
+                    watches);
+}
+
+}  // namespace stalemate::world

@@ -1,0 +1,112 @@
+// A scheduler for each cluster that lists agents, and a client beside each of those agents.
+#include <array>
+
+#include "defects.hpp"
+#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/core/workloads/client.hpp"
+#include "stalemate/core/workloads/scheduler.hpp"
+#include "stalemate/core/workloads/timers.hpp"
+#include "stalemate/runtime/backoff.hpp"
+#include "stalemate/world/ledger_part.hpp"
+#include "workloads/workloads.hpp"
+
+namespace stalemate::world {
+namespace {
+
+constexpr auto client_calls = std::to_array<sim::CallPattern>({
+    {"register", core::local_service_kind, true},
+    {"deregister", core::local_service_kind, true},
+    {"list", core::local_service_kind},
+    {"list", core::local_check_kind},
+    {"report", core::allocation_kind, true},
+    {"watch", core::allocation_kind, false, true},
+});
+
+void lay_out(const Value& setup, sim::Layout& layout) {
+  for (const auto& [name, cluster, position] : setup[clusters_feature].fields()) {
+    if (cluster["agents"].fields().empty()) continue;
+    layout.add_process({name, "scheduler", {}, workloads_subsystem});
+    for (const sim::Field& agent : cluster["agents"].fields()) {
+      layout.add_process(
+          {name, client_name(agent.value.text()), client_calls, workloads_subsystem});
+    }
+  }
+}
+
+void keep_ledger(Stage& stage) {
+  sim::Simulation& simulation = stage.simulation();
+  const auto books = [&ledger = ledger_of(stage)](const auto& change) -> ledger::WorkloadLedger& {
+    return ledger.cluster_of.at(change.holder)->workloads;
+  };
+  simulation.feed().on_change<core::Job>([books, &simulation](const auto& change) {
+    books(change).record(*change.after, simulation.now());
+  });
+  simulation.feed().on_change<core::TaskState>([books, &simulation](const auto& change) {
+    books(change).record(change, change.writer.process == sim::user_address, simulation.now());
+  });
+  simulation.feed().on_change<core::Verdict>(
+      [books](const auto& change) { books(change).record(*change.after); });
+}
+
+void build(const Value& setup, Stage& stage) {
+  if (!stage.layout().has_feature(agents_feature)) return;
+  stage.add_part<WorkloadsPart>();
+  const core::Defects defects = defects_of(stage);
+  for (const auto& [name, cluster, position] : setup[clusters_feature].fields()) {
+    if (cluster["agents"].fields().empty()) continue;
+    ledger::ClusterLedger& books = ledger_of(stage).clusters.at(name);
+    const Address scheduler = books.workloads.scheduler = stage.address("scheduler", name);
+    std::vector<std::string> agents;
+    for (const sim::Field& item : cluster["agents"].fields()) {
+      const std::string& agent = agents.emplace_back(item.value.text());
+      sim::Host& client = stage.host(client_name(agent), name);
+      boot_with<core::Client>(client,
+                              core::ClientConfig{agent, stage.address(agent, name), scheduler,
+                                                 stage.address("machines", name)},
+                              defects);
+      books.agents.at(core::fold_case(agent)).client = client.address();
+    }
+    boot_with<core::Scheduler>(stage.simulation().host(scheduler), agents);
+  }
+  keep_ledger(stage);
+}
+
+}  // namespace
+
+void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) {
+  Submitted& job = jobs_[{cluster, spec.name}];
+  for (const core::CheckSpec& check : spec.group.checks) {
+    if (std::ranges::count(job.checks, check) == 0) job.checks.push_back(check);
+  }
+  job.most_allocations = std::max(job.most_allocations, spec.count);
+  // New allocations come at once and old ones are replaced in batches, each judged by its deadline.
+  // A deployment that stalls fails at its progress deadline, and its last batch is judged after.
+  const int batches =
+      2 + (std::min(job.most_allocations, spec.count) + spec.max_parallel - 1) / spec.max_parallel;
+  longest_deployment_ =
+      std::max(longest_deployment_, batches * (spec.group.deadline + 1s) + spec.progress_deadline);
+}
+
+// A client may be backing off from the scheduler, then from its agent, and then with its report.
+Duration WorkloadsPart::settle_bound() const {
+  return longest_deployment_ + core::service_sync_interval + 3 * longest_backoff;
+}
+
+Duration WorkloadsPart::quiet_window() const {
+  return core::service_sync_interval + default_call_timeout;
+}
+
+void declare_workloads(sim::WorldType& world) {
+  world.lay_out.emplace_back(lay_out);
+  world.build.emplace_back(build);
+  world.subsystems.push_back(
+      {workloads_subsystem,
+       "Jobs, their deployments and the health of their allocations.",
+       {},
+       [](sim::Random& random, Value& setup) { draw_clusters(random, setup, 1, true); }});
+  declare_job_verbs(world);
+  declare_registration_faults(world);
+  declare_workload_tables(world);
+}
+
+}  // namespace stalemate::world

@@ -1,0 +1,145 @@
+// Faults in the registration of a workload's checks. Both change the messages between a client and
+// its agent, and neither process knows.
+#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/sim/fault.hpp"
+#include "stalemate/world/ledger_part.hpp"
+#include "workloads/workloads.hpp"
+
+namespace stalemate::world {
+namespace {
+
+using Leg = sim::Transit::Leg;
+
+class RegistrationFault : public sim::Fault {
+ public:
+  RegistrationFault(Stage& stage, const Value& args)
+      : agent_(stage.address(args["agent"].text(), args["cluster"].text())),
+        client_(stage.address(client_name(args["agent"].text()), args["cluster"].text())),
+        check_(args["check"].text()) {}
+
+  std::vector<sim::Hindrance> hindrances() const override { return {{client_}}; }
+
+ protected:
+  Address agent() const { return agent_; }
+  bool aims_at(const core::CheckDefinition& check) const {
+    return check_.empty() || check_ == check.name;
+  }
+
+  /// The body, if this is a message of that type on that leg between the client and the agent.
+  template <class Body>
+  const Body* body_of(const sim::Transit& transit, Leg leg) const {
+    if (transit.leg != leg || transit.caller() != client_ || !transit.body) return nullptr;
+    return transit.body->as<Body>();
+  }
+
+ private:
+  Address agent_;
+  Address client_;
+  std::string check_;
+};
+
+class SlowRegistration : public RegistrationFault {
+ public:
+  SlowRegistration(Stage& stage, const Value& args)
+      : RegistrationFault(stage, args),
+        simulation_(stage.simulation()),
+        books_(ledger_of(stage).clusters.at(args["cluster"].text()).workloads),
+        delay_(args["delay"].duration()) {
+    simulation_.feed().on_change<core::LocalService>(
+        [this](const auto& change) { on_registration(change); });
+  }
+
+  void begin() override { on_ = true; }
+  void end() override {
+    on_ = false;
+    for (auto& [key, until] : hidden_until_) cut_short(key, until);
+  }
+
+  void intercept(sim::Transit& transit) override {
+    const auto* listed = body_of<std::vector<core::ListedCheck>>(transit, Leg::answer);
+    if (listed == nullptr) return;
+    const std::string& allocation = transit.request.as<core::ListChecks>()->allocation;
+    std::vector<core::ListedCheck> shown = *listed;
+    const std::size_t left_out = std::erase_if(shown, [&](const core::ListedCheck& check) {
+      const Instant* until = core::find_in(hidden_until_, {allocation, check.definition.target});
+      return until != nullptr && simulation_.now() < *until;
+    });
+    if (left_out == 0) return;
+    transit.body = box(std::move(shown));
+    strike();
+  }
+
+ private:
+  /// An allocation and a probe target.
+  using CheckKey = std::pair<std::string, std::string>;
+
+  void on_registration(const ChangeOf<core::LocalService>& change) {
+    if (!on_ || change.holder != agent() || change.after == nullptr) return;
+    for (const core::CheckDefinition& check : change.after->checks) {
+      const bool is_new =
+          change.before == nullptr || std::ranges::count(change.before->checks, check) == 0;
+      if (!is_new || !aims_at(check)) continue;
+      const CheckKey key{change.after->allocation, check.target};
+      Instant& until = hidden_until_.try_emplace(key, Instant::min()).first->second;
+      cut_short(key, until);
+      until = simulation_.now() + delay_;
+      count_hiders(key, until, +1);
+    }
+  }
+
+  void cut_short(const CheckKey& key, Instant& until) {
+    count_hiders(key, std::exchange(until, Instant::min()), -1);
+  }
+
+  /// Faults may overlap, so the ledger counts how many hide a check at each moment.
+  void count_hiders(const CheckKey& key, Instant until, int change) {
+    const auto allocation = books_.allocations.find(key.first);
+    if (allocation == books_.allocations.end() || until <= simulation_.now()) return;
+    allocation->second.checks[key.second].hiders.add(simulation_.now(), until, change);
+  }
+
+  sim::Simulation& simulation_;
+  ledger::WorkloadLedger& books_;
+  Duration delay_;
+  bool on_ = false;
+  std::map<CheckKey, Instant> hidden_until_;
+};
+
+class LostRegistration : public RegistrationFault {
+ public:
+  using RegistrationFault::RegistrationFault;
+
+  void intercept(sim::Transit& transit) override {
+    const auto* request = body_of<core::AddService>(transit, Leg::request);
+    if (request == nullptr) return;
+    core::AddService stripped = *request;
+    if (std::erase_if(stripped.service.checks,
+                      [this](const auto& check) { return aims_at(check); }) == 0)
+      return;
+    transit.body = box(std::move(stripped));
+    strike();
+  }
+};
+
+}  // namespace
+
+void declare_registration_faults(sim::WorldType& world) {
+  const Param agent =
+      param::reference("agent", "The agent.", sim::names_in_cluster(listed_agent_sort)).required();
+  const Param check = check_name_param("check", "Only checks of this name.");
+  world.add_fault({"slow-check-registration",
+                   "Keep a workload's new checks out of the agent's listing for a while.",
+                   workloads_subsystem, agents_feature, 4},
+                  {cluster_param(), agent,
+                   param::duration("delay", "How long after its registration a check is listed.")
+                       .required()
+                       .pool({5s, 1s, 20s}),
+                   check},
+                  sim::make_fault<SlowRegistration>);
+  world.add_fault({"lose-check-registration",
+                   "Have the agent accept a workload's services without their checks.",
+                   workloads_subsystem, agents_feature},
+                  {cluster_param(), agent, check}, sim::make_fault<LostRegistration>);
+}
+
+}  // namespace stalemate::world

@@ -1,0 +1,64 @@
+#include "clusters/tables.hpp"
+
+#include "workloads/workloads.hpp"
+
+namespace stalemate::world {
+namespace {
+
+using ledger::ClusterLedger;
+
+Rows allocations(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [name, job] : cluster.workloads.jobs) {
+    for (const core::Allocation& allocation : job.stored.allocations) {
+      rows.push_back({name.name, name.ns, allocation.agent, allocation.version,
+                      allocation.group->image, to_text(allocation.health),
+                      cluster.workloads.allocations.at(allocation.id).failed});
+    }
+  }
+  return rows;
+}
+
+Rows deployments(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [name, job] : cluster.workloads.jobs) {
+    rows.push_back({name.name, name.ns, job.stored.version, to_text(job.stored.deployment)});
+  }
+  return rows;
+}
+
+Rows tasks(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [id, allocation] : cluster.workloads.allocations) {
+    const core::Allocation& stored = allocation.stored;
+    for (const auto& [name, task] : allocation.tasks) {
+      if (task.running.latest())
+        rows.push_back({stored.job.name, stored.job.ns, stored.agent, name, stored.group->image});
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+void declare_workload_tables(sim::WorldType& world) {
+  const Param job = param::text("job", "The job's name.");
+  const Param agent = param::text("agent", "The agent that it is placed on.");
+  const Param version = param::integer("version", "The job's version, from 1.");
+  const Param image = param::text("image", "What it runs.");
+  add_cluster_table(world, "allocations", "The allocations that the scheduler wants running.",
+                    {job, namespace_column(), agent, version, image,
+                     param::choice<core::Health>("health", "The verdict that the scheduler holds."),
+                     param::flag("failed", "Whether a task has exited with no restart left.")},
+                    allocations);
+  add_cluster_table(world, "deployments", "The latest deployment of each job.",
+                    {job, namespace_column(), version,
+                     param::choice<core::DeploymentStatus>(
+                         "status", "How it stands; cancelled for a stopped job.")},
+                    deployments);
+  add_cluster_table(
+      world, "tasks", "The tasks that really run.",
+      {job, namespace_column(), agent, param::text("task", "The task's name."), image}, tasks);
+}
+
+}  // namespace stalemate::world

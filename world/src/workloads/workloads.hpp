@@ -1,0 +1,43 @@
+#pragma once
+
+#include "clusters/clusters.hpp"
+#include "stalemate/records/workloads.hpp"
+
+namespace stalemate::world {
+
+/// What users have submitted, whether or not it arrived.
+class WorkloadsPart : public sim::Part {
+ public:
+  Duration settle_bound() const override;
+  Duration quiet_window() const override;
+  void on_rest() override { longest_deployment_ = {}; }
+
+  void note(const std::string& cluster, const core::JobSpec& spec);
+  /// Of every version.
+  const std::vector<core::CheckSpec>& checks_of(const std::string& cluster,
+                                                const core::FullName& job) {
+    return jobs_[{cluster, job}].checks;
+  }
+
+ private:
+  struct Submitted {
+    std::vector<core::CheckSpec> checks;
+    int most_allocations = 0;
+  };
+
+  std::map<std::pair<std::string, core::FullName>, Submitted> jobs_;
+  Duration longest_deployment_{};
+};
+
+void declare_workloads(sim::WorldType& world);
+
+// Its pieces.
+void declare_job_verbs(sim::WorldType& world);
+void declare_registration_faults(sim::WorldType& world);
+void declare_workload_tables(sim::WorldType& world);
+
+inline std::string client_name(const std::string& agent) {
+  return agent + "-client";
+}
+
+}  // namespace stalemate::world
