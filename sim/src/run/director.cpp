@@ -112,19 +112,20 @@ bool Director::anything_to_end() const {
 bool Director::end_faults() {
   std::vector<Hindrance>& hindrances = stage_.conditions().hindrances;
   hindrances.clear();
+  // First, because a process that comes back makes calls, which must not trigger anything.
+  std::erase_if(waiting_, [](Cue* cue) {
+    if (cue->args["outlast-settle"].flag()) return false;
+    cue->state = State::dropped;
+    return true;
+  });
   std::erase_if(since_settle_, [&](Cue* cue) {
     if (!cue->live()) return true;
     if (cue->args["outlast-settle"].flag()) {
       std::ranges::move(cue->fault->hindrances(), std::back_inserter(hindrances));
       return false;
     }
-    if (cue->state == State::on) {
-      narrate(*cue, "ends");
-      end(*cue);
-    } else {
-      cue->state = State::dropped;
-      std::erase(waiting_, cue);
-    }
+    narrate(*cue, "ends");
+    end(*cue);
     return true;
   });
   return !since_settle_.empty();
