@@ -41,6 +41,14 @@ struct Count {
   std::uint64_t runs = 0;
 };
 
+/// How far a campaign had come at one moment.
+struct CoverageSample {
+  double elapsed_s = 0;
+  std::uint64_t runs = 0;
+  std::size_t probes = 0;
+  std::size_t findings = 0;
+};
+
 struct CampaignResult {
   std::uint64_t runs = 0;
   std::uint64_t events = 0;
@@ -56,6 +64,8 @@ struct CampaignResult {
   std::vector<Count> probes;
   std::vector<Count> premises;
   std::vector<Count> faults;
+  /// In order of time: a sample for each gain in probes or findings, and one for the end.
+  std::vector<CoverageSample> coverage;
   /// In the order found.
   std::vector<Finding> findings;
   /// `should_stop` ended it before its limit.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,7 +9,28 @@
 
 namespace stalemate::reports {
 
-/// What `fuzz` or `explore` did.
+/// What a history says of a finding. The most pressing first.
+enum class Novelty : std::uint8_t { first_seen, back_again, known, stale, fixed };
+constexpr auto names_of(Novelty /*tag*/) {
+  return std::to_array<std::string_view>({"new", "back again", "known", "stale", "fixed"});
+}
+
+struct Standing {
+  Novelty status = Novelty::first_seen;
+  std::string first_night;
+  std::string first_build;
+  /// Why the team has accepted it; empty if it has not.
+  std::string accepted;
+};
+
+/// A finding of an earlier night that this campaign did not meet.
+struct PastFinding {
+  std::string id;
+  std::string message;
+  Standing standing;
+};
+
+/// What `fuzz`, `explore` or `report` did.
 struct CampaignReport {
   /// How the user starts this program, for replay commands.
   std::string program;
@@ -19,6 +41,9 @@ struct CampaignReport {
   /// Given for `explore`, each of whose runs but the first tries one point.
   std::optional<std::size_t> points_skipped;
   fuzz::CampaignResult result;
+  /// By finding ID. Both are empty without a history.
+  std::map<std::string, Standing> standings;
+  std::vector<PastFinding> past_findings;
 };
 
 std::string to_text(const CampaignReport& report);
