@@ -23,6 +23,8 @@ struct Breach {
 };
 
 std::vector<Breach> object_breaches();
+std::vector<Breach> catalog_breaches();
+std::vector<Breach> workload_breaches();
 
 /// Stops a process for good. Unlike a fault, this gives the checkers no excuse to make.
 inline Tampering kill_process(std::string process) {

@@ -18,7 +18,9 @@ namespace {
 
 std::vector<Breach> all_breaches() {
   std::vector<Breach> all;
-  for (const auto& some : {object_breaches()}) all.insert(all.end(), some.begin(), some.end());
+  for (const auto& some : {object_breaches(), catalog_breaches(), workload_breaches()}) {
+    all.insert(all.end(), some.begin(), some.end());
+  }
   return all;
 }
 

@@ -1,0 +1,115 @@
+// Breaches in the catalog, membership, snapshots and peering.
+#include "invariants/breach.hpp"
+#include "stalemate/core/catalog/api.hpp"
+
+namespace stalemate::test {
+namespace {
+
+using sim::Stage;
+
+/// An agent's service is at rest in the catalog, and then come `steps`.
+std::string with_agent(const std::string& steps) {
+  return "world: {clusters: {dc1: {agents: [n1]}}}\n"
+         "steps: [add-service: {agent: n1, service: web}, settle, " +
+         steps + "]";
+}
+
+/// An agentless node's service has been imported, and then come `steps`.
+std::string with_import(const std::string& steps) {
+  return "world: {clusters: {east: {}, west: {}}}\n"
+         "steps: [peer: {exporter: east, importer: west}, "
+         "export: {cluster: east, to: west, service: web}, "
+         "register: {cluster: east, node: n1, service: web}, settle, " +
+         steps + "]";
+}
+
+core::CatalogTables& catalog_in(Stage& stage) {
+  return writable(*world::ledger_of(stage).clusters.at("dc1").catalog);
+}
+
+void drop_service_index(Stage& stage) {
+  catalog_in(stage).instances_by_service.erase({"", {"default", "web"}});
+}
+
+void move_port_under_the_old_index(Stage& stage) {
+  core::Instance& stored = catalog_in(stage).instances.at({{"", "n1"}, "default", "web"});
+  const core::Instance before = stored;
+  ++stored.port;
+  stage.host("raft").process()->publish(&before, &stored);
+}
+
+void rewind_a_view(Stage& stage) {
+  const core::ServiceView newer{.service = {"", {"default", "web"}}, .index = 9};
+  const core::ServiceView older{.service = newer.service, .index = 8};
+  stage.host("n1").process()->publish(&newer, &older);
+}
+
+void deregister_as_server(Stage& stage) {
+  go_rogue(stage, "server-0", "server-0",
+           core::Deregister{.node = "n1", .ns = "default", .instance = "web"});
+}
+
+void forget_instances_on_loading(Stage& stage) {
+  world::ledger_of(stage).through_snapshot =
+      [](const core::CatalogTables& saved) -> Result<core::CatalogTables> {
+    core::CatalogTables loaded = saved;
+    loaded.instances.clear();
+    return loaded;
+  };
+}
+
+/// A check whose node is missing, which the core's own loader refuses.
+void orphan_a_check(Stage& stage) {
+  const core::Check check{.node = "absent", .ns = "default", .id = "orphan"};
+  catalog_in(stage).checks[check.key()] = check;
+}
+
+}  // namespace
+
+std::vector<Breach> catalog_breaches() {
+  const std::string in_shop =
+      "register: {cluster: east, node: n1, namespace: shop, service: web}, "
+      "export: {cluster: east, to: west, namespace: shop, service: web}, settle";
+  return {
+      {.invariant = "copies-converge",
+       .what = "an import lacks a record",
+       .scenario = with_import("register: {cluster: east, node: n2, service: web}"),
+       .defect = "peer-nodes-keyed-by-id"},
+      {"copies-converge", "the catalog's copy of an agent's state lacks a record",
+       with_agent("tamper, deregister: {node: n1, service: web}"), freeze_process("n1")},
+      {"copies-converge", "a watcher's view of a service differs from the catalog",
+       with_agent("watch-service: {agent: n1, service: db}, settle, tamper, "
+                  "register: {node: external, service: db}"),
+       freeze_process("n1")},
+      {.invariant = "members-match-catalog",
+       .what = "a live member's name is held by another node",
+       .scenario = "world: {clusters: {old: {}, new: {}}}\n"
+                   "steps: [save-snapshot: {cluster: old, as: backup}, "
+                   "restore-snapshot: {cluster: new, from: backup}]",
+       .defect = "restore-keeps-dead-nodes"},
+      {"members-match-catalog", "a member that left is still listed",
+       with_agent("tamper, leave: {agent: n1}"), freeze_process("server-0")},
+      {.invariant = "derived-tables-agree",
+       .what = "a peering's tracker differs from the exported names",
+       .scenario = with_import(in_shop),
+       .defect = "peer-tracker-drops-namespace"},
+      {"derived-tables-agree", "a catalog index differs from the records", with_agent("tamper"),
+       drop_service_index},
+      {.invariant = "wanted-not-removed",
+       .what = "an importer removed an instance that was exported throughout",
+       .scenario = with_import(in_shop + ", deregister: {cluster: east, node: n1, service: web}"),
+       .defect = "peer-cleanup-default-namespace-only"},
+      {"wanted-not-removed", "a controller removed a catalog record that was wanted",
+       with_agent("tamper"), deregister_as_server},
+      {"versions-track-change", "a service changed without a rise in its index",
+       with_agent("tamper"), move_port_under_the_old_index},
+      {"no-going-back", "a watcher replaced its view with an older one", with_agent("tamper"),
+       rewind_a_view},
+      {"snapshot-round-trip", "a catalog loaded from a snapshot lacks a record",
+       with_agent("tamper, save-snapshot: {as: backup}"), forget_instances_on_loading},
+      {"snapshot-round-trip", "a snapshot of a reachable state cannot be loaded",
+       with_agent("tamper"), orphan_a_check},
+  };
+}
+
+}  // namespace stalemate::test

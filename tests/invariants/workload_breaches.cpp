@@ -1,0 +1,93 @@
+// Breaches in jobs, their registration and their health.
+#include "invariants/breach.hpp"
+#include "stalemate/core/membership/agent_api.hpp"
+
+namespace stalemate::test {
+namespace {
+
+using sim::Stage;
+
+std::string on_one_agent(const std::string& steps) {
+  return "world: {clusters: {dc1: {agents: [n1]}}}\nsteps: [" + steps + "]";
+}
+
+ledger::ClusterLedger& cluster_in(Stage& stage) {
+  return world::ledger_of(stage).clusters.at("dc1");
+}
+
+void deregister_as_client(Stage& stage) {
+  const auto& [id, service] = *cluster_in(stage).agents.at("n1").services.begin();
+  go_rogue(stage, "n1-client", "n1", core::RemoveService{id, service.service});
+}
+
+Tampering forge_verdict(core::Health health) {
+  return [health](Stage& stage) {
+    const core::Verdict verdict{cluster_in(stage).workloads.allocations.begin()->first, health};
+    stage.host("n1-client").process()->publish<core::Verdict>(nullptr, &verdict);
+  };
+}
+
+Tampering forge_job(void (*edit)(core::Job&)) {
+  return [edit](Stage& stage) {
+    const core::Job before = cluster_in(stage).workloads.jobs.begin()->second.stored;
+    core::Job after = before;
+    edit(after);
+    stage.host("scheduler").process()->publish(&before, &after);
+  };
+}
+
+void replace_all_at_once(core::Job& job) {
+  ++job.version;
+  job.deployment = core::DeploymentStatus::running;
+  for (core::Allocation& allocation : job.allocations) {
+    allocation.id += "-next";
+    allocation.version = job.version;
+    allocation.health = core::Health::unset;
+  }
+}
+
+}  // namespace
+
+std::vector<Breach> workload_breaches() {
+  const std::string job =
+      "run-job: {job: web, count: 2, min-healthy: 5s, deadline: 20s, checks: [name: alive]}, ";
+  const std::string fail_check = "set-check: {job: web, check: alive, status: critical}";
+  const std::string early = on_one_agent(job + "wait: 1s, tamper");
+  const std::string late = on_one_agent(job + "settle, tamper");
+  return {
+      {"workloads-registered", "a running workload's service or check is not registered",
+       on_one_agent("tamper, " + job + "settle"), freeze_process("n1")},
+      {"workloads-registered", "a service is registered that no running workload has",
+       on_one_agent(job + "settle, tamper, stop-job: {job: web}"), kill_process("n1-client")},
+      {"wanted-not-removed", "a client deregistered a service that was wanted", late,
+       deregister_as_client},
+      {"wanted-not-removed", "the scheduler stopped an allocation that was wanted", late,
+       forge_job([](core::Job& stored) { stored.allocations.pop_back(); })},
+      {.invariant = "verdicts-justified",
+       .what = "an allocation was called healthy with a check missing",
+       .scenario =
+           on_one_agent("slow-check-registration: {agent: n1, delay: 8s}, " + job + "wait: 9s"),
+       .defect = "health-missing-checks-pass"},
+      {.invariant = "verdicts-justified",
+       .what = "an allocation was called healthy with a check failing",
+       .scenario = on_one_agent(job + "wait: 2s, " + fail_check),
+       .defect = "health-timer-survives-failure"},
+      {"verdicts-justified",
+       "an allocation was called healthy before its tasks had run long enough", early,
+       forge_verdict(core::Health::healthy)},
+      {"verdicts-justified", "an allocation was called unhealthy before its deadline", early,
+       forge_verdict(core::Health::unhealthy)},
+      {"verdicts-justified", "an allocation was judged a second time", late,
+       forge_verdict(core::Health::unhealthy)},
+      {"verdicts-justified", "a deployment was called successful too early", early,
+       forge_job(
+           [](core::Job& stored) { stored.deployment = core::DeploymentStatus::successful; })},
+      {"rollout-finishes", "a deployment neither succeeded nor failed", early,
+       kill_process("scheduler")},
+      {"rollout-finishes", "an allocation never got its verdict", early, kill_process("n1-client")},
+      {"rollout-limits-hold", "a deployment replaced more allocations at once than it may", late,
+       forge_job(replace_all_at_once)},
+  };
+}
+
+}  // namespace stalemate::test
