@@ -9,8 +9,11 @@ namespace {
 
 /// Mostly one: a run about everything is slow, and goes deep into nothing.
 constexpr std::array<std::size_t, 10> numbers_of_subsystems{1, 1, 1, 1, 1, 1, 1, 2, 2, 4};
-constexpr std::size_t fewest_steps = 6;
-constexpr std::size_t most_steps = 28;
+/// How often a run follows a step with a wait. Steps that come milliseconds apart race, but they
+/// also undo each other before anything slow has happened, so some runs pace nearly all of theirs.
+constexpr std::array<std::size_t, 4> percents_paced{0, 0, 40, 90};
+constexpr std::size_t fewest_steps = 4;
+constexpr std::size_t most_steps = 24;
 constexpr std::size_t percent_opening_with_fault = 25;
 constexpr std::size_t percent_of_openings_kept = 90;
 
@@ -51,18 +54,24 @@ sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& 
   Focus focus = draw_focus(world, aim, random);
   sim::Plan plan{draw_setup(world, focus, random), draw_run_seed(random)};
   Swarm swarm(world, plan.world, std::move(focus), aim, random);
-  const auto add = [&](const sim::Verb* verb) {
-    if (verb == nullptr) return;
-    if (auto step = swarm.draw_step(*verb, plan.steps)) plan.steps.push_back(std::move(*step));
+  const std::size_t percent_paced = random.pick(percents_paced);
+  const auto draw = [&](const sim::Verb* verb) {
+    return verb != nullptr ? swarm.draw_step(*verb, plan.steps) : std::nullopt;
+  };
+  const auto add = [&](std::optional<sim::Step> step) {
+    if (!step) return;
+    const bool is_request = step->verb->kind == sim::Verb::Kind::request;
+    plan.steps.push_back(std::move(*step));
+    if (!is_request || !random.percent(percent_paced)) return;
+    if (auto wait = draw(swarm.draw_verb(sim::Verb::Kind::wait))) plan.steps.push_back(std::move(*wait));
   };
 
-  if (random.percent(percent_opening_with_fault)) add(swarm.draw_verb(sim::Verb::Kind::fault));
+  if (random.percent(percent_opening_with_fault)) add(draw(swarm.draw_verb(sim::Verb::Kind::fault)));
   for (const sim::Verb* verb : swarm.opening_verbs()) {
-    if (random.percent(percent_of_openings_kept)) add(verb);
+    if (random.percent(percent_of_openings_kept)) add(draw(verb));
   }
-  const std::size_t length = random.between(fewest_steps, most_steps);
-  for (std::size_t place = plan.steps.size(); place < length; ++place) {
-    if (auto step = swarm.draw_step(plan.steps)) plan.steps.push_back(std::move(*step));
+  for (std::size_t left = random.between(fewest_steps, most_steps); left > 0; --left) {
+    add(swarm.draw_step(plan.steps));
   }
   return plan;
 }

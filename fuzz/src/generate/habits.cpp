@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "stalemate/sim/world_type.hpp"
+
 namespace stalemate::fuzz {
 namespace {
 
@@ -17,7 +19,8 @@ using sim::Value;
 constexpr std::array<std::size_t, 5> rates_sometimes{0, 30, 50, 80, 100};
 constexpr std::array<std::size_t, 6> rates_rarely{0, 0, 0, 0, 15, 50};
 /// The chance of stopping at each value, going down the run's ranking. Zero means even draws.
-constexpr std::array<std::size_t, 5> loyalties{0, 50, 60, 80, 95};
+constexpr std::array<std::size_t, 5> loyalties_to_names{0, 60, 80, 90, 100};
+constexpr std::array<std::size_t, 4> loyalties_to_settings{0, 0, 60, 90};
 
 constexpr std::size_t percent_following_model = 85;
 
@@ -26,8 +29,20 @@ std::size_t entry_for(std::uint64_t key, const Table& table) {
   return table[key % table.size()];
 }
 
-bool is_scalar(const Param& param) {
-  return param.type != Value::Type::record && param.type != Value::Type::list;
+/// A name says which thing a step is about, and steps should agree on it. Any other value says what
+/// to do to the thing, and a step that agreed with the one before would change nothing.
+bool is_name(const Param& param) {
+  return param.type == Value::Type::text && param.choices.empty();
+}
+
+/// Leaving a name to its default, as the model did, is following it too.
+bool can_follow(const sim::Step& model, const Param& field, const Context& context) {
+  if (!is_name(field) || field.how_often == Drawn::never) return false;
+  const Value& precedent = model.args[field.name];
+  if (precedent.given()) return std::ranges::count(pool_of(field, context), precedent) > 0;
+  const std::vector<Param>& declared = model.verb->args.fields;
+  const auto namesake = std::ranges::find(declared, field.name, &Param::name);
+  return namesake != declared.end() && field.fallback.given() && namesake->fallback == field.fallback;
 }
 
 std::uint64_t fold(std::uint64_t key, const Value& value) {
@@ -46,7 +61,7 @@ std::uint64_t fold(std::uint64_t key, const Value& value) {
 }  // namespace
 
 Value Habits::draw(const Param& param, const Context& context, Random& random,
-                   const Value& model) const {
+                   const sim::Step* model) const {
   // Nothing declares what a map's keys could be.
   if (param.is_map) return param.is_required ? Value::record() : Value();
   if (param.type == Value::Type::record) return draw_record(param, context, random, model);
@@ -72,15 +87,12 @@ bool Habits::gives(const Param& field, const Context& context, Random& random) c
 }
 
 Value Habits::draw_record(const Param& param, const Context& context, Random& random,
-                          const Value& model) const {
+                          const sim::Step* model) const {
   Value record = Value::record();
   const Context inner = context.inside(record);
   for (const Param& field : param.fields_in ? param.fields_in(context) : param.fields) {
-    const Value& precedent = model[field.name];
-    if (precedent.given() && is_scalar(field) && field.how_often != Drawn::never &&
-        random.percent(percent_following_model) &&
-        std::ranges::count(pool_of(field, inner), precedent) > 0) {
-      record.set(field.name, precedent);
+    if (model != nullptr && can_follow(*model, field, inner) && random.percent(percent_following_model)) {
+      if (model->args[field.name].given()) record.set(field.name, model->args[field.name]);
     } else if (gives(field, inner, random)) {
       Value value = draw(field, inner, random);
       if (value.given()) record.set(field.name, std::move(value));
@@ -109,11 +121,11 @@ Value Habits::draw_list(const Param& param, const Context& context, Random& rand
 Value Habits::pick(const Param& param, std::vector<Value> pool, Random& random) const {
   if (pool.empty()) return {};
   const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
-  const std::size_t loyalty = entry_for(own_key, loyalties);
+  const std::size_t loyalty = is_name(param) ? entry_for(own_key, loyalties_to_names) : entry_for(own_key, loyalties_to_settings);
   if (loyalty == 0) return std::move(pool[random.below(pool.size())]);
 
-  // A name has one rank under every key. Other values do not, or all flags would go together.
-  const std::uint64_t rank_key = param.type == Value::Type::text ? seed_ : own_key;
+  // A name has one rank under every key. A setting has one for each declaration.
+  const std::uint64_t rank_key = is_name(param) ? seed_ : mix(own_key, param.doc);
   std::vector<std::pair<std::uint64_t, std::size_t>> ranking;
   ranking.reserve(pool.size());
   for (const Value& value : pool) ranking.emplace_back(fold(rank_key, value), ranking.size());

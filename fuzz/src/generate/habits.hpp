@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "stalemate/sim/plan/param.hpp"
+#include "stalemate/sim/plan/plan.hpp"
 #include "stalemate/sim/random.hpp"
 
 namespace stalemate::fuzz {
@@ -14,15 +15,15 @@ class Habits {
  public:
   explicit Habits(std::uint64_t seed) : seed_(seed) {}
 
-  /// Not given if there is nothing to draw. A record follows `model` in most keys that they share.
+  /// Not given if there is nothing to draw. A record follows `model` in most names that they share.
   /// The result may break a rule that spans keys.
   sim::Value draw(const sim::Param& param, const sim::Context& context, sim::Random& random,
-                  const sim::Value& model = {}) const;
+                  const sim::Step* model = nullptr) const;
 
  private:
   bool gives(const sim::Param& field, const sim::Context& context, sim::Random& random) const;
   sim::Value draw_record(const sim::Param& param, const sim::Context& context, sim::Random& random,
-                         const sim::Value& model) const;
+                         const sim::Step* model) const;
   sim::Value draw_list(const sim::Param& param, const sim::Context& context,
                        sim::Random& random) const;
   sim::Value pick(const sim::Param& param, std::vector<sim::Value> pool, sim::Random& random) const;

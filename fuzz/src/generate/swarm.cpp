@@ -23,7 +23,7 @@ constexpr std::array<std::size_t, 4> emphases{1, 1, 2, 4};
 /// A fault of one subsystem competes with all the general ones, and in few runs.
 constexpr std::size_t own_fault_emphasis = 3;
 constexpr std::size_t percent_variations = 15;
-constexpr std::size_t percent_modelled = 50;
+constexpr std::size_t percent_modelled = 60;
 /// A draw can break a rule that spans keys. Few do, so a few tries are enough.
 constexpr int tries = 8;
 
@@ -97,11 +97,12 @@ const Verb* Swarm::draw_verb(Verb::Kind kind) {
 }
 
 const Step* Swarm::pick_request(std::span<const Step> earlier) {
-  for (int attempt = 0; attempt < tries && !earlier.empty(); ++attempt) {
-    const Step& step = random_.pick(earlier);
-    if (step.verb->kind == Verb::Kind::request) return &step;
+  // The later a request, the likelier it is that what it started is still going on.
+  const Step* chosen = nullptr;
+  for (const Step& step : earlier) {
+    if (step.verb->kind == Verb::Kind::request && (chosen == nullptr || random_.percent(50))) chosen = &step;
   }
-  return nullptr;
+  return chosen;
 }
 
 std::optional<Step> Swarm::draw_step(std::span<const Step> earlier) {
@@ -129,8 +130,7 @@ std::optional<Step> Swarm::draw_step(const Verb& verb, std::span<const Step> ear
     const Step* model = random_.percent(percent_modelled) ? pick_request(earlier) : nullptr;
     // The run's habits may be the very thing that breaks the rule.
     const Habits habits = attempt < tries / 2 ? habits_ : Habits(random_.next());
-    const Value& precedent = model != nullptr ? model->args : nothing_;
-    const Step drawn{&verb, habits.draw(verb.args, context(), random_, precedent)};
+    const Step drawn{&verb, habits.draw(verb.args, context(), random_, model)};
     if (auto step = conforming(drawn, world_, layout_)) return step;
   }
   return std::nullopt;
