@@ -63,10 +63,12 @@ sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& 
     const bool is_request = step->verb->kind == sim::Verb::Kind::request;
     plan.steps.push_back(std::move(*step));
     if (!is_request || !random.percent(percent_paced)) return;
-    if (auto wait = draw(swarm.draw_verb(sim::Verb::Kind::wait))) plan.steps.push_back(std::move(*wait));
+    if (auto wait = draw(swarm.draw_verb(sim::Verb::Kind::wait)))
+      plan.steps.push_back(std::move(*wait));
   };
 
-  if (random.percent(percent_opening_with_fault)) add(draw(swarm.draw_verb(sim::Verb::Kind::fault)));
+  if (random.percent(percent_opening_with_fault))
+    add(draw(swarm.draw_verb(sim::Verb::Kind::fault)));
   for (const sim::Verb* verb : swarm.opening_verbs()) {
     if (random.percent(percent_of_openings_kept)) add(draw(verb));
   }

@@ -42,7 +42,8 @@ bool can_follow(const sim::Step& model, const Param& field, const Context& conte
   if (precedent.given()) return std::ranges::count(pool_of(field, context), precedent) > 0;
   const std::vector<Param>& declared = model.verb->args.fields;
   const auto namesake = std::ranges::find(declared, field.name, &Param::name);
-  return namesake != declared.end() && field.fallback.given() && namesake->fallback == field.fallback;
+  return namesake != declared.end() && field.fallback.given() &&
+         namesake->fallback == field.fallback;
 }
 
 std::uint64_t fold(std::uint64_t key, const Value& value) {
@@ -91,7 +92,8 @@ Value Habits::draw_record(const Param& param, const Context& context, Random& ra
   Value record = Value::record();
   const Context inner = context.inside(record);
   for (const Param& field : param.fields_in ? param.fields_in(context) : param.fields) {
-    if (model != nullptr && can_follow(*model, field, inner) && random.percent(percent_following_model)) {
+    if (model != nullptr && can_follow(*model, field, inner) &&
+        random.percent(percent_following_model)) {
       if (model->args[field.name].given()) record.set(field.name, model->args[field.name]);
     } else if (gives(field, inner, random)) {
       Value value = draw(field, inner, random);
@@ -121,7 +123,8 @@ Value Habits::draw_list(const Param& param, const Context& context, Random& rand
 Value Habits::pick(const Param& param, std::vector<Value> pool, Random& random) const {
   if (pool.empty()) return {};
   const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
-  const std::size_t loyalty = is_name(param) ? entry_for(own_key, loyalties_to_names) : entry_for(own_key, loyalties_to_settings);
+  const std::size_t loyalty = is_name(param) ? entry_for(own_key, loyalties_to_names)
+                                             : entry_for(own_key, loyalties_to_settings);
   if (loyalty == 0) return std::move(pool[random.below(pool.size())]);
 
   // A name has one rank under every key. A setting has one for each declaration.

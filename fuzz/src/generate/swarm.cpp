@@ -100,7 +100,8 @@ const Step* Swarm::pick_request(std::span<const Step> earlier) {
   // The later a request, the likelier it is that what it started is still going on.
   const Step* chosen = nullptr;
   for (const Step& step : earlier) {
-    if (step.verb->kind == Verb::Kind::request && (chosen == nullptr || random_.percent(50))) chosen = &step;
+    if (step.verb->kind == Verb::Kind::request && (chosen == nullptr || random_.percent(50)))
+      chosen = &step;
   }
   return chosen;
 }
