@@ -3,6 +3,7 @@
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
   libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev)
@@ -56,5 +57,19 @@ configure() {
 # build FOLDER [TARGET]
 build() {
   cmake --build "$root/$1" --target "${2:-all}" \
-    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2 || fail "the build failed"
+    --parallel "$cores" >&2 || fail "the build failed"
+}
+
+# build_sanitized TARGET [CMAKE_OPTION...]
+# Compiles each library as one unit, which takes under half the time. That fails if two of its files
+# use the same file-local name; they are then built one by one, which is slower but as good.
+build_sanitized() {
+  local target=$1
+  shift
+  configure build-sanitize -DSTALEMATE_SANITIZE=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON "$@"
+  if (build build-sanitize "$target"); then return; fi
+  echo "Trying again file by file. If a name clashed above, rename it to keep this build quick." >&2
+  configure build-sanitize -DCMAKE_UNITY_BUILD=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=OFF
+  build build-sanitize "$target"
 }

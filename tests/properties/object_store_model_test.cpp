@@ -1,4 +1,5 @@
 // The API server, its log and its store, against a map and the rules of the Kubernetes API.
+#include <fmt/format.h>
 #include <rapidcheck/state.h>
 
 #include "properties/property.hpp"

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "properties/property.hpp"
 #include "stalemate/fuzz/rapidcheck.hpp"
 #include "stalemate/world/control_plane.hpp"

@@ -9,7 +9,7 @@
 namespace stalemate::fuzz {
 namespace {
 
-double cpu_seconds() {
+double own_cpu_seconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
@@ -28,7 +28,7 @@ Examiner::Examiner(const sim::WorldType& world, const CampaignOptions& options, 
       briefing_(std::move(briefing)),
       recorder_(recorder),
       send_(std::move(send)),
-      cpu_s_at_last_report_(cpu_seconds()) {}
+      cpu_s_at_last_report_(own_cpu_seconds()) {}
 
 bool Examiner::has_killed_a_worker(const sim::Plan& plan) const {
   return !briefing_.fatal.empty() && briefing_.fatal.contains(hash_text(print(plan)));
@@ -62,7 +62,7 @@ RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& resul
                    .events = result.events,
                    .steps = plan.steps.size(),
                    .simulated_s = to_seconds(result.simulated),
-                   .search_cpu_s = cpu_seconds() - cpu_s_at_last_report_,
+                   .search_cpu_s = own_cpu_seconds() - cpu_s_at_last_report_,
                    .premises = result.premises_held,
                    .inconclusive = result.violations.empty() && !result.inconclusive.empty()};
   for (const Probe* probe : result.probes) {
@@ -100,7 +100,7 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
     report.provisional = false;
   }
   send_(std::move(report));
-  cpu_s_at_last_report_ = cpu_seconds();
+  cpu_s_at_last_report_ = own_cpu_seconds();
   return result;
 }
 

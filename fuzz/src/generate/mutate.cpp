@@ -13,9 +13,9 @@ using sim::Step;
 using sim::Verb;
 
 /// Plans grow no further. Longer ones cost more and seldom reach more.
-constexpr std::size_t most_steps = 40;
+constexpr std::size_t most_mutated_steps = 40;
 constexpr std::size_t most_steps_added = 6;
-constexpr int tries = 10;
+constexpr int mutation_tries = 10;
 
 /// The subsystems whose verbs a plan uses; all, if it uses none.
 Focus focus_of(const Plan& plan, const sim::WorldType& world) {
@@ -44,7 +44,7 @@ class Mutator {
         &Mutator::vary_step,  &Mutator::vary_step,    &Mutator::remove_steps,
         &Mutator::move_step,  &Mutator::change_world, &Mutator::change_seed};
     const Plan original = plan_;
-    for (int attempt = 0; attempt < tries && plan_ == original; ++attempt) {
+    for (int attempt = 0; attempt < mutation_tries && plan_ == original; ++attempt) {
       (this->*random_.pick(edits))();
     }
     return std::move(plan_);
@@ -61,7 +61,7 @@ class Mutator {
 
   void add_steps_at(std::size_t gap) {
     for (std::size_t left = random_.between(1, most_steps_added); left > 0; --left) {
-      if (plan_.steps.size() < most_steps) insert(gap++, swarm_.draw_step(plan_.steps));
+      if (plan_.steps.size() < most_mutated_steps) insert(gap++, swarm_.draw_step(plan_.steps));
     }
   }
   void add_steps() { add_steps_at(any_gap()); }
@@ -71,14 +71,14 @@ class Mutator {
   /// It may take a long plan past the limit, or such a plan could never get a fault.
   void add_fault() {
     if (const Verb* verb = swarm_.draw_verb(Verb::Kind::fault)) {
-      if (plan_.steps.size() > most_steps) remove_steps();
+      if (plan_.steps.size() > most_mutated_steps) remove_steps();
       const std::size_t gap = any_gap();
       insert(gap, swarm_.draw_step(*verb, plan_.steps));
     }
   }
 
   void add_variation() {
-    if (plan_.steps.empty() || plan_.steps.size() >= most_steps) return;
+    if (plan_.steps.empty() || plan_.steps.size() >= most_mutated_steps) return;
     const std::size_t index = any_step();
     if (!aim_.allows(*plan_.steps[index].verb)) return;
     const std::size_t gap = random_.between(index + 1, plan_.steps.size());
@@ -115,7 +115,8 @@ class Mutator {
     plan_ = *moved;
     Swarm wider(world_, plan_.world, focus, aim_, random_);
     for (const Verb* verb : wider.opening_verbs()) {
-      if (std::ranges::count(before, verb->subsystem) > 0 || plan_.steps.size() >= most_steps) {
+      if (std::ranges::count(before, verb->subsystem) > 0 ||
+          plan_.steps.size() >= most_mutated_steps) {
         continue;
       }
       insert(plan_.steps.size(), wider.draw_step(*verb, plan_.steps));
@@ -151,7 +152,7 @@ Plan cross_plans(const sim::WorldType& world, const Plan& first, const Plan& sec
       interleaved ? first.steps.size() : random.between(first.steps.size() / 2, first.steps.size());
   std::size_t own = 0;
   std::size_t other = random.between(0, theirs.size() / 2);
-  while ((own < own_end || other < theirs.size()) && child.steps.size() < most_steps) {
+  while ((own < own_end || other < theirs.size()) && child.steps.size() < most_mutated_steps) {
     const bool take_own =
         other == theirs.size() || (own < own_end && (!interleaved || random.percent(60)));
     child.steps.push_back(take_own ? first.steps[own++] : theirs[other++]);

@@ -60,7 +60,7 @@ std::string api_server_name(std::int64_t index) {
   return index == 0 ? "api-server" : fmt::format("api-server-{}", index);
 }
 
-void lay_out(const Value& setup, sim::Layout& layout) {
+void lay_out_kubernetes(const Value& setup, sim::Layout& layout) {
   if (!setup[kubernetes_feature].given()) return;
   static const KnownCalls calls;
   layout.add_feature(kubernetes_feature);
@@ -141,7 +141,7 @@ void keep_ledger(Stage& stage, const KubernetesPart& part) {
   });
 }
 
-void build(const Value& setup, Stage& stage) {
+void build_kubernetes(const Value& setup, Stage& stage) {
   if (!setup[kubernetes_feature].given()) return;
   auto& part = stage.add_part<KubernetesPart>();
   const core::Defects defects = defects_of(stage);
@@ -190,8 +190,8 @@ void declare_kubernetes(sim::WorldType& world) {
                          .between(1, 9)
                          .by_default(1)
                          .pool({1, 2})}));
-  world.lay_out.emplace_back(lay_out);
-  world.build.emplace_back(build);
+  world.lay_out.emplace_back(lay_out_kubernetes);
+  world.build.emplace_back(build_kubernetes);
   world.subsystems.push_back({objects_subsystem,
                               "The object store, finalizers and the garbage collector.",
                               {},
