@@ -80,7 +80,7 @@ void check_cluster_names(const Value& clusters, const Context& /*context*/) {
   }
 }
 
-void lay_out(const Value& setup, sim::Layout& layout) {
+void lay_out_clusters(const Value& setup, sim::Layout& layout) {
   const auto& clusters = setup[clusters_feature].fields();
   if (!clusters.empty()) layout.add_feature(clusters_feature);
   if (clusters.size() > 1) layout.add_feature(two_clusters_feature);
@@ -135,7 +135,7 @@ void build_cluster(Stage& stage, Cluster& cluster, const Value& setup,
   }
 }
 
-void build(const Value& setup, Stage& stage) {
+void build_clusters(const Value& setup, Stage& stage) {
   if (setup[clusters_feature].fields().empty()) return;
   auto& part = stage.add_part<ClustersPart>();
   const core::Defects defects = defects_of(stage);
@@ -205,8 +205,8 @@ void declare_clusters(sim::WorldType& world) {
           .checked_by(check_cluster);
   world.setup.fields.push_back(param::map(clusters_feature, "The clusters, by name.", cluster)
                                    .checked_by(check_cluster_names));
-  world.lay_out.emplace_back(lay_out);
-  world.build.emplace_back(build);
+  world.lay_out.emplace_back(lay_out_clusters);
+  world.build.emplace_back(build_clusters);
 
   const auto add_subsystem = [&](const char* name, const char* doc, std::vector<std::string> brings,
                                  std::size_t percent_with_two, bool with_agents) {

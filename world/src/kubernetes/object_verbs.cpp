@@ -15,20 +15,21 @@ struct KindInfo {
   /// Generators name it while this is on. A revision's name is a hash, which they cannot guess.
   std::string_view subsystem;
 };
-constexpr auto kinds = std::to_array<KindInfo>({{core::service_kind, balancers_subsystem},
-                                                {core::stateful_set_kind, statefulsets_subsystem},
-                                                {core::pod_kind, statefulsets_subsystem},
-                                                {core::config_map_kind, objects_subsystem},
-                                                {core::revision_kind, ""}});
+constexpr auto known_kinds =
+    std::to_array<KindInfo>({{core::service_kind, balancers_subsystem},
+                             {core::stateful_set_kind, statefulsets_subsystem},
+                             {core::pod_kind, statefulsets_subsystem},
+                             {core::config_map_kind, objects_subsystem},
+                             {core::revision_kind, ""}});
 
 /// Keys hold a view of the kind's name, so it must be the constant and not the step's text.
 std::string_view kind_in(const Value& args) {
-  return std::ranges::find(kinds, args["kind"].text(), &KindInfo::name)->name;
+  return std::ranges::find(known_kinds, args["kind"].text(), &KindInfo::name)->name;
 }
 
 Names kinds_in_focus(const Context& context) {
   Names names;
-  for (const auto& [name, subsystem] : kinds) {
+  for (const auto& [name, subsystem] : known_kinds) {
     const bool on = context.focus == nullptr || std::ranges::count(*context.focus, subsystem) > 0;
     if (on && !subsystem.empty()) names.emplace_back(name);
   }
@@ -43,7 +44,7 @@ Names names_for_kind(const Context& context) {
 
 std::vector<Param> object_params(std::vector<Param> own) {
   const sim::Domain kind{.noun = "kind",
-                         .names = [](const Context&) { return sim::names_in(kinds); },
+                         .names = [](const Context&) { return sim::names_in(known_kinds); },
                          .pool = kinds_in_focus};
   own.insert(own.begin(),
              {param::reference("kind", "The object's kind.", kind).required(),

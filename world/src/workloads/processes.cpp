@@ -22,7 +22,7 @@ constexpr auto client_calls = std::to_array<sim::CallPattern>({
     {"watch", core::allocation_kind, false, true},
 });
 
-void lay_out(const Value& setup, sim::Layout& layout) {
+void lay_out_workloads(const Value& setup, sim::Layout& layout) {
   for (const auto& [name, cluster, position] : setup[clusters_feature].fields()) {
     if (cluster["agents"].fields().empty()) continue;
     layout.add_process({name, "scheduler", {}, workloads_subsystem});
@@ -48,7 +48,7 @@ void keep_ledger(Stage& stage) {
       [books](const auto& change) { books(change).record(*change.after); });
 }
 
-void build(const Value& setup, Stage& stage) {
+void build_workloads(const Value& setup, Stage& stage) {
   if (!stage.layout().has_feature(agents_feature)) return;
   stage.add_part<WorkloadsPart>();
   const core::Defects defects = defects_of(stage);
@@ -97,8 +97,8 @@ Duration WorkloadsPart::quiet_window() const {
 }
 
 void declare_workloads(sim::WorldType& world) {
-  world.lay_out.emplace_back(lay_out);
-  world.build.emplace_back(build);
+  world.lay_out.emplace_back(lay_out_workloads);
+  world.build.emplace_back(build_workloads);
   world.subsystems.push_back(
       {workloads_subsystem,
        "Jobs, their deployments and the health of their allocations.",
