@@ -1,1 +1,1 @@
-stalemate_library(reports USES stalemate::fuzz HIDES nlohmann_json::nlohmann_json)
+stalemate_library(reports USES stalemate::fuzz HIDES Boost::headers nlohmann_json::nlohmann_json)

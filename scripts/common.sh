@@ -11,6 +11,7 @@ test_packages=(libgtest-dev libgmock-dev)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
 bench_packages=(libbenchmark-dev libsimgrid-dev)
+page_packages=(chromium graphviz python3)
 
 fail() {
   echo "error: $*" >&2

@@ -51,6 +51,20 @@ bool holds_earlier_run(const std::filesystem::path& folder) {
   return reports::is_regression_summary(std::string(std::istreambuf_iterator<char>(summary), {}));
 }
 
+/// Those of an earlier run into this folder: each page, and the files of its name. Nothing else.
+void remove_earlier_findings(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  std::vector<std::filesystem::path> pages;
+  for (const auto& entry : std::filesystem::directory_iterator(folder / "findings", ignored)) {
+    if (entry.path().extension() == ".html") pages.push_back(entry.path());
+  }
+  for (std::filesystem::path& file : pages) {
+    for (const char* extension : {".html", ".dot", ".yaml"}) {
+      std::filesystem::remove(file.replace_extension(extension), ignored);
+    }
+  }
+}
+
 bool debugger_is_attached() {
   std::ifstream status("/proc/self/status");
   std::string word;
@@ -100,7 +114,7 @@ sim::RegressionResult run_once(const Invocation& invocation, const RunFlags& fla
 int run_command(const Invocation& invocation, const RunFlags& flags) {
   check_defects(invocation.world, flags.defects);
   reports::RegressionReport report{invocation.program, replay_flags(flags),
-                                   read_all(invocation.world, flags.paths)};
+                                   read_all(invocation.world, flags.paths), flags.defects};
   if (flags.break_at) check_breakpoint(report, flags);
   const std::filesystem::path folder = flags.out;
   if (!folder.empty() && !holds_earlier_run(folder)) make_report_folder(folder);
@@ -112,13 +126,19 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
     for (std::uint64_t offset = 0; offset < flags.seeds; ++offset) {
       each.results.push_back(run_once(invocation, flags, each.scenario, first_seed + offset));
     }
+    if (each.worst().outcome == sim::Outcome::violation) {
+      each.story = reports::tell_story(invocation.world, each.as_run(report));
+    }
     text << to_text(each, report) << std::flush;
   }
   if (report.scenarios.size() > 1) text << totals_line(report) << '\n';
 
   if (invocation.json) invocation.out << to_json(report);
   if (!flags.junit.empty()) fuzz::write_file(flags.junit, to_junit(report));
-  if (!folder.empty()) write_report_files(invocation, folder, report);
+  if (!folder.empty()) {
+    remove_earlier_findings(folder);
+    write_report_files(invocation, folder, report);
+  }
   return exit_status(report.outcome());
 }
 

@@ -51,6 +51,7 @@ int supervise(const Invocation& invocation, const fuzz::Engine& engine,
   report.shard = options.shard;
   report.defects = options.defects;
   report.result = run_campaign(invocation.world, engine, options);
+  add_stories(report, invocation.world);
   invocation.out << (invocation.json ? to_json(report) : to_text(report)) << std::flush;
   write_report_files(invocation, options.folder, report);
   return exit_status(report.result.outcome());

@@ -41,6 +41,7 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
             {"misses", json_of(result.run.misses)},
             {"warnings", json_of(result.run.warnings)},
             {"uncaught", result.uncaught}};
+  if (scenario.story && &result == &scenario.worst()) json["story"] = to_lines(*scenario.story);
   if (!result.run.inconclusive.empty()) json["inconclusive"] = result.run.inconclusive;
   return json;
 }
@@ -115,7 +116,11 @@ std::string to_json(const CampaignReport& report) {
   if (report.points_skipped) {
     json["points"] = {{"tried", points_tried(result)}, {"skipped", *report.points_skipped}};
   }
-  for (const fuzz::Finding& finding : result.findings) json["findings"].push_back(json_of(finding));
+  for (const fuzz::Finding& finding : result.findings) {
+    Json& entry = json["findings"].emplace_back(json_of(finding));
+    const auto story = report.stories.find(finding.id);
+    if (story != report.stories.end()) entry["story"] = to_lines(story->second);
+  }
   return dump(json);
 }
 

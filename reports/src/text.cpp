@@ -29,6 +29,16 @@ const sim::RegressionResult& ScenarioReport::worst() const {
   return *std::ranges::min_element(results, {}, &sim::RegressionResult::outcome);
 }
 
+sim::Scenario ScenarioReport::as_run(const RegressionReport& whole) const {
+  sim::Scenario replay = scenario;
+  replay.plan.seed = worst().seed;
+  if (!whole.defects.empty()) {
+    replay.defects = whole.defects;
+    replay.catches.clear();
+  }
+  return replay;
+}
+
 sim::Outcome RegressionReport::outcome() const {
   sim::Outcome gravest = sim::Outcome::pass;
   for (const ScenarioReport& each : scenarios) gravest = std::min(gravest, each.worst().outcome);
@@ -39,7 +49,13 @@ std::string to_text(const ScenarioReport& scenario, const RegressionReport& whol
   const sim::RegressionResult& worst = scenario.worst();
   std::string text = fmt::format("{}  {} ({})\n", sim::to_text(worst.outcome),
                                  scenario.scenario.name, extent(scenario));
-  for (const std::string& reason : reasons(scenario, worst)) text += fmt::format("  {}\n", reason);
+  std::vector<std::string> lines = reasons(scenario, worst);
+  if (scenario.story) {
+    // It stands for the first violation's line.
+    const std::vector<std::string> story = to_lines(*scenario.story);
+    lines.insert(lines.erase(lines.begin()), story.begin(), story.end());
+  }
+  for (const std::string& reason : lines) text += fmt::format("  {}\n", reason);
   for (const std::string& line : warnings(scenario)) text += fmt::format("  warning: {}\n", line);
   if (worst.outcome != sim::Outcome::pass) {
     text += fmt::format("  replay: {}\n", replay_command(scenario, worst, whole));

@@ -9,7 +9,7 @@ std::string to_text(Uid uid) {
 }
 
 std::string Object::describe() const {
-  std::string text = fmt::format("version {}, uid {}", version, to_text(uid).substr(0, 4));
+  std::string text = fmt::format("version {}; uid {}", version, to_text(uid).substr(0, 4));
   for (const std::string& part : {spec.describe(), status.describe()}) {
     if (!part.empty()) text += "; " + part;
   }

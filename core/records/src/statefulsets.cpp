@@ -12,7 +12,7 @@ std::string StatefulSetSpec::describe() const {
 }
 
 std::string StatefulSetStatus::describe() const {
-  return fmt::format("{}/{} ready, current revision {}, update revision {}, {} collisions", ready,
+  return fmt::format("{}/{} ready; current revision {}; update revision {}; {} collisions", ready,
                      replicas, current_revision, update_revision, collision_count);
 }
 

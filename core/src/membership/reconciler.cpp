@@ -154,6 +154,11 @@ Task<Status> MemberReconciler::register_alive(Member member) {
   // liveness check says. Nothing else would ever turn that check critical.
   const bool usurped =
       holder != nullptr && holder->id != member.id && leader_.catalog.guards_name(key);
+  if (usurped && leader_.process.tracing()) {
+    leader_.process.log_about(*holder,
+                              "has the live member {}; the catalog has {}, and shows it alive",
+                              wanted.node.describe(), holder->describe());
+  }
   if (usurped && !leader_.defects.restore_keeps_dead_nodes) {
     leader_.process.reach(probe::dead_node_gave_way);
     if (const Status marked = co_await mark_dead(*holder); !marked) co_return marked;

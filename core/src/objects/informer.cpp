@@ -101,6 +101,7 @@ ObjectPtr Informer::get(const FullName& name) const {
 }
 
 std::vector<ObjectPtr> Informer::indexed(Uid owner, const std::string* ns) const {
+  process_.note_read(CacheSearch{cache_.kind, ns != nullptr ? *ns : std::string_view()});
   std::vector<ObjectPtr> objects;
   for (auto entry = cache_.by_owner.lower_bound({owner, {ns != nullptr ? *ns : "", ""}});
        entry != cache_.by_owner.end() && entry->first == owner; ++entry) {

@@ -44,7 +44,6 @@ Task<> WorkQueue::run(Entries::iterator entry) {
   if (synced) {
     state.backoff.reset();
   } else {
-    process_.log("sync of {} failed: {}", entry->first.name.name, synced.error().message);
     if (!std::exchange(state.retry_pending, true)) process_.spawn(retry(entry));
   }
   if (state.wanted) {

@@ -4,6 +4,15 @@
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {
+namespace {
+
+std::string list_text(const std::vector<FullName>& names) {
+  std::string text;
+  for (const FullName& name : names) text += (text.empty() ? "" : ", ") + name.text();
+  return text;
+}
+
+}  // namespace
 
 Importer::Importer(const Leader& leader, std::string cluster, std::string peer, PeerStatus& status)
     : leader_(leader),
@@ -73,6 +82,9 @@ void Importer::track(const std::vector<FullName>& names) {
     }
     status_.imported.push_back(name);
   }
+  if (!leader_.process.tracing()) return;
+  leader_.process.log_about(Peering{peer_}, "gets the list [{}] from {}, and tracks [{}]",
+                            list_text(names), peer_, list_text(status_.imported));
 }
 
 Task<Status> Importer::import_list(const ExportedList& list) {
@@ -115,7 +127,11 @@ Task<Status> Importer::upsert(const ExportedService& service) {
   }
   for (const auto& [node, instance, checks] : service.entries) {
     const Instance* known = find_in(stored, {identity_of(node), instance.id});
-    if (known == nullptr || known->service != instance.service || known->port != instance.port) {
+    if (known != nullptr && known->service == instance.service && known->port == instance.port) {
+      leader_.process.log_about(instance,
+                                "skips importing {} on {}, as equal to the stored {} on {}",
+                                instance.id, node.name, known->id, known->node);
+    } else {
       const Status written = co_await leader_.write(
           Register{.node = node, .instance = instance, .skip_node_update = true});
       if (!written) co_return written;
@@ -174,6 +190,8 @@ Task<Status> Importer::remove_unused(std::set<NodeKey> nodes) {
       continue;
     }
     leader_.process.reach(probe::imported_node_removed);
+    leader_.process.log_about(Node{peer_, node.name}, "finds no service left on {} from {}",
+                              node.name, peer_);
     if (const Status removed = co_await leader_.write(Deregister{peer_, node.name}); !removed) {
       co_return removed;
     }

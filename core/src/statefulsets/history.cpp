@@ -83,8 +83,9 @@ Task<Result<ObjectPtr>> RevisionHistory::create(PodTemplate data, std::int64_t n
       if (defects_.revision_duplicate_on_stale_cache) continue;
       stored = co_await claim_existing(key, data);
     }
-    if (stored && !*stored) continue;
-    if (stored) remember(*stored);
+    if (!stored) co_return stored;
+    if (!*stored) continue;
+    remember(*stored);
     co_return stored;
   }
 }
@@ -92,6 +93,7 @@ Task<Result<ObjectPtr>> RevisionHistory::create(PodTemplate data, std::int64_t n
 Task<Result<ObjectPtr>> RevisionHistory::claim_existing(ObjectKey key, PodTemplate data) {
   // The cache did not show this name, so only a live read can tell whose it is.
   const Result<ObjectPtr> holder = co_await owner_.api().call(GetObject{std::move(key)});
+  if (holder) owner_.api().process().note_read(StoredObject{*holder});
   if (!holder || defects_.revision_collision_reused) co_return holder;
   if (data_of(**holder) == data) {
     if (owner_.may_adopt(**holder)) co_return co_await owner_.adopt(*holder);

@@ -82,8 +82,25 @@ Task<> HealthWatch::poll() {
     next = asked + health_poll_interval;
     const auto listed =
         co_await process_.call(agent_, ListChecks{allocation_.id}, health_poll_interval);
-    on_poll(listed && acceptable(*listed), asked);
+    const bool good = listed && acceptable(*listed);
+    on_poll(good, asked);
+    if (listed && process_.tracing()) log_poll(*listed, good);
   }
+}
+
+void HealthWatch::log_poll(const std::vector<ListedCheck>& listed, bool good) const {
+  std::string statuses;
+  for (const auto& [definition, status] : listed) {
+    statuses += fmt::format(", {} {}", definition.name, to_text(status));
+  }
+  const std::string timer =
+      checks_due_ == never
+          ? "is not running"
+          : fmt::format("runs until {:.3f}s", to_seconds(checks_due_.time_since_epoch()));
+  process_.log_about(Verdict{allocation_.id},
+                     "polls {}: {} of {} checks listed{}; a {} poll; the minimum healthy time {}",
+                     allocation_.id, listed.size(), group().checks.size(), statuses,
+                     good ? "good" : "bad", timer);
 }
 
 // Each declared check is looked for by its own ID, because names may repeat.

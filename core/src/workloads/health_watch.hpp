@@ -35,6 +35,7 @@ class HealthWatch {
   Task<> poll();
   bool acceptable(const std::vector<ListedCheck>& listed) const;
   void on_poll(bool good, Instant asked);
+  void log_poll(const std::vector<ListedCheck>& listed, bool good) const;
 
   Process& process_;
   Address agent_;

@@ -43,8 +43,13 @@ class SetSteps : public Oracle {
     const auto allows = [&](const ObjectPtr& set) { return (this->*rule)(*set, object).empty(); };
     if (std::any_of(sets.rbegin(), sets.rend(), allows)) return;
     const Object& set = *sets.back();
+    std::vector keys{key_of(object.key)};
+    if (object.key.kind == core::pod_kind) {
+      keys.push_back(key_of(set.key));
+      keys.push_back(key_of(revision_key(set, object.label(core::revision_label))));
+    }
     referee().report({.what = std::string((this->*rule)(set, object)),
-                      .keys = {key_of(object.key), key_of(set.key)},
+                      .keys = std::move(keys),
                       .expected = "an orderly rollout of " + set_spec(set).describe(),
                       .actual = object.describe()});
   }

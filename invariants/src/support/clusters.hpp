@@ -9,6 +9,16 @@ using ledger::AgentLedger;
 using ledger::AllocationLedger;
 using ledger::ClusterLedger;
 
+/// For Violation::keys. What befell an instance or a check often befell its node.
+template <class Record>
+std::vector<std::string> keys_around(const Record& record) {
+  if constexpr (requires { record.node; }) {
+    return {key_of(record), key_of(core::Node{record.peer, record.node})};
+  } else {
+    return {key_of(record)};
+  }
+}
+
 /// The base of the checkers that look at clusters.
 class ClusterOracle : public Oracle {
  public:
@@ -33,7 +43,7 @@ class ClusterOracle : public Oracle {
                                copy == nullptr     ? "lacks a record"
                                : source == nullptr ? "has a record too many"
                                                    : "has a record that is out of date"),
-           .keys = {key_of(source != nullptr ? *source : *copy)},
+           .keys = keys_around(source != nullptr ? *source : *copy),
            .expected = source != nullptr ? source->describe() : "no such record",
            .actual = fmt::format("{} in {}", copy != nullptr ? copy->describe() : "none", where)});
     });

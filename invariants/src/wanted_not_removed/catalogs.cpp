@@ -48,7 +48,7 @@ class CatalogRemovals : public ClusterOracle {
               {.what = record.peer.empty()
                            ? "a controller removed a catalog record that was wanted"
                            : "an importer removed an instance that was exported throughout",
-               .keys = {key_of(record)},
+               .keys = keys_around(record),
                .expected = "it kept: " + record.describe(),
                .actual = "it removed by " + ledger().name_of(writer)});
         });

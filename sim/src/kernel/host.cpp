@@ -141,11 +141,14 @@ void Host::note_read(const RecordType& type, const void* record) {
   simulation_.note({.kind = TraceNote::Kind::read,
                     .table = std::string(type.table),
                     .key = type.key_text(record),
-                    .text = type.describe(record)});
+                    .text = type.describe(record),
+                    .source_table = std::string(type.source_table)});
 }
 
-void Host::log(std::string text) {
-  simulation_.note({.text = std::move(text)});
+void Host::log(std::string text, const RecordType* type, const void* record) {
+  simulation_.note({.table = type != nullptr ? std::string(type->table) : "",
+                    .key = type != nullptr ? type->key_text(record) : "",
+                    .text = std::move(text)});
 }
 
 }  // namespace stalemate::sim

@@ -15,7 +15,23 @@ Answer take_input(Event& event, MessagePtr& body) {
 }  // namespace
 
 Simulation::Simulation(std::uint64_t seed, Instant start, Trace* trace)
-    : now_(start), trace_(trace), draws_(seed) {}
+    : now_(start), trace_(trace), draws_(seed) {
+  if (trace != nullptr) calls_.enable();
+}
+
+Simulation::~Simulation() {
+  destroy_processes();
+  if (trace_ == nullptr) return;
+  for (const CallLog::Entry& call : calls_.entries()) {
+    trace_->calls.push_back({{call.from, call.incarnation, call.task},
+                             call.relayed,
+                             call.sent,
+                             call.delivered,
+                             call.ended,
+                             to_text(call.request->subject()),
+                             call.error ? describe(*call.error) : ""});
+  }
+}
 
 Host& Simulation::add_host(std::string name, bool reliable_links) {
   if (trace_ != nullptr) trace_->processes.push_back(name);
@@ -113,8 +129,9 @@ void Simulation::record(const Event& event) {
   trace_hash_ = mix(mix(trace_hash_, now_.time_since_epoch().count()), route ^ subject);
   if (trace_ != nullptr) {
     trace_->events.push_back({events_, now_, event.kind, event.from, event.to, event.cause,
-                              event.cause_task, describe(event)});
+                              event.cause_task, describe(event), host(event.to).incarnation()});
   }
+  if (calls_.enabled()) calls_.on_event(event, events_);
 }
 
 void Simulation::dispatch(Event& event, Host& host) {
@@ -130,7 +147,6 @@ void Simulation::dispatch(Event& event, Host& host) {
       process.on_timer(event.token);
       break;
     case EventKind::timer:
-      calls_.on_delivered(event);
       process.on_timer(event.token);
       break;
     case EventKind::request: {
@@ -140,7 +156,7 @@ void Simulation::dispatch(Event& event, Host& host) {
       break;
     }
     case EventKind::answer:
-      calls_.on_delivered(event);
+
       process.on_answer(event.token, take_input(event, event.reply));
       break;
     case EventKind::stream_opening:
@@ -163,7 +179,7 @@ void Simulation::publish(const Change& change) {
       return record != nullptr ? type.describe(record) : std::string();
     };
     note({TraceNote::Kind::change, 0, std::string(type.table), type.key_text(change.latest()),
-          text(change.before), text(change.after), change.writer});
+          text(change.before), text(change.after), change.writer, std::string(type.source_table)});
   }
   feed_.publish(change);
 }

@@ -5,13 +5,10 @@
 namespace stalemate::sim {
 namespace {
 
-std::string describe(const Error& error) {
-  return fmt::format("{} ({})", to_text(error.code), error.message);
-}
-
 std::string describe(const TraceNote& note) {
   switch (note.kind) {
     case TraceNote::Kind::read:
+      if (note.text.empty()) return fmt::format("searches {} {}", note.table, note.key);
       return fmt::format("reads {} {}: {}", note.table, note.key, note.text);
     case TraceNote::Kind::change:
       if (note.text.empty()) return fmt::format("removes {} {}", note.table, note.key);
@@ -24,6 +21,10 @@ std::string describe(const TraceNote& note) {
 }
 
 }  // namespace
+
+std::string describe(const Error& error) {
+  return fmt::format("{} ({})", to_text(error.code), error.message);
+}
 
 std::string describe(const Event& event) {
   switch (event.kind) {

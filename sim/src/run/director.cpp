@@ -53,15 +53,35 @@ void Director::on_call(const SentCall& call) {
   });
 }
 
-void Director::narrate(const Cue& cue, std::string_view moment) {
-  if (!stage_.simulation().tracing()) return;
-  stage_.simulation().note({.text = fmt::format("step {} {}: {}", cue.step + 1, moment,
-                                                to_text(Step{&cue.verb, cue.args}))});
+void Director::trace_start(const Cue& cue) {
+  Simulation& simulation = stage_.simulation();
+  if (!simulation.tracing()) return;
+  simulation.note({.text = fmt::format("step {} starts: {}", cue.step + 1,
+                                       to_text(Step{&cue.verb, cue.args}))});
+  TraceStep& step = simulation.trace()->steps.emplace_back(cue.step, simulation.events());
+  if (!cue.fault) return;
+  const std::vector<Hindrance> hindrances = cue.fault->hindrances();
+  step.victim = stage_.layout()
+                    .find_process(cue.args["process"].text(), cue.args["cluster"].text())
+                    .value_or(hindrances.empty() ? Address::nobody : hindrances.front().process);
+}
+
+void Director::trace_end(const Cue& cue, const Status& status) {
+  Simulation& simulation = stage_.simulation();
+  if (!simulation.tracing()) return;
+  if (cue.fault && !cue.verb.instant) {
+    simulation.note({.text = fmt::format("step {} ends: {}", cue.step + 1,
+                                         to_text(Step{&cue.verb, cue.args}))});
+  }
+  std::vector<TraceStep>& steps = simulation.trace()->steps;
+  TraceStep& step = *std::ranges::find(steps.rbegin(), steps.rend(), cue.step, &TraceStep::index);
+  step.ended = simulation.events();
+  if (!status) step.error = describe(status.error());
 }
 
 void Director::start(Cue& cue) {
   Simulation& simulation = stage_.simulation();
-  narrate(cue, "starts");
+  trace_start(cue);
   cue.state = State::on;
   if (!cue.fault) {
     ++requests_pending_;
@@ -74,14 +94,13 @@ void Director::start(Cue& cue) {
   if (cue.verb.instant) {
     end(cue);
   } else if (cue.args["for"].given()) {
-    cue.ending = simulation.at(simulation.now() + cue.args["for"].duration(), [this, &cue] {
-      narrate(cue, "ends");
-      end(cue);
-    });
+    cue.ending =
+        simulation.at(simulation.now() + cue.args["for"].duration(), [this, &cue] { end(cue); });
   }
 }
 
 void Director::end(Cue& cue) {
+  trace_end(cue, Done{});
   cue.state = State::over;
   if (cue.ending) stage_.simulation().queue().cancel(cue.ending);
   stage_.simulation().network().remove(*cue.fault);
@@ -92,6 +111,7 @@ Task<> Director::request(Cue& cue) {
   const Status status = co_await cue.verb.request(stage_, cue.args);
   cue.state = State::over;
   --requests_pending_;
+  trace_end(cue, status);
 
   const std::string_view answer = status ? "ok" : answer_word(status.error().code);
   const std::string& expected = cue.args["answer"].text();
@@ -124,7 +144,7 @@ bool Director::end_faults() {
       std::ranges::move(cue->fault->hindrances(), std::back_inserter(hindrances));
       return false;
     }
-    narrate(*cue, "ends");
+
     end(*cue);
     return true;
   });

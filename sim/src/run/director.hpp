@@ -54,7 +54,8 @@ class Director {
   void start(Cue& cue);
   void end(Cue& cue);
   Task<> request(Cue& cue);
-  void narrate(const Cue& cue, std::string_view moment);
+  void trace_start(const Cue& cue);
+  void trace_end(const Cue& cue, const Status& status);
 
   Stage& stage_;
   RunResult& result_;

@@ -10,10 +10,11 @@ std::vector<Table::Row> call_rows(Stage& stage) {
   for (const CallLog::Entry& call : stage.simulation().calls().entries()) {
     const ProcessInfo& caller = stage.layout().process(call.from);
     const Subject& subject = call.request->subject();
+    const std::optional<Code> error = call.error ? std::optional(call.error->code) : std::nullopt;
     rows.push_back({caller.cluster, caller.name, stage.layout().process(call.to).name, subject.op,
                     subject.kind, subject.ns, subject.name, subject.writes,
-                    call.ended ? answer_word(call.error) : "pending",
-                    call.error ? to_text(*call.error) : ""});
+                    call.ended != 0 ? answer_word(error) : "pending",
+                    error ? to_text(*error) : ""});
   }
   return rows;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stalemate/fuzz/campaign.hpp"
+#include "stalemate/reports/story.hpp"
 
 namespace stalemate::reports {
 
@@ -44,7 +45,12 @@ struct CampaignReport {
   /// By finding ID. Both are empty without a history.
   std::map<std::string, Standing> standings;
   std::vector<PastFinding> past_findings;
+  /// By finding ID; see add_stories.
+  std::map<std::string, Story> stories;
 };
+
+/// Replays each finding that is a violation, to explain it.
+void add_stories(CampaignReport& report, const sim::WorldType& world);
 
 std::string to_text(const CampaignReport& report);
 std::string to_json(const CampaignReport& report);

@@ -4,18 +4,25 @@
 #include <string>
 #include <vector>
 
+#include "stalemate/reports/story.hpp"
 #include "stalemate/sim/regression.hpp"
 
 namespace stalemate::reports {
+
+struct RegressionReport;
 
 /// One scenario file, under each of its seeds.
 struct ScenarioReport {
   std::filesystem::path file;
   sim::Scenario scenario;
   std::vector<sim::RegressionResult> results;
+  /// Of the worst result, if that is a violation.
+  std::optional<Story> story;
 
   /// The first result with the gravest outcome. There must be one.
   const sim::RegressionResult& worst() const;
+  /// The scenario with the seed and the defects of that result.
+  sim::Scenario as_run(const RegressionReport& whole) const;
 };
 
 /// What `run` did.
@@ -25,6 +32,8 @@ struct RegressionReport {
   /// The flags that a replay needs besides its seed.
   std::vector<std::string> flags;
   std::vector<ScenarioReport> scenarios;
+  /// If any, they replace each scenario's own.
+  std::vector<std::string> defects;
 
   sim::Outcome outcome() const;
 };

@@ -180,6 +180,20 @@ struct StoredObject {
 
 struct CachedObject : StoredObject {
   static constexpr std::string_view table = "cached-objects";
+  static constexpr std::string_view source_table = StoredObject::table;
+};
+
+/// A look through a cache for the keys that start with this one. What it misses can matter as much
+/// as what it finds.
+struct CacheSearch {
+  static constexpr std::string_view table = CachedObject::table;
+  static constexpr std::string_view source_table = StoredObject::table;
+
+  std::string_view kind;
+  std::string_view ns;
+
+  std::string key_text() const { return std::string(kind) + " " + std::string(ns); }
+  static std::string describe() { return {}; }
 };
 
 }  // namespace stalemate::core

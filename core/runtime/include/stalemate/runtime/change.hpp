@@ -9,8 +9,12 @@ namespace stalemate {
 
 /// How to talk about one type of record. A record has `static constexpr std::string_view table`,
 /// `std::string key_text() const` and `std::string describe() const`. Only a replay calls the two.
+/// A description is a few clauses with "; " between them, so that a story can show what changed.
 struct RecordType {
   std::string_view table;
+  /// Set, by a member of this name, for a cached copy of another table's records. A story then
+  /// tells how stale each read of it was.
+  std::string_view source_table;
   std::string (*key_text)(const void* record);
   std::string (*describe)(const void* record);
 };
@@ -18,6 +22,10 @@ struct RecordType {
 template <class Record>
 inline constexpr RecordType record_type{
     Record::table,
+    [] {
+      if constexpr (requires { Record::source_table; }) return Record::source_table;
+      return std::string_view();
+    }(),
     [](const void* record) { return static_cast<const Record*>(record)->key_text(); },
     [](const void* record) { return static_cast<const Record*>(record)->describe(); }};
 

@@ -63,7 +63,8 @@ class Ports {
   /// Whether anyone listens to the next two. It is fixed for the life of the process.
   virtual bool tracing() const = 0;
   virtual void note_read(const RecordType& type, const void* record) = 0;
-  virtual void log(std::string text) = 0;
+  /// `type` and `record` say what the line is about, or are null.
+  virtual void log(std::string text, const RecordType* type, const void* record) = 0;
 };
 
 }  // namespace stalemate

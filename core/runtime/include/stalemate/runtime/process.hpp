@@ -114,8 +114,17 @@ class Process : public Executor {
   void reach(const Probe& probe) const { ports().reach(probe); }
   template <class... Args>
   void log(fmt::format_string<Args...> format, Args&&... args) const {
-    if (tracing_) ports().log(fmt::format(format, std::forward<Args>(args)...));
+    if (tracing_) ports().log(fmt::format(format, std::forward<Args>(args)...), nullptr, nullptr);
   }
+  /// For a decision about a record, above all a decision not to write it, which nothing else
+  /// would show. A story about that record tells it, after the process's name.
+  template <class Record, class... Args>
+  void log_about(const Record& record, fmt::format_string<Args...> format, Args&&... args) const {
+    if (!tracing_) return;
+    ports().log(fmt::format(format, std::forward<Args>(args)...), &record_type<Record>, &record);
+  }
+  /// Whether anyone reads the log, for a line that is costly to put together.
+  bool tracing() const { return tracing_; }
 
   // For runtimes, which call run_ready() after each.
   void on_timer(Token token) { expire(token); }

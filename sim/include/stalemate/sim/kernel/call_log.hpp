@@ -9,45 +9,38 @@
 
 namespace stalemate::sim {
 
-/// Every call of a run, as its caller saw it. Kept only for plans that look at it.
+/// Every call of a run, as its caller saw it. Kept only for a trace, or a plan that looks at it.
 class CallLog {
  public:
   struct Entry {
     Address from;
     Address to;
     MessagePtr request;
-    bool ended = false;
-    std::optional<Code> error;
+    std::uint32_t incarnation = 0;
+    TaskNumber task = 0;
+    /// Whether it was made while serving another's request.
+    bool relayed = false;
+    /// Events; zero for what has not happened.
+    EventNumber sent = 0;
+    EventNumber delivered = 0;
+    EventNumber ended = 0;
+    std::optional<Error> error;
   };
 
   void enable() { enabled_ = true; }
+  bool enabled() const { return enabled_; }
   const std::vector<Entry>& entries() const { return entries_; }
 
-  void on_sent(Address from, std::uint32_t incarnation, Token token, Address to,
-               const MessagePtr& request) {
-    if (!enabled_) return;
-    waiting_[{from, incarnation, token.slot, token.generation}] = entries_.size();
-    entries_.push_back({from, to, request});
-  }
-
-  /// `event` is an answer, or any timer: it may be a call's timeout.
-  void on_delivered(const Event& event) {
-    if (!enabled_) return;
-    const auto call =
-        waiting_.extract({event.to, event.incarnation, event.token.slot, event.token.generation});
-    if (!call) return;
-    Entry& entry = entries_[call.mapped()];
-    entry.ended = true;
-    if (event.kind == EventKind::timer) entry.error = Code::timeout;
-    if (event.error) entry.error = event.error->code;
-  }
+  void on_sent(Token token, Entry entry);
+  /// `event` is a request, an answer, or any timer: it may be a call's timeout.
+  void on_event(const Event& event, EventNumber number);
 
  private:
   using CallKey = std::tuple<Address, std::uint32_t, std::uint32_t, std::uint32_t>;
 
   bool enabled_ = false;
   std::vector<Entry> entries_;
-  std::map<CallKey, std::size_t> waiting_;
+  std::map<CallKey, std::size_t> by_token_;
 };
 
 }  // namespace stalemate::sim

@@ -72,7 +72,7 @@ class Host final : public Ports {
   void reach(const Probe& probe) override;
   bool tracing() const override;
   void note_read(const RecordType& type, const void* record) override;
-  void log(std::string text) override;
+  void log(std::string text, const RecordType* type, const void* record) override;
 
  private:
   TimerId schedule(Duration delay, EventKind kind, Token token);

@@ -20,7 +20,7 @@ class Simulation {
   explicit Simulation(std::uint64_t seed, Instant start = {}, Trace* trace = nullptr);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
-  ~Simulation() { destroy_processes(); }
+  ~Simulation();
 
   /// Addresses count from 0. The host is down until its first restart().
   Host& add_host(std::string name, bool reliable_links = false);
@@ -47,6 +47,8 @@ class Simulation {
   std::uint64_t trace_hash() const { return trace_hash_; }
   /// Each once, in the order first reached.
   const std::vector<const Probe*>& probes() const { return probes_; }
+  /// Null unless the run is being traced.
+  Trace* trace() const { return trace_; }
   bool tracing() const { return trace_ != nullptr; }
 
   // For hosts and the network.

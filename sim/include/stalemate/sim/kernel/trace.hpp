@@ -18,6 +18,8 @@ struct TraceNote {
   std::string before;  ///< Empty for a new record and for a read.
   std::string text;    ///< The record as read or as written; empty for a removal.
   Origin writer;
+  /// If the table is a copy of another.
+  std::string source_table;
 };
 
 struct TraceEvent {
@@ -29,14 +31,51 @@ struct TraceEvent {
   EventNumber cause = 0;      ///< The event that sent this message or started this timer,
   TaskNumber cause_task = 0;  ///< and the task of that event's process that did.
   std::string text;
+  std::uint32_t incarnation = 0;  ///< Of the process that it came to.
   std::vector<TraceNote> notes;
+};
+
+struct TaskId {
+  Address process = Address::nobody;
+  std::uint32_t incarnation = 0;
+  TaskNumber number = 0;
+
+  auto operator<=>(const TaskId&) const = default;
+};
+
+struct TraceCall {
+  TaskId caller;
+  /// Whether it was made while serving another's request.
+  bool relayed = false;
+  /// Zero for what never happened.
+  EventNumber sent = 0;
+  EventNumber delivered = 0;
+  EventNumber ended = 0;
+  std::string subject;
+  std::string error;
+};
+
+/// A request or a fault that started.
+struct TraceStep {
+  std::size_t index = 0;
+  EventNumber started = 0;
+  /// Zero if it never did.
+  EventNumber ended = 0;
+  /// The process that a fault is aimed at, if it is one.
+  Address victim = Address::nobody;
+  /// A request's.
+  std::string error;
 };
 
 /// A whole run in words. Only a replay keeps one; other runs format nothing.
 struct Trace {
   std::vector<std::string> processes;  ///< By address.
   std::vector<TraceEvent> events;      ///< Event N is at index N - 1.
+  std::vector<TraceCall> calls;
+  std::vector<TraceStep> steps;  ///< In order of their starts.
 };
+
+std::string describe(const Error& error);
 
 /// What a message or timer was, in a few words.
 std::string describe(const Event& event);

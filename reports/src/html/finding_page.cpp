@@ -1,0 +1,182 @@
+#include "html/finding_page.hpp"
+
+#include <fmt/format.h>
+
+#include "html/pictures.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "story/phrases.hpp"
+#include "wording.hpp"
+
+namespace stalemate::reports {
+namespace html {
+namespace {
+
+constexpr std::size_t longest_id_stem = 60;
+
+struct FindingPage {
+  std::string id;
+  std::string title;
+  std::string badges_html;
+  std::string about;
+  /// What went wrong that the story does not tell.
+  std::vector<std::string> reasons;
+  const Story* story = nullptr;
+  std::string scenario_text;
+  std::string replay;
+  std::string other_ways;
+};
+
+std::string story_table(const Story& story) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Story::Line& line : story.lines) {
+    const std::string mark = fmt::format("mark {}", mark_of(line));
+    const bool unusual =
+        line.kind == Story::Line::Kind::stale_read || line.kind == Story::Line::Kind::failed_call;
+    rows.push_back({element("span", std::to_string(rows.size() + 1), mark),
+                    time_text(story.moment(line.event).time), markup(story.name_of(line.process)),
+                    element("span", line.text,
+                            line.did_harm ? "bad"
+                            : unusual     ? "warning"
+                                          : "")});
+  }
+  const std::string omitted =
+      story.steps_left_out == 0
+          ? ""
+          : element("p", "After " + counted(story.steps_left_out, "earlier step") + ":", "faint");
+  return omitted + table({}, rows, "story");
+}
+
+/// With the clauses that `other` lacks picked out.
+std::string marked(std::string_view description, std::string_view other, std::string_view tag) {
+  if (description.empty()) return element("span", "no record", "faint");
+  const std::vector<std::string_view> common = clauses_of(other);
+  std::vector<std::string> parts;
+  for (const std::string_view clause : clauses_of(description)) {
+    parts.push_back(std::ranges::count(common, clause) > 0 ? markup(clause) : element(tag, clause));
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string state_difference(const Story& story) {
+  const sim::Violation& violation = story.violation;
+  std::vector<std::vector<std::string>> rows;
+  for (const Story::Record& record : story.records) {
+    const std::string when = record.event != 0
+                                 ? "last changed at " + time_text(story.moment(record.event).time)
+                                 : "never written";
+    rows.push_back({markup(record.name) + element("div", when, "faint"),
+                    marked(record.before, record.after, "del"),
+                    marked(record.after, record.before, "ins")});
+  }
+  return table({"At", "Expected", "Found"},
+               {{fmt::format("{}, event {}", time_text(violation.at), violation.event),
+                 element("span", violation.expected, "good"),
+                 element("span", violation.actual, "bad")}},
+               "records") +
+         (rows.empty()
+              ? ""
+              : "<br>" + table({"Record", "Before its last change", "After"}, rows, "records"));
+}
+
+std::string to_page(const FindingPage& finding) {
+  std::string body =
+      wrap("p", link("../index.html", "Report") + " / " + markup(finding.id), "faint") +
+      element("h1", finding.title) + wrap("p", finding.badges_html + markup(finding.about)) +
+      bullets(finding.reasons) + command(finding.replay);
+  if (!finding.other_ways.empty()) body += element("p", finding.other_ways, "faint");
+  if (const Story* story = finding.story) {
+    body += section("Story", story_table(*story));
+    body += section("Processes", swimlanes(*story) +
+                                     wrap("p",
+                                          "The line follows the messages from cause to effect. "
+                                          "Bands are faults, and ticks are other events. " +
+                                              link(finding.id + ".dot", "The graph as DOT") + ".",
+                                          "faint"));
+    body += section("State", state_difference(*story));
+  }
+  return page(finding.title, body + section("Scenario", element("pre", finding.scenario_text)));
+}
+
+void add_files(std::vector<ReportFile>& files, const FindingPage& finding) {
+  files.push_back({page_path(finding.id), to_page(finding)});
+  if (finding.story != nullptr)
+    files.push_back({"findings/" + finding.id + ".dot", to_dot(*finding.story)});
+}
+
+}  // namespace
+
+std::string finding_id(const ScenarioReport& scenario, const RegressionReport& whole) {
+  std::string stem = scenario.scenario.name.substr(0, longest_id_stem);
+  std::ranges::replace_if(
+      stem, [](unsigned char byte) { return byte >= 0x80 || std::isalnum(byte) == 0; }, '-');
+  return fmt::format("{}-{}", &scenario - whole.scenarios.data() + 1, stem);
+}
+
+std::string standing_badges(const Standing* standing) {
+  if (standing == nullptr) return "";
+  static constexpr std::array tones{Tone::bad, Tone::bad, Tone::plain, Tone::warning, Tone::good};
+  return badge(stalemate::to_text(standing->status),
+               tones.at(static_cast<std::size_t>(standing->status))) +
+         (standing->accepted.empty() ? "" : badge("accepted", Tone::good));
+}
+
+std::string standing_text(const Standing* standing) {
+  if (standing == nullptr) return "";
+  std::string text;
+  if (!standing->first_night.empty())
+    text = fmt::format(" First seen on {}, in build {}.", standing->first_night,
+                       standing->first_build);
+  return standing->accepted.empty() ? text : text + " Accepted: " + standing->accepted;
+}
+
+}  // namespace html
+
+std::vector<ReportFile> finding_files(const CampaignReport& report) {
+  std::vector<ReportFile> files;
+  for (const fuzz::Finding& finding : report.result.findings) {
+    const Standing* standing = html::entry_of(report.standings, finding.id);
+    const Story* story = html::entry_of(report.stories, finding.id);
+    const std::vector<std::string> commands = replays(finding, report);
+    html::add_files(
+        files, {.id = finding.id,
+                .title = finding.failure.symptom.what,
+                .badges_html = html::standing_badges(standing) +
+                               html::badge(finding.failure.symptom.invariant, html::Tone::plain),
+                .about = history(finding) + "." + html::standing_text(standing),
+                .reasons = story != nullptr ? std::vector<std::string>()
+                                            : std::vector{finding.failure.message},
+                .story = story,
+                .scenario_text = finding.scenario_text,
+                .replay = replay_command(report.program, finding.file),
+                .other_ways = commands.size() > 1 ? commands.back() : ""});
+  }
+  return files;
+}
+
+std::vector<ReportFile> finding_files(const RegressionReport& report) {
+  std::vector<ReportFile> files;
+  for (const ScenarioReport& scenario : report.scenarios) {
+    const sim::RegressionResult& worst = scenario.worst();
+    if (worst.outcome == sim::Outcome::pass) continue;
+    const std::string id = html::finding_id(scenario, report);
+    const std::string text = sim::print_scenario(scenario.as_run(report));
+    const Story* story = scenario.story ? &*scenario.story : nullptr;
+    std::vector<std::string> untold = reasons(scenario, worst);
+    if (story != nullptr) untold.erase(untold.begin());
+    files.push_back({"findings/" + id + ".yaml", text});
+    html::add_files(
+        files, {.id = id,
+                .title = story != nullptr ? story->violation.what : scenario.scenario.name,
+                .badges_html = html::badge(
+                    story != nullptr ? story->violation.invariant : sim::to_text(worst.outcome),
+                    html::Tone::bad),
+                .about = fmt::format("{} ({}).", scenario.scenario.name, extent(scenario)),
+                .reasons = std::move(untold),
+                .story = story,
+                .scenario_text = text,
+                .replay = replay_command(scenario, worst, report)});
+  }
+  return files;
+}
+
+}  // namespace stalemate::reports

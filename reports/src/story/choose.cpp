@@ -1,0 +1,195 @@
+// Each fact gets a cost, in hops of the causal graph, and the cheapest are told.
+#include "story/choose.hpp"
+
+#include <map>
+#include <numeric>
+
+#include "stalemate/sim/run.hpp"
+#include "stalemate/sim/world_type.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+using Kind = Story::Line::Kind;
+
+/// For each later fact of the same kind about the same record.
+constexpr int cost_of_age = 3;
+/// For what concerns other records, and comes after the named ones' last change.
+constexpr int cost_of_hindsight = 6;
+/// Beyond this a fact is only distantly related, and is left out even if there is room.
+constexpr int most_cost = 12;
+/// How many of a task's acts, before and after one about a named record, count as its context.
+constexpr std::size_t context_length = 9;
+/// A cache is always this far behind.
+constexpr Duration ordinary_lag = 50ms;
+constexpr EventNumber trial_events = 2'000'000;
+
+bool is_read(const Fact& fact) {
+  return fact.kind == Kind::read || fact.kind == Kind::stale_read;
+}
+
+/// What is out of the ordinary says more than what is routine.
+int cost_of_routine(const Fact& fact) {
+  const bool named = !fact.keys.empty();
+  switch (fact.kind) {
+    case Kind::write:
+      // A user's write says little that its step does not.
+      if (fact.actor.process == sim::user_address) return named ? 4 : most_cost;
+      return named ? 0 : 7;
+    case Kind::read:
+      return named ? 3 : most_cost + 1;
+    case Kind::stale_read:
+      return named ? 0 : 7;
+    case Kind::failed_call:
+      return named ? 0 : 1;
+    default:
+      return named ? 0 : 7;
+  }
+}
+
+/// Drops the reads that led to nothing, and the tidying that follows a named record's removal.
+void drop_idle_facts(std::vector<Fact>& facts, const sim::Violation& violation) {
+  std::map<sim::TaskId, EventNumber> last_act;
+  std::map<std::size_t, const Fact*> last_write;
+  for (const Fact& fact : facts) {
+    if (!is_read(fact)) last_act[fact.actor] = fact.events.front();
+    if (fact.kind != Kind::write) continue;
+    for (const std::size_t key : fact.keys) last_write[key] = &fact;
+  }
+  std::map<std::size_t, EventNumber> removed;
+  for (const auto& [key, write] : last_write) {
+    // The first key is the record that is wrong, and it may be wrong by being gone.
+    if (write->removes && key != 0) removed[key] = write->events.front();
+  }
+  std::set<sim::TaskId> tidying;
+  std::erase_if(facts, [&](const Fact& fact) {
+    const EventNumber event = fact.events.front();
+    if (event == violation.event) return false;
+    const auto is_gone = [&](std::size_t key) {
+      return removed.contains(key) && removed[key] < event;
+    };
+    if (!fact.keys.empty() && std::ranges::all_of(fact.keys, is_gone)) {
+      tidying.insert(fact.actor);
+    } else if (!fact.keys.empty()) {
+      tidying.erase(fact.actor);
+    }
+    return tidying.contains(fact.actor) ||
+           (is_read(fact) && fact.staleness < ordinary_lag && last_act[fact.actor] < event);
+  });
+}
+
+/// Of the facts about the violation's own records, the latest of each kind costs nothing.
+std::vector<int> costs_by_key(const std::vector<Fact>& facts, const sim::Violation& violation) {
+  std::vector<std::size_t> latest_first(facts.size());
+  std::iota(latest_first.begin(), latest_first.end(), 0);
+  std::ranges::sort(latest_first, std::greater(), [&](std::size_t index) {
+    return std::pair(facts[index].events.back(), index);
+  });
+  std::vector<int> costs(facts.size(), CausalGraph::unrelated);
+  std::map<std::tuple<std::size_t, Kind, bool>, int> later;
+  for (const std::size_t index : latest_first) {
+    const Fact& fact = facts[index];
+    if (fact.kind == Kind::read) continue;
+    for (const std::size_t key : fact.keys) {
+      const bool by_user = fact.actor.process == sim::user_address;
+      costs[index] = std::min(costs[index], cost_of_age * later[{key, fact.kind, by_user}]++);
+    }
+    if (fact.events.back() == violation.event && fact.kind == Kind::write) {
+      costs[index] = std::min(costs[index], 1);
+    }
+  }
+  return costs;
+}
+
+/// Where the harm is something left undone, no write leads back to it. What a task did around the
+/// time that it had the record in hand shows what it did instead.
+void add_context(const std::vector<Fact>& facts, std::vector<int>& costs) {
+  std::map<sim::TaskId, std::vector<std::size_t>> by_task;
+  for (std::size_t index = 0; index < facts.size(); ++index) {
+    if (facts[index].kind != Kind::read || !facts[index].keys.empty())
+      by_task[facts[index].actor].push_back(index);
+  }
+  const std::vector<int> own = costs;
+  for (const auto& [task, acts] : by_task) {
+    for (std::size_t centre = 0; centre < acts.size(); ++centre) {
+      const std::size_t end = std::min(acts.size(), centre + context_length + 1);
+      for (std::size_t near = centre - std::min(centre, context_length); near < end; ++near) {
+        const Fact& fact = facts[acts[near]];
+        if (fact.kind == Kind::write && !fact.keys.empty()) continue;
+        const auto apart = static_cast<int>(std::max(near, centre) - std::min(near, centre));
+        costs[acts[near]] = std::min(costs[acts[near]], own[acts[centre]] + 1 + apart / 3);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Fact> choose_facts(std::vector<Fact> facts, const CausalGraph& graph,
+                               const sim::Violation& violation, std::size_t most) {
+  drop_idle_facts(facts, violation);
+  std::vector<int> costs = costs_by_key(facts, violation);
+  add_context(facts, costs);
+  std::vector<std::pair<EventNumber, int>> starts;
+  for (std::size_t index = 0; index < facts.size(); ++index) {
+    if (costs[index] <= most_cost) starts.emplace_back(facts[index].events.back(), costs[index]);
+  }
+  const std::vector<int> distance = graph.trace_back(starts).distance;
+
+  EventNumber last_named_write = 0;
+  for (const Fact& fact : facts) {
+    if (fact.kind == Kind::write && !fact.keys.empty()) last_named_write = fact.events.front();
+  }
+
+  std::vector<std::pair<int, std::size_t>> ranked;
+  for (std::size_t index = 0; index < facts.size(); ++index) {
+    int cost = costs[index];
+    // A record's own history goes by age, or each version would pull in the one before it.
+    if (facts[index].keys.empty()) {
+      for (const EventNumber event : facts[index].events) cost = std::min(cost, distance[event]);
+    }
+    cost += cost_of_routine(facts[index]);
+    if (facts[index].keys.empty() && facts[index].events.front() > last_named_write)
+      cost += cost_of_hindsight;
+    if (cost <= most_cost) ranked.emplace_back(cost, facts.size() - index);
+  }
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(ranked.size(), most));
+  std::ranges::sort(ranked, std::greater(), [](const auto& entry) { return entry.second; });
+
+  std::vector<Fact> chosen;
+  chosen.reserve(ranked.size());
+  for (const auto& [cost, from_end] : ranked)
+    chosen.push_back(std::move(facts[facts.size() - from_end]));
+  return chosen;
+}
+
+std::set<std::size_t> needed_steps(const sim::WorldType& world, const sim::Scenario& scenario,
+                                   const sim::Violation& violation) {
+  const sim::RunOptions options{.defects = scenario.defects, .skipped_invariants = scenario.skip};
+  const auto is_the_same = [&](const sim::Violation& other) {
+    return other.invariant == violation.invariant && other.what == violation.what &&
+           other.keys == violation.keys;
+  };
+  std::set<std::size_t> needed;
+  sim::Plan trial = scenario.plan;
+  EventNumber spent = 0;
+  for (std::size_t index = trial.steps.size(); index-- > 0;) {
+    const sim::Verb::Kind kind = trial.steps[index].verb->kind;
+    if (kind != sim::Verb::Kind::request && kind != sim::Verb::Kind::fault) continue;
+    if (spent < trial_events) {
+      sim::Plan shorter = trial;
+      shorter.steps.erase(shorter.steps.begin() + static_cast<std::ptrdiff_t>(index));
+      const sim::RunResult result = sim::run(world, shorter, options);
+      spent += result.events + shorter.steps.size();
+      if (std::ranges::any_of(result.violations, is_the_same)) {
+        trial = std::move(shorter);
+        continue;
+      }
+    }
+    needed.insert(index);
+  }
+  return needed;
+}
+
+}  // namespace stalemate::reports

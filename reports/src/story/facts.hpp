@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+
+#include "stalemate/reports/story.hpp"
+#include "stalemate/sim/kernel/trace.hpp"
+
+namespace stalemate::reports {
+
+/// Something that a process did, which a story might tell.
+struct Fact {
+  Story::Line::Kind kind = Story::Line::Kind::remark;
+  /// For a write, the task that asked for it, and not the store's.
+  sim::TaskId actor;
+  std::string text;
+  /// More than one if it happened again in just the same way, or is a run of like writes.
+  std::vector<EventNumber> events;
+  bool repeated = false;
+  /// Indexes into the violation's keys: the records that it is about.
+  std::set<std::size_t> keys;
+  /// Of a write.
+  bool removes = false;
+  /// Of a read.
+  Duration staleness{};
+};
+
+/// Those from time zero on, in order of their first events.
+std::vector<Fact> facts_of(const sim::Trace& trace, const sim::Violation& violation);
+
+}  // namespace stalemate::reports

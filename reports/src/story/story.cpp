@@ -1,0 +1,148 @@
+#include "stalemate/reports/story.hpp"
+
+#include <bitset>
+
+#include <fmt/format.h>
+
+#include "stalemate/reports/campaign_report.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/run.hpp"
+#include "story/choose.hpp"
+#include "story/phrases.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+using Kind = Story::Line::Kind;
+
+/// The text has a line for what happened, and three for how it ended.
+constexpr std::size_t most_lines = Story::most_text_lines - 4;
+constexpr std::size_t usual_lines = 12;
+constexpr std::size_t least_facts = 9;
+
+void add_steps(Story& story, const sim::Trace& trace, const sim::Plan& plan,
+               const std::set<std::size_t>& needed) {
+  for (const sim::TraceStep& step : trace.steps) {
+    if (!needed.contains(step.index)) continue;
+    const sim::Step& given = plan.steps[step.index];
+    const bool is_fault = given.verb->kind == sim::Verb::Kind::fault;
+    std::string text = fmt::format("step {}, {}", step.index + 1, sim::to_text(given));
+    if (!step.error.empty()) text += ", fails: " + step.error;
+    if (is_fault && step.ended > step.started && !given.args["for"].given()) {
+      text += ", until " + time_text(story.moment(step.ended).time);
+    }
+    story.lines.push_back(
+        {is_fault ? Kind::fault : Kind::request, step.started, sim::user_address, std::move(text)});
+    if (!is_fault) continue;
+    story.faults.push_back({given.verb->name, step.victim, step.started,
+                            step.ended != 0 ? step.ended : story.violation.event});
+  }
+  // The latest are nearest to the harm.
+  story.steps_left_out =
+      story.lines.size() - std::min(story.lines.size(), most_lines - least_facts);
+  story.lines.erase(story.lines.begin(),
+                    story.lines.begin() + static_cast<std::ptrdiff_t>(story.steps_left_out));
+}
+
+void add_facts(Story& story, const std::vector<Fact>& facts) {
+  for (const Fact& fact : facts) {
+    Story::Line line{fact.kind, fact.events.front(), fact.actor.process, fact.text};
+    if (fact.repeated && fact.kind != Kind::read) {
+      line.text += fmt::format(" ({} times, until {})", fact.events.size(),
+                               time_text(story.moment(fact.events.back()).time));
+    }
+    story.lines.insert(std::ranges::upper_bound(story.lines, line.event, {}, &Story::Line::event),
+                       std::move(line));
+  }
+  // A write may change several records at once. The one that the violation names first did it.
+  const auto is_harm = [&](const Fact& fact) {
+    return fact.kind == Kind::write && fact.events.back() == story.violation.event &&
+           fact.keys.contains(0);
+  };
+  const auto harm = std::ranges::find_if(facts, is_harm);
+  for (Story::Line& line : story.lines) {
+    line.did_harm =
+        harm != facts.end() && line.event == harm->events.front() && line.text == harm->text;
+  }
+}
+
+/// Gives each line its direct causes among the earlier ones, and the story the hops between them.
+void join_lines(Story& story, const CausalGraph& graph) {
+  std::vector<std::bitset<most_lines>> ancestors(story.lines.size());
+  std::set<std::pair<EventNumber, EventNumber>> hops;
+  for (std::size_t index = 0; index < story.lines.size(); ++index) {
+    Story::Line& line = story.lines[index];
+    const CausalGraph::Ancestry ancestry = graph.trace_back({{line.event, 0}});
+    for (std::size_t earlier = index; earlier-- > 0;) {
+      EventNumber event = story.lines[earlier].event;
+      if (ancestors[index][earlier] || ancestry.distance[event] == CausalGraph::unrelated) continue;
+      line.causes.push_back(earlier);
+      ancestors[index] |= ancestors[earlier];
+      ancestors[index].set(earlier);
+      for (; event != line.event; event = ancestry.toward_start[event])
+        hops.emplace(event, ancestry.toward_start[event]);
+    }
+  }
+  story.path.assign(hops.begin(), hops.end());
+}
+
+void add_records(Story& story, const sim::Trace& trace) {
+  for (const std::string& key : story.violation.keys) {
+    const std::size_t space = std::min(key.find(' '), key.size());
+    const std::string table = key.substr(0, space);
+    const std::string rest = key.substr(std::min(space + 1, key.size()));
+    Story::Record record{record_name(table, rest)};
+    for (const sim::TraceEvent& event : trace.events) {
+      for (const sim::TraceNote& note : event.notes) {
+        if (note.kind != sim::TraceNote::Kind::change || note.table != table || note.key != rest)
+          continue;
+        record = {record.name, note.before, note.text, event.number};
+      }
+    }
+    story.records.push_back(std::move(record));
+  }
+}
+
+}  // namespace
+
+std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
+                                const std::optional<fuzz::Symptom>& symptom) {
+  sim::Trace trace;
+  const sim::RunResult result =
+      sim::run(world, scenario.plan,
+               {.defects = scenario.defects, .trace = &trace, .skipped_invariants = scenario.skip});
+  const auto violation =
+      std::ranges::find_if(result.violations, [&](const sim::Violation& candidate) {
+        return !symptom || *symptom == fuzz::Symptom{candidate.invariant, candidate.what};
+      });
+  if (violation == result.violations.end()) return std::nullopt;
+
+  Story story{.violation = *violation, .processes = trace.processes};
+  for (const sim::TraceEvent& event : trace.events) story.events.push_back({event.time, event.to});
+  add_steps(story, trace, scenario.plan, needed_steps(world, scenario, *violation));
+
+  const CausalGraph graph(trace);
+  const std::size_t room =
+      std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size()));
+  add_facts(story, choose_facts(facts_of(trace, *violation), graph, *violation, room));
+  join_lines(story, graph);
+  add_records(story, trace);
+  return story;
+}
+
+void add_stories(CampaignReport& report, const sim::WorldType& world) {
+  for (const fuzz::Finding& finding : report.result.findings) {
+    // The plan of a crash or a hang would do the same to this process.
+    if (!finding.failure.symptom.is_violation()) continue;
+    try {
+      const sim::Scenario scenario = sim::parse_scenario(finding.scenario_text, world);
+      if (auto story = tell_story(world, scenario, finding.failure.symptom)) {
+        report.stories.insert_or_assign(finding.id, std::move(*story));
+      }
+    } catch (const sim::InputError&) {
+      continue;  // It comes from another program's world, and its page goes without a story.
+    }
+  }
+}
+
+}  // namespace stalemate::reports
