@@ -10,7 +10,9 @@ using core::CloudType;
 /// their owner and what uses them, and whatever nobody claims has leaked.
 class NoLeakedResources : public Oracle {
  public:
-  using Oracle::Oracle;
+  NoLeakedResources(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
+    watch(&NoLeakedResources::on_change);
+  }
 
   void at_rest() override {
     const auto& objects = ledger().objects;
@@ -30,16 +32,24 @@ class NoLeakedResources : public Oracle {
       sim::Violation violation{.what = "a cloud resource is left that no Service wants",
                                .keys = {key_of(part)},
                                .expected = "it deleted",
-                               .actual = "it there, " + part.describe()};
-      if (!part.shared()) {
-        violation.keys.push_back(key_of(core::ObjectKey{core::service_kind, part.service}));
-      }
+                               .actual = "it still there: " + part.describe()};
+      // The last Service to use a shared part is the one that should have deleted it.
+      const core::FullName* service =
+          part.shared() ? core::find_in(last_users_, key) : &part.service;
+      if (service != nullptr)
+        violation.keys.push_back(key_of(core::ObjectKey{core::service_kind, *service}));
       referee().report(std::move(violation));
     }
   }
 
  private:
   using Parts = std::vector<const CloudResource*>;
+
+  void on_change(const ChangeOf<CloudResource>& change) {
+    if (change.before == nullptr) return;
+    for (const core::CloudKey& used : change.before->uses)
+      last_users_[used] = change.before->service;
+  }
 
   Parts used_by(const CloudResource* user) const {
     Parts used;
@@ -78,6 +88,7 @@ class NoLeakedResources : public Oracle {
     need(own, CloudType::firewall, service.uid, spec.ports);
   }
 
+  std::map<core::CloudKey, core::FullName> last_users_;
   std::map<core::Uid, Parts> by_owner_;
   std::set<const CloudResource*> claimed_;  // Never iterated.
 };

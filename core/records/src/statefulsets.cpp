@@ -12,8 +12,9 @@ std::string StatefulSetSpec::describe() const {
 }
 
 std::string StatefulSetStatus::describe() const {
-  return fmt::format("{}/{} ready; current revision {}; update revision {}; {} collisions", ready,
-                     replicas, current_revision, update_revision, collision_count);
+  return fmt::format(
+      "{} of its {} pods ready; current revision {}; update revision {}; {} collisions", ready,
+      replicas, current_revision, update_revision, collision_count);
 }
 
 std::string RevisionSpec::describe() const {

@@ -30,8 +30,9 @@ std::string finding_card(const fuzz::Finding& finding, const CampaignReport& rep
       element("p", fmt::format("{}: {}.{}", finding.id, history(finding), standing_text(standing)),
               "faint");
   if (const Story* story = entry_of(report.stories, finding.id)) {
-    inner += element("p", fmt::format("Expected {}, but found {}.", story->violation.expected,
-                                      story->violation.actual));
+    const std::string subject = story->records.empty() ? "" : story->records.front().name + ": ";
+    inner += element("p", fmt::format("{}expected {}, but found {}.", subject,
+                                      story->violation.expected, story->violation.actual));
     inner +=
         wrap("details", element("summary", "Story") +
                             element("pre", fmt::format("{}", fmt::join(to_lines(*story), "\n"))));

@@ -36,15 +36,15 @@ th { font-size: .85rem; font-weight: 500; text-align: left; white-space: nowrap;
 th, td { border-bottom: 1px solid var(--rule); padding: .25rem .75rem .25rem 0; vertical-align: top; }
 .badge { border: 1px solid; border-radius: 1em; color: var(--faint); font-size: .8rem;
   font-weight: 600; padding: 0 .6em; white-space: nowrap; }
-.good, ins { color: var(--good); } .warning { color: var(--warning); } .bad, del { color: var(--bad); }
-ins, del { font-weight: 600; text-decoration: none; }
+.good { color: var(--good); } .warning { color: var(--warning); } .bad { color: var(--bad); }
+ins, del { color: var(--accent); text-decoration: none; }
 .tiles { display: flex; flex-wrap: wrap; gap: .6rem; margin: .75rem 0; }
 .tiles div { background: var(--card); border-radius: 6px; color: var(--faint); flex: 1 0 7rem;
   padding: .5rem .8rem; }
 .tiles b { color: var(--ink); display: block; font-size: 1.25rem; }
 article { border: 1px solid var(--rule); border-radius: 8px; margin: .75rem 0; padding: .7rem .9rem; }
 .counts td:first-child { white-space: nowrap; width: 16rem; }
-.counts td:nth-child(2) { text-align: right; white-space: nowrap; width: 5rem; }
+.counts :is(td, th):nth-child(2) { text-align: right; white-space: nowrap; width: 5rem; }
 .bar { background: var(--accent); border-radius: 2px; display: block; height: .6rem; margin-top: .45rem; }
 .story td:nth-child(-n+3), .scenarios td:first-child { white-space: nowrap; width: 1%; }
 .story td:nth-child(2) { color: var(--faint); font-variant-numeric: tabular-nums; text-align: right; }

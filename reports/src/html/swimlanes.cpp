@@ -73,9 +73,9 @@ class Swimlanes {
       svg += fmt::format(
           "<rect class=\"band\" x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\"/>"
           "<text class=\"band-name\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n",
-          from, top, std::max(x_of(band.until) - from, 4.0), everyone ? bottom() : lane_height,
-          from + 4, top + (labels[band.victim]++ % 2 == 0 ? 11 : lane_height - 3),
-          markup(band.label));
+          from, top, std::max((band.until != 0 ? x_of(band.until) : right) - from, 4.0),
+          everyone ? bottom() : lane_height, from + 4,
+          top + (labels[band.victim]++ % 2 == 0 ? 11 : lane_height - 3), markup(band.label));
     }
     return svg;
   }

@@ -34,8 +34,7 @@ void add_steps(Story& story, const sim::Trace& trace, const sim::Plan& plan,
     story.lines.push_back(
         {is_fault ? Kind::fault : Kind::request, step.started, sim::user_address, std::move(text)});
     if (!is_fault) continue;
-    story.faults.push_back({given.verb->name, step.victim, step.started,
-                            step.ended != 0 ? step.ended : story.violation.event});
+    story.faults.push_back({given.verb->name, step.victim, step.started, step.ended});
   }
   // The latest are nearest to the harm.
   story.steps_left_out =

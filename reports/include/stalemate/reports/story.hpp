@@ -33,6 +33,7 @@ struct Story {
     /// Nobody if it is not aimed at one process.
     Address victim = Address::nobody;
     EventNumber from = 0;
+    /// Zero if it was still on at the violation.
     EventNumber until = 0;
   };
 
