@@ -32,6 +32,9 @@ DrainController::DrainController(Process& process, std::vector<Address> api_serv
 Task<Status> DrainController::sync(ObjectKey key) {
   const ObjectPtr service = services_.get(key.name);
   if (!needs_draining(service.get())) co_return Done{};
+  api_.process().log_about(StoredObject{service},
+                           "has to close the ports in the spec of {} before it may let go",
+                           service->name());
   const Result<ObjectPtr> closed =
       co_await api_.call(PatchObject{key, Preconditions::same_object(*service), close_ports});
   if (!closed) co_return status_of(closed, Code::not_found);

@@ -128,9 +128,9 @@ Task<Status> Importer::upsert(const ExportedService& service) {
   for (const auto& [node, instance, checks] : service.entries) {
     const Instance* known = find_in(stored, {identity_of(node), instance.id});
     if (known != nullptr && known->service == instance.service && known->port == instance.port) {
-      leader_.process.log_about(instance,
-                                "skips importing {} on {}, as equal to the stored {} on {}",
-                                instance.id, node.name, known->id, known->node);
+      leader_.process.log_about(
+          instance, "skips importing {} on {}: under the node key '{}' it has an equal {}, on {}",
+          instance.id, node.name, identity_of(node), known->id, known->node);
     } else {
       const Status written = co_await leader_.write(
           Register{.node = node, .instance = instance, .skip_node_update = true});

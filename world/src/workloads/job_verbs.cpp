@@ -131,16 +131,16 @@ std::vector<Param> spec_params() {
               .drawn(Drawn::always),
           param::duration("min-healthy", "How long all must be well.")
               .by_default(10s)
-              .pool({3s, 1s, 5s})
+              .pool({5s, 3s, 11s})
               .drawn(Drawn::always),
           param::duration("deadline", "When an allocation that is not yet healthy is unhealthy.")
               .by_default(5min)
-              .pool({12s, 8s})
+              .pool({20s, 14s})
               .drawn(Drawn::always),
           param::duration("progress-deadline",
                           "How long a deployment may go without a new healthy allocation; "
                           "otherwise 10m, or twice the deadline.")
-              .pool({20s, 45s})
+              .pool({25s, 45s})
               .drawn(Drawn::always),
           param::integer("max-parallel", "How many old allocations are replaced at a time.")
               .between(1, 10'000)
