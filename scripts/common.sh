@@ -10,6 +10,7 @@ build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libb
 test_packages=(libgtest-dev libgmock-dev)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
+script_lint_packages=(git pyflakes3 shellcheck)
 bench_packages=(libbenchmark-dev libsimgrid-dev)
 page_packages=(chromium graphviz python3)
 

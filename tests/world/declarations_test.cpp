@@ -11,22 +11,14 @@ namespace {
 using test::built_in_world;
 using ::testing::MatchesRegex;
 
-template <class Item>
-const Item& declaration(const Item& item) {
-  return item;
-}
-const Probe& declaration(const Probe* probe) {
-  return *probe;
-}
-
 template <class Items>
 void expect_help(const Items& items, const std::string& place) {
   std::set<std::string> names;
   for (const auto& item : items) {
-    const std::string name(declaration(item).name);
+    const std::string name(item.name);
     SCOPED_TRACE(place + ": " + name);
     EXPECT_THAT(name, MatchesRegex("[a-z][a-z0-9]*(-[a-z0-9]+)*"));
-    EXPECT_THAT(std::string(declaration(item).doc), MatchesRegex("[^\n]{4,}[.]"));
+    EXPECT_THAT(std::string(item.doc), MatchesRegex("[^\n]{4,}[.]"));
     EXPECT_TRUE(names.insert(name).second) << "declared twice";
   }
 }
@@ -50,7 +42,9 @@ TEST(Help, CoversEveryTableAndColumn) {
 
 TEST(Help, CoversEveryInvariantProbeDefectAndSubsystem) {
   expect_help(built_in_world().invariants, "invariants");
-  expect_help(built_in_world().probes, "probes");
+  std::vector<Probe> probes;
+  for (const Probe* probe : built_in_world().probes) probes.push_back(*probe);
+  expect_help(probes, "probes");
   expect_help(built_in_world().defects, "defects");
   expect_help(built_in_world().subsystems, "subsystems");
 }

@@ -92,7 +92,7 @@ void GarbageCollector::on_change(const Object* before, const Object* after) {
 Task<Status> GarbageCollector::sync(ObjectKey key) {
   const Result<ObjectPtr> live = co_await api_.call(GetObject{std::move(key)});
   if (!live) co_return status_of(live, Code::not_found);
-  const ObjectPtr object = *live;
+  const ObjectPtr& object = *live;
   if (finalizing_with(*object, orphan_finalizer)) co_return co_await orphan_dependents(object);
   if (finalizing_with(*object, foreground_finalizer)) co_return co_await await_dependents(object);
   co_return co_await collect(object);
