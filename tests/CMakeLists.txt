@@ -30,7 +30,7 @@ endfunction()
 
 stalemate_tests(simulator_tests FOLDERS runtime sim)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
-stalemate_tests(tool_tests FOLDERS fuzz reports cli properties
+stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy
   USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)
 if(TARGET stalemate-libfuzzer)
   add_dependencies(tool_tests stalemate-libfuzzer)

@@ -105,7 +105,7 @@ jobs:
           build/bin/stalemate corpus minimise night/corpora/* --out state/corpus
       - name: Decide the night
         if: ${{ !cancelled() }}
-        run: build/bin/stalemate report night/shards/* --out report --history state/history.sqlite
+        run: build/bin/stalemate report night/shards --out report --history state/history.sqlite
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('report/summary.md') != '' }}
         run: cat report/summary.md >>"$GITHUB_STEP_SUMMARY"
