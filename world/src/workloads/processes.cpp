@@ -78,13 +78,17 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   for (const core::CheckSpec& check : spec.group.checks) {
     if (std::ranges::count(job.checks, check) == 0) job.checks.push_back(check);
   }
-  job.most_allocations = std::max(job.most_allocations, spec.count);
+
   // New allocations come at once and old ones are replaced in batches, each judged by its deadline.
   // A deployment that stalls fails at its progress deadline, and its last batch is judged after.
-  const int batches =
-      2 + (std::min(job.most_allocations, spec.count) + spec.max_parallel - 1) / spec.max_parallel;
+  // Requests can overtake each other, so any two versions may come in either order.
+  job.least_parallel = std::min(job.least_parallel, spec.max_parallel);
+  const int replaced = std::min(job.most_allocations, spec.count);
+  const int batches = 2 + (replaced + job.least_parallel - 1) / job.least_parallel;
+  job.most_allocations = std::max(job.most_allocations, spec.count);
+  job.longest_deadline = std::max(job.longest_deadline, spec.group.deadline);
   longest_deployment_ =
-      std::max(longest_deployment_, batches * (spec.group.deadline + 1s) + spec.progress_deadline);
+      std::max(longest_deployment_, batches * (job.longest_deadline + 1s) + spec.progress_deadline);
 }
 
 // A client may be backing off from the scheduler, then from its agent, and then with its report.

@@ -23,6 +23,8 @@ class WorkloadsPart : public sim::Part {
   struct Submitted {
     std::vector<core::CheckSpec> checks;
     int most_allocations = 0;
+    int least_parallel = std::numeric_limits<std::int16_t>::max();
+    Duration longest_deadline{};
   };
 
   std::map<std::pair<std::string, core::FullName>, Submitted> jobs_;

@@ -1,0 +1,184 @@
+#include "stalemate/reports/story.hpp"
+
+#include <regex>
+
+#include <gmock/gmock.h>
+
+#include "stalemate/cli/command_line.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "support/built_in_world.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace stalemate::reports {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+const std::filesystem::path source_folder = STALEMATE_SOURCE_DIR;
+
+Story story_of(const sim::Scenario& scenario) {
+  std::optional<Story> story = tell_story(test::built_in_world(), scenario);
+  EXPECT_TRUE(story);
+  return std::move(story).value_or(Story());
+}
+
+sim::Scenario with_defect(const std::string& file, const std::string& defect) {
+  sim::Scenario scenario = sim::read_scenario(source_folder / file, test::built_in_world());
+  scenario.defects = {defect};
+  return scenario;
+}
+
+std::string text_of(const Story& story) {
+  return fmt::format("{}\n", fmt::join(to_lines(story), "\n"));
+}
+
+struct Clue {
+  std::string defect;
+  std::string scenario;
+  /// What a reader needs in order to name the mistake.
+  std::vector<std::string> patterns;
+};
+
+const std::vector<Clue> clues{
+    {"peer-nodes-keyed-by-id",
+     "peer-agentless-nodes",
+     {"node k8s-2 from east.* no ID",
+      "skips importing web on k8s-2: under the node key '' .* on k8s-1"}},
+    {"peer-cleanup-default-namespace-only",
+     "peer-namespace-mix",
+     {"removes instance default/web", "finds no service left on k8s-1",
+      "! west/server-0 removes instance shop/web"}},
+    {"peer-tracker-drops-namespace",
+     "peer-namespace-mix",
+     {R"(\[default/web, shop/web\] from east, and tracks \[default/web\])"}},
+    {"health-missing-checks-pass",
+     "health-slow-check-registration",
+     {"slow-check-registration", "0 of 1 checks listed; a good poll"}},
+    {"health-timer-survives-failure",
+     "health-fails-inside-window",
+     {"a bad poll; the minimum healthy time runs"}},
+    {"restore-keeps-dead-nodes",
+     "restore-into-new-cluster",
+     {"restore-snapshot", "has the live member server-0", "is reserved by node"}},
+    {"revision-duplicate-on-stale-cache",
+     "revision-stale-cache",
+     {"does not see ControllerRevision", "already-exists",
+      "! statefulset-controller adds ControllerRevision"}},
+    {"revision-collision-reused",
+     "revision-name-collision",
+     {"already-exists", "! .* adds Pod .*template unrelated"}},
+    {"cleanup-from-current-spec",
+     "finalizer-edit-after-delete",
+     {"traffic-policy: Cluster", "delete firewall k8s-node-hc, and fails: not-found",
+      "removes Service"}},
+    {"cleanup-relies-on-frozen-spec",
+     "finalizer-edit-then-delete",
+     {"traffic-policy: Cluster", "delete firewall k8s-node-hc, and fails: not-found",
+      "removes Service"}},
+    {"finalizing-blanket-ban",
+     "finalizer-needs-spec-edit",
+     {"drain-controller tries to patch .*frozen.* times"}},
+};
+
+TEST(Stories, AreShortAndShowEachDefectsMistakeWithoutNamingTheSwitch) {
+  ASSERT_EQ(clues.size(), test::built_in_world().defects.size());
+  for (const auto& [defect, scenario, patterns] : clues) {
+    const Story story = story_of(with_defect("scenarios/" + scenario + ".yaml", defect));
+    const std::string text = text_of(story);
+    EXPECT_LE(to_lines(story).size(), Story::most_text_lines) << text;
+    EXPECT_THAT(text, Not(HasSubstr(defect)));
+    for (const std::string& pattern : patterns) EXPECT_THAT(text, ContainsRegex(pattern)) << defect;
+  }
+}
+
+TEST(Stories, InTheDocsAreWhatTheProgramTells) {
+  const std::regex example(R"(\$ stalemate run (\S+) --defect (\S+)\n([^`]*)```)");
+  const std::filesystem::path working_folder = std::filesystem::current_path();
+  std::filesystem::current_path(source_folder);
+  std::size_t examples = 0;
+  for (const char* page : {"README.md", "docs/reports.md"}) {
+    const std::string text = test::text_of(source_folder / page);
+    for (std::sregex_iterator match(text.begin(), text.end(), example), end; match != end;
+         ++match) {
+      ++examples;
+      std::ostringstream printed;
+      cli::run_command_line(test::built_in_world(),
+                            {"stalemate", "run", match->str(1), "--defect", match->str(2)}, printed,
+                            printed);
+      EXPECT_EQ(match->str(3), printed.str()) << page;
+    }
+  }
+  std::filesystem::current_path(working_folder);
+  EXPECT_EQ(examples, 4);
+}
+
+sim::Scenario stale_cache_after(const std::string& earlier_steps) {
+  return sim::parse_scenario(
+      "version: 1\ndefects: [revision-duplicate-on-stale-cache]\nworld: {kubernetes: "
+      "{}}\nsteps:\n" +
+          earlier_steps +
+          "- stale-cache: {process: statefulset-controller, kind: ControllerRevision}\n"
+          "- apply-statefulset: {name: web}\n",
+      test::built_in_world());
+}
+
+TEST(Stories, LeaveOutStepsAndProcessesThatDidNotMatter) {
+  const std::string text =
+      text_of(story_of(stale_cache_after("- apply-service: {name: front, type: LoadBalancer}\n- "
+                                         "crash: {process: drain-controller}\n")));
+  EXPECT_THAT(text, HasSubstr("step 3, stale-cache"));
+  EXPECT_THAT(text, Not(ContainsRegex("front|service-controller|drain-controller")));
+}
+
+TEST(Stories, JoinEachLineToItsCausesByRealHops) {
+  const Story story = story_of(stale_cache_after(""));
+  const auto harm = std::ranges::find_if(story.lines, &Story::Line::did_harm);
+  ASSERT_NE(harm, story.lines.end());
+  EXPECT_EQ(harm->event, story.violation.event);
+
+  std::set<EventNumber> reached{story.lines.at(1).event};
+  for (const auto& [cause, effect] : story.path) {
+    EXPECT_LT(cause, effect);
+    if (reached.contains(cause)) reached.insert(effect);
+  }
+  EXPECT_TRUE(reached.contains(harm->event)) << "no path leads from the request to the harm";
+  ASSERT_EQ(story.faults.size(), 1);
+  EXPECT_EQ(story.name_of(story.faults.front().victim), "statefulset-controller");
+}
+
+TEST(Stories, KeepToTheirLimitWhenManyStepsAreNeeded) {
+  // Each ConfigMap owns the next, so the last, which cannot go, needs all of them.
+  std::string text =
+      "version: 1\ndefects: [finalizing-blanket-ban]\nworld: {kubernetes: {}}\nsteps:\n"
+      "- apply-configmap: {name: c0}\n";
+  for (int i = 1; i < 30; ++i) {
+    text += fmt::format(
+        "- apply-configmap: {{name: c{}, owners: [{{kind: ConfigMap, name: c{}}}]}}\n", i, i - 1);
+  }
+  text +=
+      "- apply-service: {name: web, drain-on-delete: true}\n"
+      "- delete: {kind: Service, name: web, after: {process: garbage-collector, op: delete, nth: "
+      "29}}\n"
+      "- delete: {kind: ConfigMap, name: c0}\n- wait: 10s\n";
+  const Story story = story_of(sim::parse_scenario(text, test::built_in_world()));
+  EXPECT_GT(story.steps_left_out, 0);
+  EXPECT_LE(to_lines(story).size(), Story::most_text_lines);
+  EXPECT_THAT(text_of(story), HasSubstr("its spec is frozen"));
+}
+
+TEST(Stories, AreNotToldOfARunThatPasses) {
+  sim::Scenario clean = stale_cache_after("");
+  clean.defects.clear();
+  EXPECT_FALSE(tell_story(test::built_in_world(), clean));
+}
+
+TEST(Stories, KeepEachLineOnOneLine) {
+  Story story = story_of(stale_cache_after(""));
+  story.violation.actual = "two\nlines \x1b[31m";
+  EXPECT_THAT(to_lines(story).back(), testing::EndsWith(R"(two\nlines \x1b[31m)"));
+}
+
+}  // namespace
+}  // namespace stalemate::reports
