@@ -1,66 +1,12 @@
-// The only file that includes CLI11, which is slow to compile.
 #include "stalemate/cli/command_line.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include "commands.hpp"
-#include "flag_values.hpp"
+#include "command.hpp"
 
 namespace stalemate::cli {
 namespace {
 
 constexpr std::uint64_t most_jobs = 1024;
 constexpr std::uint64_t most_runs = std::numeric_limits<std::int64_t>::max();
-
-/// Declares the flags of one command.
-class Command {
- public:
-  Command(CLI::App& parent, const std::string& name, const std::string& doc)
-      : app_(*parent.add_subcommand(name, doc)) {}
-
-  CLI::App& app() { return app_; }
-
-  void value(const std::string& flag, const std::string& type, const std::string& doc,
-             const std::function<void(const std::string&)>& take) {
-    const auto naming_the_flag = [flag, take](const std::string& given) {
-      try {
-        take(given);
-      } catch (const sim::InputError& error) {
-        throw error.in_file(flag);
-      }
-    };
-    app_.add_option_function<std::string>(flag, naming_the_flag, doc)->type_name(type);
-  }
-  template <class Number>
-  void number(const std::string& flag, Number& target, const std::string& doc, std::uint64_t least,
-              std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
-    value(flag, "N", doc,
-          [=, &target](const std::string& given) { target = parse_number(given, least, most); });
-  }
-  void text(const std::string& flag, const std::string& type, std::string& target,
-            const std::string& doc) {
-    value(flag, type, doc, [&target](const std::string& given) {
-      if (given.empty()) throw sim::InputError("it must not be empty");
-      target = given;
-    });
-  }
-  void names(const std::string& flag, std::vector<std::string>& target, const std::string& doc) {
-    app_.add_option(flag, target, doc)->type_name("NAME")->allow_extra_args(false)->delimiter(',');
-  }
-  void flag(const std::string& flag, bool& target, const std::string& doc) {
-    app_.add_flag(flag, target, doc);
-  }
-  void json(Invocation& invocation) {
-    flag("--json", invocation.json, "Print one JSON object, and nothing else, on standard output");
-  }
-  template <class Target>
-  void operand(const std::string& name, Target& target, const std::string& doc) {
-    app_.add_option(name, target, doc)->type_name("")->required();
-  }
-
- private:
-  CLI::App& app_;
-};
 
 void declare(Command& command, RunFlags& flags) {
   command.operand("PATH", flags.paths, "Scenario files, or folders of them");
@@ -81,7 +27,8 @@ void declare(Command& command, fuzz::CampaignOptions& options, std::string& out)
   command.number("--shrink-budget", options.shrink_budget, "The most runs to shrink a finding", 0);
   command.value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
                 [&](const std::string& given) { options.hang_limit = parse_time_limit(given); });
-  command.text("--out", "DIR", out, "A new or empty folder (default: one under stalemate-out/)");
+  command.text("--out", "DIR", out,
+               "New, empty or this campaign's (default: under stalemate-out/)");
 }
 
 void declare(Command& command, FuzzFlags& flags) {
@@ -117,6 +64,27 @@ void declare(Command& command, ShrinkFlags& flags) {
   command.names("--defect", flags.defects, "Replace the file's defects");
   command.number("--seed", flags.seed, "Replace the file's seed", 0);
   command.number("--budget", flags.budget, "The most runs to spend (default: 10000)", 1);
+}
+
+void declare(Command& command, ReportFlags& flags) {
+  command.operand("DIR", flags.folders, "Campaign folders, or folders of them");
+  command.required_text("--out", "DIR", flags.out, "A new or empty folder");
+  command.text("--history", "FILE", flags.history,
+               "The SQLite file of earlier nights; it gets this one");
+  command.text("--accepted", "FILE", flags.accepted,
+               "Default: accepted-findings.json, if there is one");
+}
+
+void declare(Command& command, AcceptFlags& flags) {
+  command.operand("ID", flags.id, "A finding's ID");
+  command.required_text("--reason", "TEXT", flags.reason, "Why it should fail no night");
+  command.text("--accepted", "FILE", flags.accepted, "Default: accepted-findings.json");
+}
+
+void declare(Command& command, PromoteFlags& flags) {
+  command.operand("FINDING", flags.finding, "A finding's file");
+  command.required_text("--to", "DIR", flags.to, "The folder of regression scenarios");
+  command.text("--name", "NAME", flags.name, "The new file's stem (default: the finding's)");
 }
 
 void declare(Command& command, ListFlags& flags) {
@@ -165,6 +133,10 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
   add(app, "explore", "Put one fault at each point of a scenario", explore_command)
       .json(invocation);
   add(app, "shrink", "Cut a failing scenario down to what matters", shrink_command);
+  add(app, "report", "Merge shards, and compare with earlier nights", report_command)
+      .json(invocation);
+  add(app, "accept", "Let a finding fail no more nights", accept_command);
+  add(app, "promote", "Make a regression scenario of a finding", promote_command);
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
       .json(invocation);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);

@@ -80,6 +80,30 @@ struct ShrinkFlags {
 };
 int shrink_command(const Invocation& invocation, const ShrinkFlags& flags);
 
+struct ReportFlags {
+  std::vector<std::string> folders;
+  std::string out;
+  std::string history;
+  std::string accepted;
+};
+int report_command(const Invocation& invocation, const ReportFlags& flags);
+
+inline constexpr const char* default_accepted_file = "accepted-findings.json";
+
+struct AcceptFlags {
+  std::string id;
+  std::string reason;
+  std::string accepted = default_accepted_file;
+};
+int accept_command(const Invocation& invocation, const AcceptFlags& flags);
+
+struct PromoteFlags {
+  std::string finding;
+  std::string to;
+  std::string name;
+};
+int promote_command(const Invocation& invocation, const PromoteFlags& flags);
+
 struct ListFlags {
   std::string topic;
   std::string name;

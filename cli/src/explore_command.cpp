@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "campaign_folder.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "stalemate/fuzz/explore.hpp"
@@ -31,11 +32,12 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
   }
 
   options.runs = exploration.points() + 1;
-  options.folder = make_report_folder(flags.out);
-  return supervise(
-      invocation, fuzz::numbered_plans([&](std::uint64_t run) { return exploration.plan(run); }),
-      options,
-      {.engine = "explore", .seed = scenario.plan.seed, .points_skipped = exploration.skipped()});
+  const reports::CampaignReport report{.engine = "explore",
+                                       .seed = scenario.plan.seed,
+                                       .points_skipped = exploration.skipped(),
+                                       .settings = {{"scenario", digest_of({scenario.plan})}}};
+  return Supervision(invocation, flags.out, options, report, true)
+      .run(fuzz::numbered_plans([&](std::uint64_t run) { return exploration.plan(run); }));
 }
 
 }  // namespace stalemate::cli

@@ -23,12 +23,11 @@ Duration parse_time_limit(std::string_view text) {
 }
 
 fuzz::Shard parse_shard(std::string_view text) {
-  constexpr std::uint64_t most_shards = 1'000'000;
   const std::size_t slash = text.find('/');
   if (slash == std::string_view::npos) {
     throw sim::InputError(fmt::format("'{}' is not INDEX/COUNT, such as 0/4", text));
   }
-  const std::uint64_t count = parse_number(text.substr(slash + 1), 1, most_shards);
+  const std::uint64_t count = parse_number(text.substr(slash + 1), 1, fuzz::most_shards);
   return {parse_number(text.substr(0, slash), 0, count - 1), count};
 }
 

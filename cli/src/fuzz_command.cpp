@@ -1,7 +1,6 @@
 #include <random>
 
-#include <fmt/core.h>
-
+#include "campaign_folder.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "stalemate/fuzz/corpus.hpp"
@@ -41,6 +40,16 @@ void start_from(const sim::Scenario& scenario, fuzz::Search& search,
   if (options.skipped_invariants.empty()) options.skipped_invariants = scenario.skip;
 }
 
+std::map<std::string, std::string> settings_of(const FuzzFlags& flags, const fuzz::Search& search) {
+  std::map<std::string, std::string> settings{{"--only", sorted_list(flags.only)},
+                                              {"--skip", sorted_list(flags.skip)}};
+  if (search.from) settings["--from"] = digest_of({*search.from});
+  // The swarm numbers its runs from the corpus. libFuzzer does not, and changes the corpus itself.
+  if (flags.engine == "swarm" && !search.corpus.empty())
+    settings["--corpus"] = digest_of(search.corpus);
+  return settings;
+}
+
 }  // namespace
 
 int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
@@ -67,14 +76,16 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
       warnings_of(invocation)(flags.corpus + " did not exist, so the corpus starts empty");
     search.corpus = plans_in(invocation, flags.corpus);
   }
-  options.folder = make_report_folder(flags.out);
-  invocation.err << fmt::format("{}, seed {}\n", flags.engine, search.seed);
 
-  const fs::path work = options.folder / "libfuzzer";
-  const int status = supervise(
-      invocation, guided ? libfuzzer_engine(world, search, work) : swarm_engine(world, search),
-      options, {.engine = flags.engine, .seed = search.seed});
-  if (guided && !flags.corpus.empty()) {
+  reports::CampaignReport report{
+      .engine = flags.engine, .seed = search.seed, .settings = settings_of(flags, search)};
+  Supervision campaign(invocation, flags.out, options, std::move(report), flags.seed.has_value());
+  search.seed = campaign.seed();
+  if (!guided) return campaign.run(swarm_engine(world, search));
+
+  const fs::path work = campaign.folder() / "libfuzzer";
+  const int status = campaign.run(libfuzzer_engine(world, search, work));
+  if (!flags.corpus.empty()) {
     std::vector<sim::Plan> kept = plans_in(invocation, work / "corpus");
     std::erase_if(kept,
                   [&](const auto& plan) { return std::ranges::count(search.corpus, plan) > 0; });

@@ -56,13 +56,17 @@ void check_writable(const fs::path& file) {
   }
 }
 
-fs::path make_report_folder(const fs::path& given) try {
+void check_empty(const fs::path& folder) {
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with(".draft-")) continue;
+    throw sim::InputError("this folder is not empty; name a new one, or remove it")
+        .in_file(folder.string());
+  }
+}
+
+fs::path make_folder(const fs::path& given) try {
   if (given.empty()) return make_dated_folder();
   fs::create_directories(given);
-  if (!fs::is_empty(given)) {
-    throw sim::InputError("this folder is not empty; name a new one, or remove it")
-        .in_file(given.string());
-  }
   check_writable(given / "summary.json");
   return given;
 } catch (const fs::filesystem_error& error) {

@@ -18,8 +18,10 @@ sim::Scenario read_one_scenario(const std::filesystem::path& file, const sim::Wo
 /// Makes sure, before any work is done, that `file` can be written.
 void check_writable(const std::filesystem::path& file);
 
-/// Makes the folder for a report: `given`, which must be new or empty so that no earlier finding is
-/// lost or taken for a new one, or else a new folder under stalemate-out/.
-std::filesystem::path make_report_folder(const std::filesystem::path& given);
+/// Makes the folder, or a new one under stalemate-out/ if none is given.
+std::filesystem::path make_folder(const std::filesystem::path& given);
+
+/// Drafts that a kill has left do not count.
+void check_empty(const std::filesystem::path& folder);
 
 }  // namespace stalemate::cli

@@ -9,6 +9,7 @@
 #include "stalemate/reports/regression_report.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/stage.hpp"
+#include "terminal.hpp"
 
 namespace stalemate::cli {
 namespace {
@@ -117,7 +118,7 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
                                    read_all(invocation.world, flags.paths), flags.defects};
   if (flags.break_at) check_breakpoint(report, flags);
   const std::filesystem::path folder = flags.out;
-  if (!folder.empty() && !holds_earlier_run(folder)) make_report_folder(folder);
+  if (!folder.empty() && !holds_earlier_run(folder)) check_empty(make_folder(folder));
   if (!flags.junit.empty()) check_writable(flags.junit);
 
   std::ostream& text = invocation.json ? invocation.err : invocation.out;
@@ -129,7 +130,8 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
     if (each.worst().outcome == sim::Outcome::violation) {
       each.story = reports::tell_story(invocation.world, each.as_run(report));
     }
-    text << to_text(each, report) << std::flush;
+    text << with_first_word_in_colour(text, to_text(each, report), each.worst().outcome)
+         << std::flush;
   }
   if (report.scenarios.size() > 1) text << totals_line(report) << '\n';
 

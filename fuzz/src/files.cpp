@@ -2,10 +2,14 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
+#include <fstream>
 #include <system_error>
 
 #include <fmt/core.h>
 #include <unistd.h>
+
+#include "stalemate/sim/plan/input_error.hpp"
 
 namespace stalemate::fuzz {
 namespace fs = std::filesystem;
@@ -42,6 +46,16 @@ void write_file(const fs::path& file, std::string_view text) {
   const bool special = fs::is_other(file, error) || fs::is_symlink(file, error);
   error = special ? write_in_place(file, text, false) : write_by_rename(file, text);
   if (error) throw std::system_error(error, "cannot write " + file.string());
+}
+
+std::string read_file(const fs::path& file) {
+  std::error_code ignored;
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream || fs::is_directory(file, ignored)) {
+    const std::string cause = stream ? "it is a folder" : std::strerror(errno);
+    throw sim::InputError("cannot read it: " + cause).in_file(file.string());
+  }
+  return {std::istreambuf_iterator<char>(stream), {}};
 }
 
 }  // namespace stalemate::fuzz

@@ -8,8 +8,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int summary_version = 1;
-
 /// A path or a name need not be UTF-8.
 std::string dump(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
@@ -63,7 +61,14 @@ Json json_of(const fuzz::Finding& finding) {
           {"steps", finding.steps},
           {"steps_before_shrinking", finding.steps_before_shrinking},
           {"scenario", finding.file.string()},
+          {"scenario_text", finding.scenario_text},
           {"variants", json_of(finding.variants)}};
+}
+
+Json json_of(const Standing& standing) {
+  return {{"status", sim::to_text(standing.status)},
+          {"first_night", standing.first_night},
+          {"first_build", standing.first_build}};
 }
 
 Json json_of(const std::vector<fuzz::Count>& counts) {
@@ -95,31 +100,52 @@ bool is_regression_summary(std::string_view text) {
 std::string to_json(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   Json json{{"version", summary_version},
-            {"outcome", sim::to_text(result.outcome())},
+            {"outcome", sim::to_text(report.outcome())},
+            {"build", report.build},
+            {"tokens", report.tokens},
+            {"merged", report.merged},
+            {"gaps", report.gaps},
+            {"settings", report.settings},
             {"engine", report.engine},
             {"seed", report.seed},
             {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
             {"defects", report.defects},
             {"interrupted", result.interrupted},
+            {"stopped_on_finding", result.stopped_on_finding},
             {"runs", result.runs},
+            {"steps", result.steps},
             {"events", result.events},
             {"mean_steps", mean_steps(result)},
             {"simulated_s", result.simulated_s},
             {"cpu_s", result.cpu_s},
+            {"search_cpu_s", result.search_cpu_s},
             {"elapsed_s", result.elapsed_s},
             {"inconclusive", result.inconclusive},
             {"inconclusive_scenarios", json_of(result.inconclusive_files)},
             {"probes", json_of(result.probes)},
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},
-            {"findings", Json::array()}};
+            {"coverage", Json::array()},
+            {"findings", Json::array()},
+            {"past_findings", Json::array()}};
   if (report.points_skipped) {
     json["points"] = {{"tried", points_tried(result)}, {"skipped", *report.points_skipped}};
+  }
+  for (const auto& [elapsed_s, runs, probes, findings] : result.coverage) {
+    json["coverage"].push_back(
+        {{"elapsed_s", elapsed_s}, {"runs", runs}, {"probes", probes}, {"findings", findings}});
   }
   for (const fuzz::Finding& finding : result.findings) {
     Json& entry = json["findings"].emplace_back(json_of(finding));
     const auto story = report.stories.find(finding.id);
     if (story != report.stories.end()) entry["story"] = to_lines(story->second);
+    const auto standing = report.standings.find(finding.id);
+    if (standing != report.standings.end()) entry.update(json_of(standing->second));
+    if (report.accepted.contains(finding.id)) entry["accepted"] = report.accepted.at(finding.id);
+  }
+  for (const PastFinding& past : report.past_findings) {
+    json["past_findings"].push_back({{"id", past.id}, {"message", past.message}});
+    json["past_findings"].back().update(json_of(past.standing));
   }
   return dump(json);
 }

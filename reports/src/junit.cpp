@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include "stalemate/reports/quoting.hpp"
@@ -14,11 +15,17 @@ struct TestCase {
   sim::Outcome outcome = sim::Outcome::pass;
   std::string message;
   std::string details;
+  /// Its outcome is then a pass, and its message the reason.
+  bool accepted = false;
 };
 
 std::string element_of(const TestCase& test) {
   const std::string head = fmt::format(R"(    <testcase classname="{}" name="{}" time="0")",
                                        markup(test.group), markup(test.name));
+  if (test.accepted) {
+    return fmt::format("{}>\n      <skipped message=\"{}\"/>\n    </testcase>\n", head,
+                       markup(test.message));
+  }
   if (test.outcome == sim::Outcome::pass) return head + "/>\n";
   return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n",
                      head, test.outcome == sim::Outcome::inconclusive ? "error" : "failure",
@@ -28,12 +35,17 @@ std::string element_of(const TestCase& test) {
 std::string document(std::string_view suite, const std::vector<TestCase>& tests, double seconds) {
   const auto passes = std::ranges::count(tests, sim::Outcome::pass, &TestCase::outcome);
   const auto errors = std::ranges::count(tests, sim::Outcome::inconclusive, &TestCase::outcome);
+  const auto skipped = std::ranges::count(tests, true, &TestCase::accepted);
+  // Ant's schema demands every one of these attributes and elements, and Jenkins's allows them.
   std::string xml = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{}\" "
-      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"0\" time=\"{:.3f}\">\n",
-      suite, tests.size(), std::ssize(tests) - passes - errors, errors, seconds);
+      "package=\"stalemate\" id=\"0\" hostname=\"localhost\" timestamp=\"{:%Y-%m-%dT%H:%M:%S}\" "
+      "tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n    "
+      "<properties/>\n",
+      suite, fmt::gmtime(std::time(nullptr)), tests.size(), std::ssize(tests) - passes - errors,
+      errors, skipped, seconds);
   for (const TestCase& test : tests) xml += element_of(test);
-  return xml + "  </testsuite>\n</testsuites>\n";
+  return xml + "    <system-out/>\n    <system-err/>\n  </testsuite>\n</testsuites>\n";
 }
 
 }  // namespace
@@ -60,6 +72,13 @@ std::string to_junit(const CampaignReport& report) {
   std::vector<TestCase> tests;
   for (const fuzz::Finding& finding : result.findings) {
     const fuzz::Symptom& symptom = finding.failure.symptom;
+    if (report.accepted.contains(finding.id)) {
+      tests.push_back({.group = symptom.invariant,
+                       .name = finding.id,
+                       .message = report.accepted.at(finding.id),
+                       .accepted = true});
+      continue;
+    }
     tests.push_back(
         {symptom.invariant, finding.id,
          symptom.is_violation() ? sim::Outcome::violation : sim::Outcome::inconclusive,
@@ -67,9 +86,11 @@ std::string to_junit(const CampaignReport& report) {
          fmt::format("{}\n{}\n\n{}", history(finding), fmt::join(replays(finding, report), "\n"),
                      finding.scenario_text)});
   }
-  if (tests.empty()) {
-    tests.push_back({"campaign", report.engine, result.outcome(), verdict(result),
-                     fmt::format("{}", fmt::join(totals(report), "\n"))});
+  const fuzz::CampaignResult runs{.runs = result.runs, .inconclusive = result.inconclusive};
+  tests.push_back({"campaign", "its runs are conclusive", runs.outcome(), verdict(runs),
+                   fmt::format("{}", fmt::join(totals(report), "\n"))});
+  for (const std::string& gap : report.gaps) {
+    tests.push_back({"campaign", gap, sim::Outcome::inconclusive, gap});
   }
   return document("campaign", tests, result.elapsed_s);
 }

@@ -61,6 +61,22 @@ std::string markup(std::string_view text) {
   return escaped;
 }
 
+std::string markdown(std::string_view text) {
+  constexpr std::string_view special = R"(\`*_{}[]()<>#|!~&$@:)";
+  std::string escaped;
+  for (const char character : printable(text)) {
+    if (special.find(character) != std::string_view::npos) escaped += '\\';
+    escaped += character == '\n' ? ' ' : character;
+  }
+  return escaped;
+}
+
+std::string markdown_block(std::string_view text) {
+  std::string fence = "```";
+  while (text.find(fence) != std::string_view::npos) fence += '`';
+  return fmt::format("{0}\n{1}{2}{0}\n", fence, printable(text), text.ends_with('\n') ? "" : "\n");
+}
+
 std::string printable(std::string_view text) {
   std::string shown;
   for (const char character : text) {

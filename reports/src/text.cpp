@@ -45,6 +45,14 @@ sim::Outcome RegressionReport::outcome() const {
   return gravest;
 }
 
+sim::Outcome CampaignReport::outcome() const {
+  fuzz::CampaignResult rest{.runs = result.runs, .inconclusive = result.inconclusive};
+  for (const fuzz::Finding& finding : result.findings) {
+    if (!accepted.contains(finding.id)) rest.findings.push_back(finding);
+  }
+  return std::min(rest.outcome(), gaps.empty() ? sim::Outcome::pass : sim::Outcome::inconclusive);
+}
+
 std::string to_text(const ScenarioReport& scenario, const RegressionReport& whole) {
   const sim::RegressionResult& worst = scenario.worst();
   std::string text = fmt::format("{}  {} ({})\n", sim::to_text(worst.outcome),
@@ -78,9 +86,14 @@ std::string totals_line(const RegressionReport& report) {
 std::string to_text(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   std::string text;
-  for (const fuzz::Finding& finding : result.findings) {
-    text += fmt::format("{}\n  {}\n  {}\n  {}\n\n", finding.id, finding.failure.message,
-                        history(finding), fmt::join(replays(finding, report), "\n  "));
+  for (const fuzz::Finding* finding : by_urgency(report)) {
+    const std::string standing = standing_of(finding->id, report);
+    text += fmt::format("{}{}\n  {}\n  {}\n  {}\n\n", finding->id,
+                        standing.empty() ? "" : " (" + standing + ")", finding->failure.message,
+                        history(*finding), fmt::join(replays(*finding, report), "\n  "));
+  }
+  for (const PastFinding& past : report.past_findings) {
+    text += fmt::format("{} ({})\n\n", past.id, describe(past.standing));
   }
   for (const std::string& line : totals(report)) text += line + "\n";
   for (const auto& file : result.inconclusive_files) {
@@ -92,15 +105,19 @@ std::string to_text(const CampaignReport& report) {
     text += wrapped("premises that never held", never_counted(result.premises));
     text += wrapped("faults that never took effect", never_counted(result.faults));
   }
-  return printable(text + verdict(result) + "\n");
+  return printable(text + verdict(report) + "\n");
 }
 
-std::string progress_line(const fuzz::CampaignResult& result) {
+std::string progress_line(const fuzz::CampaignResult& result, std::optional<double> seconds_left) {
+  const auto time = [](double seconds) {
+    return stalemate::to_text(std::chrono::seconds(static_cast<std::int64_t>(seconds)));
+  };
   const double rate =
       result.elapsed_s > 0 ? static_cast<double>(result.runs) / result.elapsed_s : 0;
-  return fmt::format("{:.0f}s: {}, {:.0f} a second, {} of {} probes, {}", result.elapsed_s,
-                     counted(result.runs, "run"), rate, probes_hit(result), result.probes.size(),
-                     counted(result.findings.size(), "finding"));
+  return fmt::format("{}: {}, {:.0f}/s, {}, {}/{} probes{}", time(result.elapsed_s),
+                     counted(result.runs, "run"), rate, counted(result.findings.size(), "finding"),
+                     probes_hit(result), result.probes.size(),
+                     seconds_left ? ", " + time(*seconds_left) + " left" : "");
 }
 
 }  // namespace stalemate::reports

@@ -69,6 +69,7 @@ std::string replay_command(const ScenarioReport& scenario, const sim::Regression
 }
 
 std::string history(const fuzz::Finding& finding) {
+  if (finding.count == 0) return "the search did not meet it, but its saved scenario still fails";
   std::string steps = counted(finding.steps, "step");
   if (finding.steps < finding.steps_before_shrinking) {
     steps += fmt::format(", shrunk from {}", finding.steps_before_shrinking);
@@ -106,6 +107,7 @@ std::vector<std::string> totals(const CampaignReport& report) {
                   result.simulated_s, result.cpu_s));
   lines.push_back(fmt::format("{} of {} probes hit; {} inconclusive", probes_hit(result),
                               result.probes.size(), counted(result.inconclusive, "run")));
+  lines.insert(lines.end(), report.gaps.begin(), report.gaps.end());
   if (result.interrupted) lines.emplace_back("interrupted before its limit");
   return lines;
 }
@@ -115,6 +117,43 @@ std::string verdict(const fuzz::CampaignResult& result) {
   if (result.outcome() == sim::Outcome::pass) return "no findings";
   if (result.runs == 0) return "inconclusive: nothing ran";
   return "inconclusive: more than 0.1% of the runs proved nothing";
+}
+
+std::string verdict(const CampaignReport& report) {
+  std::string text = verdict(report.result);
+  std::map<Novelty, std::size_t> by_status;
+  for (const auto& [id, standing] : report.standings) ++by_status[standing.status];
+  for (const PastFinding& past : report.past_findings) ++by_status[past.standing.status];
+  for (const auto& [status, count] : by_status)
+    text += fmt::format(", {} {}", count, sim::to_text(status));
+  if (!report.accepted.empty()) text += fmt::format(", {} accepted", report.accepted.size());
+  if (!report.gaps.empty()) text += "; inconclusive: not every shard finished";
+  return text;
+}
+
+std::string describe(const Standing& standing) {
+  return fmt::format("{}; first seen on {}, in build {}", sim::to_text(standing.status),
+                     standing.first_night, standing.first_build);
+}
+
+std::string standing_of(const std::string& id, const CampaignReport& report) {
+  std::vector<std::string> parts;
+  if (report.standings.contains(id)) parts.push_back(describe(report.standings.at(id)));
+  if (report.accepted.contains(id)) parts.push_back("accepted: " + report.accepted.at(id));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report) {
+  std::vector<const fuzz::Finding*> findings;
+  findings.reserve(report.result.findings.size());
+  for (const fuzz::Finding& finding : report.result.findings) findings.push_back(&finding);
+  std::ranges::sort(findings, {}, [&](const fuzz::Finding* finding) {
+    const auto standing = report.standings.find(finding->id);
+    const bool has_one = standing != report.standings.end();
+    return std::tuple(report.accepted.contains(finding->id),
+                      has_one ? standing->second.status : Novelty::first_seen, finding);
+  });
+  return findings;
 }
 
 double mean_steps(const fuzz::CampaignResult& result) {

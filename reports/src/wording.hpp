@@ -9,6 +9,8 @@
 /// Sentences that the text, JUnit and HTML reports share. None is escaped.
 namespace stalemate::reports {
 
+inline constexpr int summary_version = 1;
+
 /// Why a result is not a pass, a line for each reason.
 std::vector<std::string> reasons(const ScenarioReport& scenario,
                                  const sim::RegressionResult& result);
@@ -24,7 +26,14 @@ std::string history(const fuzz::Finding& finding);
 std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report);
 /// What was done, a line for each fact.
 std::vector<std::string> totals(const CampaignReport& report);
+/// Such as "known; first seen on ...; accepted: ...". Empty if
+/// there is nothing to say.
+std::string standing_of(const std::string& id, const CampaignReport& report);
+std::string describe(const Standing& standing);
+/// The most pressing first: those that fail the night, and of those the new.
+std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report);
 std::string verdict(const fuzz::CampaignResult& result);
+std::string verdict(const CampaignReport& report);
 double mean_steps(const fuzz::CampaignResult& result);
 std::uint64_t points_tried(const fuzz::CampaignResult& result);
 std::size_t probes_hit(const fuzz::CampaignResult& result);

@@ -3,7 +3,6 @@
 #include <list>
 
 #include <poll.h>
-#include <sys/resource.h>
 
 #include "campaign/tally.hpp"
 #include "campaign/worker_process.hpp"
@@ -15,22 +14,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds tick = 100ms;
+constexpr std::uint64_t ticks_between_checkpoints = 20;
 /// How long an interrupted campaign lets its workers finish what they are shrinking.
 constexpr Duration grace = 5s;
 constexpr std::size_t most_fatal_plans_remembered = 1000;
-
-/// Of this process, and of the children that it has waited for.
-double cpu_seconds() {
-  double seconds = 0;
-  for (const auto whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    ::getrusage(whose, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-      seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-    }
-  }
-  return seconds;
-}
 
 std::uint64_t turns_of(const CampaignOptions& options) {
   const std::uint64_t runs = options.runs.value_or(std::numeric_limits<std::int64_t>::max());
@@ -42,23 +29,31 @@ class Supervisor {
  public:
   Supervisor(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options)
       : world_(world), engine_(engine), options_(options), tally_(world, options) {
-    turns_->end = turns_of(options);
+    turns_->next = tally_.runs();
+    turns_->end = has_reached_a_limit() ? 0 : turns_of(options);
   }
 
   CampaignResult run() {
+    tally_.checkpoint();
     for (std::size_t job = 0; job < options_.jobs; ++job) start_worker();
-    Clock::time_point next_tick = start_;
+    Clock::time_point next_tick = Clock::now();
     while (!workers_.empty()) {
       collect();
       if (Clock::now() < next_tick) continue;
       next_tick = Clock::now() + tick;
       on_tick();
     }
-    tally_.finish();
-    return result();
+    CampaignResult result = tally_.result();
+    result.interrupted = interrupted_at_ && !has_reached_a_limit();
+    return result;
   }
 
  private:
+  bool has_reached_a_limit() const {
+    return tally_.satisfied() || tally_.runs() >= turns_of(options_) ||
+           (options_.time && tally_.elapsed_s() >= to_seconds(*options_.time));
+  }
+
   void start_worker() {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
     workers_.emplace_back(world_, engine_, options_,
@@ -87,7 +82,7 @@ class Supervisor {
 
   void on_tick() {
     const Clock::time_point now = Clock::now();
-    if (options_.time && now - start_ >= *options_.time) turns_->end_before(0);
+    if (has_reached_a_limit()) turns_->end_before(0);
     if (!interrupted_at_ && options_.should_stop && options_.should_stop()) {
       interrupted_at_ = now;
       turns_->end_before(0);
@@ -95,28 +90,21 @@ class Supervisor {
     if (interrupted_at_ && now - *interrupted_at_ > grace) workers_.clear();
     // Ticks are counted, and not the clock, so that a suspended campaign does not wake to hangs.
     for (WorkerProcess& worker : workers_) worker.watch_for_hang(tick);
-    if (options_.on_progress) options_.on_progress(result());
-  }
-
-  CampaignResult result() const {
-    CampaignResult result = tally_.result();
-    result.cpu_s = cpu_seconds() - cpu_s_at_start_;
-    result.elapsed_s = std::chrono::duration<double>(Clock::now() - start_).count();
-    result.interrupted = interrupted_at_.has_value();
-    return result;
+    if (options_.on_progress) options_.on_progress(tally_.result());
+    if (++ticks_ % ticks_between_checkpoints == 0) tally_.checkpoint();
   }
 
   const sim::WorldType& world_;
   const Engine& engine_;
   const CampaignOptions& options_;
-  Clock::time_point start_ = Clock::now();
-  double cpu_s_at_start_ = cpu_seconds();
+  std::uint64_t ticks_ = 0;
   std::optional<Clock::time_point> interrupted_at_;
   Tally tally_;
   Shared<Turns> turns_;
   std::list<WorkerProcess> workers_;
   std::set<std::uint64_t> fatal_;
-  std::uint64_t workers_started_ = 0;
+  /// After a resumption, workers must not repeat the seeds of the earlier ones.
+  std::uint64_t workers_started_ = tally_.runs();
 };
 
 }  // namespace

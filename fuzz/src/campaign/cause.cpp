@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "stalemate/runtime/hash.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::fuzz {
@@ -36,6 +37,12 @@ Shape shape_of(const sim::Plan& plan) {
     for (const sim::Field& field : step.args.fields()) add(mix(verb, field.key));
   }
   return shape;
+}
+
+Shape shape_of(const std::filesystem::path& file, const sim::WorldType& world) try {
+  return shape_of(sim::read_scenario(file, world).plan);
+} catch (const sim::InputError&) {
+  return Shape().set();
 }
 
 bool KnownShapes::explain(std::string_view finding, const Shape& shape) const {

@@ -6,19 +6,19 @@
 #include <array>
 #include <atomic>
 #include <bitset>
+#include <filesystem>
 #include <string>
 
 #include "stalemate/fuzz/symptom.hpp"
 
 namespace stalemate::fuzz {
 
-/// Such as "history-minimal-3fa9c1d2".
-std::string finding_id(const Symptom& symptom);
-
 /// Which requests a plan makes, with which keys, and whether it has any fault: one hashed bit each.
 /// Which fault is left out, since most faults can stand in for each other.
 using Shape = std::bitset<4096>;
 Shape shape_of(const sim::Plan& plan);
+/// A file that cannot be read has every bit, and so explains nothing.
+Shape shape_of(const std::filesystem::path& file, const sim::WorldType& world);
 
 /// The shapes of the shrunk plans saved so far. The parent adds them, in the order of their runs,
 /// and workers read them. So a worker may shrink in vain, but never skips what the parent wants.

@@ -1,13 +1,35 @@
 #include "campaign/tally.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include "stalemate/fuzz/files.hpp"
 
 namespace stalemate::fuzz {
 namespace {
+
+/// Of this process, and of the children that it has waited for.
+double cpu_seconds_with_children() {
+  double seconds = 0;
+  for (const auto whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    ::getrusage(whose, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+      seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+    }
+  }
+  return seconds;
+}
+
+void copy_counts(const std::vector<Count>& from, std::vector<Count>& to) {
+  for (Count& count : to) {
+    const auto earlier = std::ranges::find(from, count.name, &Count::name);
+    if (earlier != from.end()) count.runs = earlier->runs;
+  }
+}
 
 std::string file_name(const RunReport& report) {
   return fmt::format("run-{}.yaml", report.run);
@@ -15,51 +37,71 @@ std::string file_name(const RunReport& report) {
 
 }  // namespace
 
-sim::Outcome CampaignResult::outcome() const {
-  const auto is_violation = [](const Finding& found) {
-    return found.failure.symptom.is_violation();
-  };
-  if (std::ranges::any_of(findings, is_violation)) return sim::Outcome::violation;
-  const bool proves_little = runs == 0 || inconclusive * 1000 > runs;
-  return proves_little || !findings.empty() ? sim::Outcome::inconclusive : sim::Outcome::pass;
-}
-
-std::vector<std::string> never_counted(const std::vector<Count>& counts) {
-  std::vector<std::string> names;
-  for (const Count& count : counts) {
-    if (count.runs == 0) names.push_back(count.name);
-  }
-  return names;
-}
-
 Tally::Tally(const sim::WorldType& world, const CampaignOptions& options)
-    : world_(world), options_(options), next_run_(options.shard.index) {
+    : world_(world), options_(options), cpu_s_at_start_(cpu_seconds_with_children()) {
   for (const Probe* probe : world.probes) result_.probes.push_back({std::string(probe->name)});
   for (const sim::Invariant& each : world.invariants) result_.premises.push_back({each.name});
   for (const sim::Verb& verb : world.verbs) result_.faults.push_back({verb.name});
+  if (options.resume) restore(*options.resume);
+}
+
+void Tally::restore(const CampaignResult& earlier) {
+  const CampaignResult declared = std::exchange(result_, earlier);
+  for (const auto counts :
+       {&CampaignResult::probes, &CampaignResult::premises, &CampaignResult::faults}) {
+    result_.*counts = declared.*counts;
+    copy_counts(earlier.*counts, result_.*counts);
+  }
+  search_cpu_s_at_start_ = earlier.search_cpu_s;
+  if (!result_.coverage.empty()) result_.coverage.pop_back();
+  for (const Finding& finding : earlier.findings) {
+    if (!exists(finding.file)) write_file(finding.file, finding.scenario_text);
+    known_->add(finding.id, shape_of(finding.file, world_));
+    for (const auto& variant : finding.variants) known_->add(finding.id, shape_of(variant, world_));
+  }
 }
 
 void Tally::add(RunReport report) {
   const std::uint64_t run = report.run;
   early_.emplace(run, std::move(report));
-  while (const auto due = early_.extract(next_run_)) {
+  while (!satisfied()) {
+    const auto due = early_.extract(options_.shard.index + result_.runs * options_.shard.count);
+    if (!due) break;
+    const std::size_t known_before = result_.findings.size();
     count(due.mapped());
-    next_run_ += options_.shard.count;
+    if (result_.findings.size() == known_before) continue;
+    // A file that no checkpoint lists might be forgotten. The reverse is mended by restore().
+    checkpoint();
+    for (const Finding& finding : std::span(result_.findings).subspan(known_before)) {
+      write_file(finding.file, finding.scenario_text);
+      if (options_.on_finding) options_.on_finding(finding);
+    }
   }
 }
 
-void Tally::finish() {
-  for (const auto& [run, report] : std::exchange(early_, {})) count(report);
+void Tally::checkpoint() const {
+  if (options_.on_checkpoint) options_.on_checkpoint(result());
+}
+
+double Tally::elapsed_s() const {
+  return result_.elapsed_s +
+         std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+}
+
+CoverageSample Tally::sample() const {
+  const std::size_t probes = result_.probes.size() - never_counted(result_.probes).size();
+  return {elapsed_s(), result_.runs, probes, result_.findings.size()};
 }
 
 void Tally::count(const RunReport& report) {
-  if (satisfied()) return;
+  const std::size_t findings_before = result_.findings.size();
+  bool new_probe = false;
   ++result_.runs;
   result_.events += report.events;
   result_.steps += report.steps;
   result_.simulated_s += report.simulated_s;
-  search_cpu_s_ += report.search_cpu_s;
-  for (const std::size_t probe : report.probes) ++result_.probes[probe].runs;
+  result_.search_cpu_s += report.search_cpu_s;
+  for (const std::size_t probe : report.probes) new_probe |= result_.probes[probe].runs++ == 0;
   for (const std::size_t invariant : report.premises) ++result_.premises[invariant].runs;
   for (const std::size_t verb : report.faults) ++result_.faults[verb].runs;
   if (report.inconclusive) ++result_.inconclusive;
@@ -70,6 +112,7 @@ void Tally::count(const RunReport& report) {
     write_file(kept.back(), report.inconclusive_text);
   }
   for (const Sighting& sighting : report.sightings) record(sighting, report);
+  if (new_probe || result_.findings.size() > findings_before) result_.coverage.push_back(sample());
 }
 
 void Tally::record(const Sighting& sighting, const RunReport& report) {
@@ -88,18 +131,22 @@ void Tally::record(const Sighting& sighting, const RunReport& report) {
                   .failure = sighting.failure,
                   .count = 1,
                   .first_run = report.run,
-                  .first_cpu_s = search_cpu_s_,
+                  .first_cpu_s = result_.search_cpu_s,
                   .steps = sighting.steps,
                   .steps_before_shrinking = report.steps,
                   .file = options_.folder / "findings" / (sighting.id + ".yaml"),
                   .scenario_text = sighting.scenario_text};
-  write_file(finding.file, finding.scenario_text);
-  if (options_.on_finding) options_.on_finding(finding);
   result_.findings.push_back(std::move(finding));
 }
 
 CampaignResult Tally::result() const {
   CampaignResult result = result_;
+  result.elapsed_s = elapsed_s();
+  // The system tells a worker's time only when it has ended. Until then, its reports must do.
+  result.cpu_s += std::max(cpu_seconds_with_children() - cpu_s_at_start_,
+                           result.search_cpu_s - search_cpu_s_at_start_);
+  result.coverage.push_back(sample());
+  result.interrupted = true;
   result.stopped_on_finding = satisfied();
   std::erase_if(result.faults, [this](const Count& verb) {
     return world_.find_verb(verb.name)->kind != sim::Verb::Kind::fault;

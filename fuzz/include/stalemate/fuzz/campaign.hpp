@@ -11,6 +11,8 @@
 
 namespace stalemate::fuzz {
 
+inline constexpr std::uint64_t most_shards = 100'000;
+
 /// Takes the run numbers equal to `index` modulo `count`.
 struct Shard {
   std::uint64_t index = 0;
@@ -19,7 +21,6 @@ struct Shard {
 
 /// One cause, with the shrunk plan of the lowest-numbered run that showed it.
 struct Finding {
-  /// The same in every campaign. It is safe as a file name.
   std::string id;
   Failure failure;
   std::uint64_t count = 0;
@@ -56,6 +57,8 @@ struct CampaignResult {
   double simulated_s = 0;
   /// Of all processes, shrinking included.
   double cpu_s = 0;
+  /// Of the runs that were counted, without shrinking.
+  double search_cpu_s = 0;
   double elapsed_s = 0;
   std::uint64_t inconclusive = 0;
   /// The plans of the first few.
@@ -68,7 +71,7 @@ struct CampaignResult {
   std::vector<CoverageSample> coverage;
   /// In the order found.
   std::vector<Finding> findings;
-  /// `should_stop` ended it before its limit.
+  /// It has not reached its limit: `should_stop` ended it, or it is still under way.
   bool interrupted = false;
   bool stopped_on_finding = false;
 
@@ -95,8 +98,13 @@ struct CampaignOptions {
   /// Real time for one run, after which its worker is killed.
   Duration hang_limit = 60s;
 
+  /// A checkpoint of this same campaign, to go on from. Its time counts against the limit.
+  std::optional<CampaignResult> resume;
+
   // These are optional, and are called in the calling process.
   std::function<void(const CampaignResult&)> on_progress;
+  /// Every few seconds, and before the file of each new finding is written.
+  std::function<void(const CampaignResult&)> on_checkpoint;
   std::function<void(const Finding&)> on_finding;
   std::function<bool()> should_stop;
 };

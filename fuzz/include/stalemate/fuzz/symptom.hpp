@@ -23,6 +23,9 @@ struct Symptom {
   bool operator==(const Symptom&) const = default;
 };
 
+/// Such as "history-minimal-3fa9c1d2". It is the same in every campaign, and safe as a file name.
+std::string finding_id(const Symptom& symptom);
+
 struct Failure {
   Symptom symptom;
   /// With the names.

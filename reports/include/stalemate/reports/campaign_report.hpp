@@ -47,6 +47,22 @@ struct CampaignReport {
   std::vector<PastFinding> past_findings;
   /// By finding ID; see add_stories.
   std::map<std::string, Story> stories;
+
+  /// Identifies the program that ran it.
+  std::string build;
+  /// All else that decides its runs, such as its limits and its aim, by flag.
+  std::map<std::string, std::string> settings;
+  /// Drawn when a campaign starts, to tell it from another with the same seed. A merged report has
+  /// those of all its shards.
+  std::vector<std::string> tokens;
+  bool merged = false;
+  /// Shards that are missing or unfinished, a sentence each.
+  std::vector<std::string> gaps;
+  /// The reasons for findings that fail nothing, by ID.
+  std::map<std::string, std::string> accepted;
+
+  /// As the result's, but without the accepted findings, and inconclusive if there are gaps.
+  sim::Outcome outcome() const;
 };
 
 /// Replays each finding that is a violation, to explain it.
@@ -57,7 +73,14 @@ std::string to_json(const CampaignReport& report);
 std::string to_junit(const CampaignReport& report);
 std::string to_html(const CampaignReport& report);
 
+/// For a CI job's page.
+std::string to_markdown(const CampaignReport& report);
+
+/// Reads what to_json wrote, with its paths moved into the file's own folder. Empty for the summary
+/// of a `run`. Throws InputError.
+std::optional<CampaignReport> read_summary(const std::filesystem::path& file);
+
 /// One line, for a campaign that is under way.
-std::string progress_line(const fuzz::CampaignResult& result);
+std::string progress_line(const fuzz::CampaignResult& result, std::optional<double> seconds_left);
 
 }  // namespace stalemate::reports

@@ -11,6 +11,11 @@ namespace stalemate::reports {
 /// For content and attributes, in XML and HTML. What XML cannot hold becomes U+FFFD.
 std::string markup(std::string_view text);
 
+/// For one line or one table cell of Markdown.
+std::string markdown(std::string_view text);
+/// A fenced block that nothing in `text` can close.
+std::string markdown_block(std::string_view text);
+
 /// Control characters other than newline and tab are spelt out, so that they cannot drive a
 /// terminal.
 std::string printable(std::string_view text);

@@ -46,6 +46,7 @@ std::string to_json(const RegressionReport& report);
 /// Whether to_json could have written this text.
 bool is_regression_summary(std::string_view text);
 std::string to_junit(const RegressionReport& report);
+std::string to_markdown(const RegressionReport& report);
 std::string to_html(const RegressionReport& report);
 
 }  // namespace stalemate::reports

@@ -1,0 +1,48 @@
+#include <algorithm>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "stalemate/reports/accepted.hpp"
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::cli {
+namespace {
+
+std::string without_hash(const std::string& id) {
+  return id.substr(0, id.rfind('-'));
+}
+
+/// A misspelt ID would accept nothing, and say so only by failing the next night.
+void check_finding_id(const sim::WorldType& world, const std::string& id) {
+  if (!reports::is_finding_id(id)) {
+    throw sim::InputError("'" + id + "' is not a finding's ID, such as history-minimal-3fa9c1d2");
+  }
+  std::vector<std::string> names = sim::names_in(world.invariants);
+  for (const auto other : {fuzz::harness_failure, fuzz::worker_crash, fuzz::worker_hang})
+    names.emplace_back(other);
+  for (std::string& name : names) name = without_hash(fuzz::finding_id({name, ""}));
+  if (std::ranges::count(names, without_hash(id)) == 0) {
+    throw sim::unknown_name("invariant", without_hash(id), names);
+  }
+}
+
+}  // namespace
+
+int accept_command(const Invocation& invocation, const AcceptFlags& flags) {
+  check_finding_id(invocation.world, flags.id);
+  if (flags.reason.find_first_not_of(" \t\r\n") == std::string::npos) {
+    throw sim::InputError("--reason: it must not be empty");
+  }
+  check_writable(flags.accepted);
+  reports::Accepted accepted;
+  if (std::filesystem::exists(flags.accepted)) accepted = reports::read_accepted(flags.accepted);
+  const std::string earlier = std::exchange(accepted[flags.id], flags.reason);
+  reports::write_accepted(flags.accepted, accepted);
+
+  std::string done = "accepted " + flags.id + " in " + flags.accepted + "; commit that file\n";
+  if (!earlier.empty() && earlier != flags.reason) done += "its reason was: " + earlier + "\n";
+  invocation.out << reports::printable(done);
+  return exit_clean;
+}
+
+}  // namespace stalemate::cli
