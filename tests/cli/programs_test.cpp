@@ -47,6 +47,12 @@ class Programs : public testing::Test {
   }
 
   std::string log() const { return text_of(scratch / "log"); }
+  void await_log(std::string_view text) const {
+    for (int tries = 0; tries < 6000 && log().find(text) == std::string::npos; ++tries) {
+      std::this_thread::sleep_for(20ms);
+    }
+    EXPECT_THAT(log(), HasSubstr(text));
+  }
 
   ScratchFolder scratch;
 };
@@ -68,12 +74,28 @@ TEST_F(Programs, BreakAtStopsADebuggerAndWithoutOneSaysHowToStartIt) {
 TEST_F(Programs, SigtermEndsACampaignWithItsReport) {
   const pid_t child = start({command, "fuzz", "--time", "5m", "--seed", "1", "--jobs", "2",
                              "--defect", "finalizing-blanket-ban", "--out", "out"});
-  for (int tries = 0; tries < 6000 && !exists(scratch / "out/findings"); ++tries) {
-    std::this_thread::sleep_for(20ms);
-  }
+  await_log("found");
   ::kill(child, SIGTERM);
   EXPECT_EQ(wait_for(child), 1) << log();
   EXPECT_THAT(text_of(scratch / "out/summary.json"), HasSubstr("\"interrupted\": true"));
+}
+
+TEST_F(Programs, ACampaignHoldsItsFolderUntilItIsKilledAndThenGoesOn) {
+  const std::vector<std::string> words{command,  "fuzz", "--time",   "5m",
+                                       "--seed", "1",    "--defect", "finalizing-blanket-ban",
+                                       "--out",  "out"};
+  const pid_t first = start(words);
+  await_log("found");
+  EXPECT_EQ(wait_for(start(words)), 2);
+  EXPECT_THAT(log(), HasSubstr("another campaign is running"));
+  ::kill(first, SIGKILL);
+  EXPECT_EQ(wait_for(first), -SIGKILL);
+
+  const pid_t second = start(words);
+  await_log("going on after");
+  ::kill(second, SIGINT);
+  EXPECT_EQ(wait_for(second), 1) << log();
+  EXPECT_EQ(wait_for(start({command, "run", "out/findings"})), 1);
 }
 
 TEST_F(Programs, ThePlainFuzzTargetTakesLibFuzzersFlagsAndSeesTheCoresEdges) {

@@ -19,6 +19,10 @@ TEST(Quoting, MarkupReplacesWhatXmlCannotHold) {
   EXPECT_EQ(markup("\xed\xa0\x80"), "\ufffd\ufffd\ufffd") << "a surrogate";
 }
 
+TEST(Quoting, NothingClosesAMarkdownBlock) {
+  EXPECT_EQ(markdown_block("a\n````\n<b>"), "`````\na\n````\n<b>\n`````\n");
+}
+
 TEST(Quoting, PrintableTextCannotDriveATerminal) {
   EXPECT_EQ(printable("a\x1b[2J\ré\n"), "a\\x1b[2J\\x0dé\n");
 }
