@@ -6,6 +6,8 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(stalemate_test_support STATIC ${support_sources})
 target_include_directories(stalemate_test_support PUBLIC .)
 target_link_libraries(stalemate_test_support PUBLIC stalemate::sim)
+target_compile_definitions(stalemate_test_support PUBLIC
+  $<$<BOOL:${STALEMATE_SANITIZE}>:STALEMATE_SANITIZED>)
 stalemate_compile_options(stalemate_test_support)
 
 # stalemate_tests(NAME FOLDERS folder... USES library...)

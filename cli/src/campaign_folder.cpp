@@ -8,7 +8,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "stalemate/fuzz/files.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
@@ -79,12 +78,6 @@ FolderLock::FolderLock(const std::filesystem::path& folder)
 
 FolderLock::~FolderLock() {
   ::close(descriptor_);
-}
-
-const std::string& build_name() {
-  static const std::string name = fmt::format("{}-{:08x}", STALEMATE_VERSION,
-                                              hash_text(fuzz::read_file("/proc/self/exe")) >> 32U);
-  return name;
 }
 
 std::string sorted_list(const std::vector<std::string>& names) {

@@ -31,9 +31,6 @@ class FolderLock {
   int descriptor_;
 };
 
-/// The version, and a hash of this program's file.
-const std::string& build_name();
-
 // For a campaign's settings, which must not differ by the order of flags or the path of a file.
 std::string sorted_list(const std::vector<std::string>& names);
 std::string digest_of(const std::vector<sim::Plan>& plans);

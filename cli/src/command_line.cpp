@@ -1,5 +1,6 @@
 #include "stalemate/cli/command_line.hpp"
 
+#include "build_name.hpp"
 #include "command.hpp"
 
 namespace stalemate::cli {
@@ -114,7 +115,7 @@ void refuse_unknown_words(CLI::App& app) {
 int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) {
   CLI::App app("Finds control-plane bugs that need bad timing.",
                std::filesystem::path(invocation.program).filename().string());
-  app.set_version_flag("--version", "stalemate " STALEMATE_VERSION);
+  app.set_version_flag("--version", "stalemate " + build_name());
   app.require_subcommand(1);
   std::function<int()> chosen;
   const auto add = [&]<class Flags>(CLI::App& parent, const std::string& name,

@@ -3,6 +3,7 @@
 
 #include <fmt/chrono.h>
 
+#include "build_name.hpp"
 #include "inputs.hpp"
 #include "stalemate/reports/accepted.hpp"
 #include "stalemate/reports/nights.hpp"

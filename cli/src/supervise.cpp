@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "build_name.hpp"
 #include "inputs.hpp"
 #include "report_files.hpp"
 #include "terminal.hpp"

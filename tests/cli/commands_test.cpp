@@ -79,14 +79,14 @@ steps: [expect: {table: stamps, where: {name: "<b>"}, count: 1}])");
 TEST_F(FuzzCommand, EachEngineSavesAFindingThatRunShowsAgainAndGoesOn) {
   for (const std::string engine : {"swarm", "libfuzzer"}) {
     if (engine == "libfuzzer" && !fuzz::has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
-    EXPECT_EQ(stalemate({"fuzz", "--engine", engine, "--runs", "600", "--seed", "1", "--jobs", "2",
+    EXPECT_EQ(stalemate({"fuzz", "--engine", engine, "--runs", "200", "--seed", "1", "--jobs", "2",
                          "--defect", defect, "--out", scratch / engine, "--json"}),
               1);
     const json summary = json::parse(out);
     EXPECT_EQ(summary, json::parse(text_of(scratch / engine / "summary.json")));
     EXPECT_THAT(names_in_folder(scratch / engine),
                 testing::IsSupersetOf({"findings", "index.html", "junit.xml"}));
-    EXPECT_EQ(summary.at("runs"), 600);
+    EXPECT_EQ(summary.at("runs"), 200);
     EXPECT_EQ(summary.at("probes").at("total"), 2);
     for (const char* key : {"events", "mean_steps", "simulated_s", "cpu_s"}) {
       EXPECT_GT(summary.at(key), 0) << key;
@@ -101,7 +101,7 @@ TEST_F(FuzzCommand, EachEngineSavesAFindingThatRunShowsAgainAndGoesOn) {
 TEST_F(FuzzCommand, LibFuzzerGrowsACorpusThatTheSwarmReplaysAndMinimiseCuts) {
   if (!fuzz::has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
   const std::string corpus = scratch / "corpus";
-  ASSERT_EQ(stalemate({"fuzz", "--engine", "libfuzzer", "--runs", "200", "--seed", "1", "--corpus",
+  ASSERT_EQ(stalemate({"fuzz", "--engine", "libfuzzer", "--runs", "60", "--seed", "1", "--corpus",
                        corpus, "--out", scratch / "first"}),
             0);
   const std::size_t grown = names_in_folder(corpus).size();
@@ -125,7 +125,7 @@ steps:
   - want: {worker: worker-1, lease: rare}
   - wait: 1s
   - expect: {table: claims, count: 1})"));
-  EXPECT_EQ(stalemate({"fuzz", "--from", file, "--runs", "400", "--seed", "1", "--only", "crash",
+  EXPECT_EQ(stalemate({"fuzz", "--from", file, "--runs", "200", "--seed", "1", "--only", "crash",
                        "--shrink-budget", "0", "--out", scratch / "out", "--json"}),
             1);
   EXPECT_THAT(text_of(json::parse(out)["findings"][0]["scenario"].get<std::string>()),

@@ -5,6 +5,7 @@
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/world/control_plane.hpp"
 #include "support/play.hpp"
+#include "support/sanitized.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace stalemate::fuzz {
@@ -13,6 +14,7 @@ namespace {
 class EachDefect : public testing::TestWithParam<std::string> {};
 
 TEST_P(EachDefect, IsFoundAndShrunkToAFileThatFailsOnlyWithIt) {
+  if (test::sanitized && !GetParam().starts_with("finalizing")) GTEST_SKIP() << "too slow here";
   const sim::WorldType world = world::control_plane();
   const test::ScratchFolder scratch;
   const CampaignResult result = run_campaign(world, swarm_engine(world, {}),

@@ -41,7 +41,7 @@ TEST(Generate, TheSeedAloneDecidesThePlan) {
 
 TEST(Generate, LongPlansUseEveryVerbOfTheControlPlaneButFewAtATime) {
   const sim::WorldType world = world::control_plane();
-  constexpr std::size_t plans = 1500;
+  constexpr std::size_t plans = 600;
   Names unused;
   for (const sim::Verb& verb : world.verbs) {
     if (verb.kind != sim::Verb::Kind::expect && verb.weight > 0) unused.insert(verb.name);

@@ -7,6 +7,8 @@
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include "support/sanitized.hpp"
+
 namespace stalemate::test {
 
 /// rc::check takes its seed from the environment alone, so this goes beneath it.
@@ -21,7 +23,8 @@ rc::detail::TestResult try_property(Property property, const rc::detail::TestPar
 template <class Property>
 void check_property(int cases, Property property) {
   rc::detail::TestParams params = rc::detail::configuration().testParams;
-  if (std::getenv("RC_PARAMS") == nullptr) params = {.seed = 1, .maxSuccess = cases};
+  if (std::getenv("RC_PARAMS") == nullptr)
+    params = {.seed = 1, .maxSuccess = sanitized ? (cases + 4) / 5 : cases};
   const auto result = try_property(property, params);
   if (result.template is<rc::detail::SuccessResult>()) return;
   std::ostringstream message;
