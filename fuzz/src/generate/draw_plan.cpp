@@ -29,7 +29,12 @@ void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view nam
 Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random) {
   std::vector<std::string_view> sought;
   for (const sim::Subsystem& subsystem : world.subsystems) {
-    if (aim.seeks(subsystem)) sought.emplace_back(subsystem.name);
+    const auto brings_it = [&](const sim::Subsystem& other) {
+      return aim.seeks(other) && std::ranges::count(other.brings, subsystem.name) > 0;
+    };
+    // One that others bring gets their runs too, and needs fewer of its own.
+    const std::size_t tickets = std::ranges::any_of(world.subsystems, brings_it) ? 1 : 2;
+    if (aim.seeks(subsystem)) sought.insert(sought.end(), tickets, subsystem.name);
   }
   Focus focus;
   if (sought.empty()) return focus;

@@ -35,15 +35,27 @@ bool is_name(const Param& param) {
   return param.type == Value::Type::text && param.choices.empty();
 }
 
-/// Leaving a name to its default, as the model did, is following it too.
-bool can_follow(const sim::Step& model, const Param& field, const Context& context) {
-  if (!is_name(field) || field.how_often == Drawn::never) return false;
-  const Value& precedent = model.args[field.name];
-  if (precedent.given()) return std::ranges::count(pool_of(field, context), precedent) > 0;
+const Value* first_name_from(const std::vector<Value>& pool, const Value& within) {
+  if (std::ranges::count(pool, within) > 0) return &within;
+  for (const sim::Field& part : within.fields()) {
+    if (const Value* name = first_name_from(pool, part.value)) return name;
+  }
+  return nullptr;
+}
+
+/// What `model` says for a name: its value for the same key, which is not given if both leave it to
+/// one default. A name that must be given may come from anywhere in the model. Null if it says
+/// nothing.
+const Value* precedent_for(const Param& field, const sim::Step& model, const Context& context) {
+  if (!is_name(field) || field.how_often == Drawn::never) return nullptr;
+  const std::vector<Value> pool = pool_of(field, context);
+  const Value& same_key = model.args[field.name];
+  if (same_key.given()) return first_name_from(pool, same_key);
   const std::vector<Param>& declared = model.verb->args.fields;
   const auto namesake = std::ranges::find(declared, field.name, &Param::name);
-  return namesake != declared.end() && field.fallback.given() &&
-         namesake->fallback == field.fallback;
+  if (namesake == declared.end())
+    return field.is_required ? first_name_from(pool, model.args) : nullptr;
+  return field.fallback.given() && namesake->fallback == field.fallback ? &same_key : nullptr;
 }
 
 std::uint64_t fold(std::uint64_t key, const Value& value) {
@@ -92,9 +104,9 @@ Value Habits::draw_record(const Param& param, const Context& context, Random& ra
   Value record = Value::record();
   const Context inner = context.inside(record);
   for (const Param& field : param.fields_in ? param.fields_in(context) : param.fields) {
-    if (model != nullptr && can_follow(*model, field, inner) &&
-        random.percent(percent_following_model)) {
-      if (model->args[field.name].given()) record.set(field.name, model->args[field.name]);
+    const bool follows = model != nullptr && random.percent(percent_following_model);
+    if (const Value* precedent = follows ? precedent_for(field, *model, inner) : nullptr) {
+      if (precedent->given()) record.set(field.name, *precedent);
     } else if (gives(field, inner, random)) {
       Value value = draw(field, inner, random);
       if (value.given()) record.set(field.name, std::move(value));
