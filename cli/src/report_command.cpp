@@ -43,7 +43,6 @@ void apply_accepted(const reports::Accepted& accepted, CampaignReport& report) {
   for (const fuzz::Finding& finding : report.result.findings) {
     if (!accepted.contains(finding.id)) continue;
     const std::string& reason = report.accepted[finding.id] = accepted.at(finding.id);
-    if (report.standings.contains(finding.id)) report.standings[finding.id].accepted = reason;
   }
 }
 

@@ -22,13 +22,18 @@ std::string tiles(const fuzz::CampaignResult& result) {
   return wrap("div", inner, "tiles");
 }
 
+std::string setting(const CampaignReport& report) {
+  std::string text = element("p", totals(report).front(), "faint");
+  if (report.points_skipped) text += element("p", totals(report).at(1), "faint");
+  if (report.result.interrupted) text += element("p", "Interrupted before its limit.", "warning");
+  for (const std::string& gap : report.gaps) text += element("p", gap, "bad");
+  return text;
+}
+
 std::string finding_card(const fuzz::Finding& finding, const CampaignReport& report) {
-  const Standing* standing = entry_of(report.standings, finding.id);
-  std::string inner =
-      wrap("h3",
-           standing_badges(standing) + link(page_path(finding.id), finding.failure.symptom.what)) +
-      element("p", fmt::format("{}: {}.{}", finding.id, history(finding), standing_text(standing)),
-              "faint");
+  std::string inner = wrap("h3", badges_of(finding, report) +
+                                     link(page_path(finding.id), finding.failure.symptom.what)) +
+                      element("p", finding.id + ": " + record_of(finding, report), "faint");
   if (const Story* story = entry_of(report.stories, finding.id)) {
     const std::string subject = story->records.empty() ? "" : story->records.front().name + ": ";
     inner += element("p", fmt::format("{}expected {}, but found {}.", subject,
@@ -42,16 +47,9 @@ std::string finding_card(const fuzz::Finding& finding, const CampaignReport& rep
   return wrap("article", inner + command(replay_command(report.program, finding.file)));
 }
 
-/// New ones first, and accepted ones last.
 std::string findings(const CampaignReport& report) {
-  std::multimap<std::pair<bool, Novelty>, const fuzz::Finding*> ordered;
-  for (const fuzz::Finding& finding : report.result.findings) {
-    const Standing* known = entry_of(report.standings, finding.id);
-    const Standing standing = known != nullptr ? *known : Standing();
-    ordered.emplace(std::pair(!standing.accepted.empty(), standing.status), &finding);
-  }
   std::string cards;
-  for (const auto& [rank, finding] : ordered) cards += finding_card(*finding, report);
+  for (const fuzz::Finding* finding : by_urgency(report)) cards += finding_card(*finding, report);
   return cards.empty() ? "" : section("Findings", cards);
 }
 
@@ -59,9 +57,9 @@ std::string past_findings(const CampaignReport& report) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(report.past_findings.size());
   for (const PastFinding& past : report.past_findings) {
-    rows.push_back({standing_badges(&past.standing),
-                    element("b", past.id) + element("p", past.message) +
-                        element("p", standing_text(&past.standing), "faint")});
+    rows.push_back(
+        {status_badge(past.standing.status), element("b", past.id) + element("p", past.message) +
+                                                 element("p", describe(past.standing), "faint")});
   }
   return rows.empty()
              ? ""
@@ -106,11 +104,10 @@ std::string folded(std::string_view inner_html) {
 std::string to_html(const CampaignReport& report) {
   using namespace html;
   const fuzz::CampaignResult& result = report.result;
-  const std::string title = verdict(result);
+  const std::string title = verdict(report);
   std::string body = element("p", "Stalemate campaign", "faint") +
-                     element("h1", title, result.outcome() == sim::Outcome::pass ? "good" : "") +
-                     element("p", fmt::format("{}.", fmt::join(totals(report), ". ")), "faint") +
-                     tiles(result);
+                     element("h1", title, report.outcome() == sim::Outcome::pass ? "good" : "") +
+                     setting(report) + tiles(result);
   body += findings(report) + past_findings(report) + inconclusive_runs(report);
   body += section("Coverage", coverage_plot(result) +
                                   missed(result.probes, "Probes missed:", "Every probe was hit.") +

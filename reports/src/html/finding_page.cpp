@@ -112,21 +112,20 @@ std::string finding_id(const ScenarioReport& scenario, const RegressionReport& w
   return fmt::format("{}-{}", &scenario - whole.scenarios.data() + 1, stem);
 }
 
-std::string standing_badges(const Standing* standing) {
-  if (standing == nullptr) return "";
+std::string status_badge(Novelty status) {
   static constexpr std::array tones{Tone::bad, Tone::bad, Tone::plain, Tone::warning, Tone::good};
-  return badge(stalemate::to_text(standing->status),
-               tones.at(static_cast<std::size_t>(standing->status))) +
-         (standing->accepted.empty() ? "" : badge("accepted", Tone::good));
+  return badge(stalemate::to_text(status), tones.at(static_cast<std::size_t>(status)));
 }
 
-std::string standing_text(const Standing* standing) {
-  if (standing == nullptr) return "";
-  std::string text;
-  if (!standing->first_night.empty())
-    text = fmt::format(" First seen on {}, in build {}.", standing->first_night,
-                       standing->first_build);
-  return standing->accepted.empty() ? text : text + " Accepted: " + standing->accepted;
+std::string badges_of(const fuzz::Finding& finding, const CampaignReport& report) {
+  const Standing* standing = entry_of(report.standings, finding.id);
+  return (standing != nullptr ? status_badge(standing->status) : "") +
+         (report.accepted.contains(finding.id) ? badge("accepted", Tone::good) : "");
+}
+
+std::string record_of(const fuzz::Finding& finding, const CampaignReport& report) {
+  const std::string standing = standing_of(finding.id, report);
+  return history(finding) + (standing.empty() ? "" : "; " + standing);
 }
 
 }  // namespace html
@@ -134,15 +133,14 @@ std::string standing_text(const Standing* standing) {
 std::vector<ReportFile> finding_files(const CampaignReport& report) {
   std::vector<ReportFile> files;
   for (const fuzz::Finding& finding : report.result.findings) {
-    const Standing* standing = html::entry_of(report.standings, finding.id);
     const Story* story = html::entry_of(report.stories, finding.id);
     const std::vector<std::string> commands = replays(finding, report);
     html::add_files(
         files, {.id = finding.id,
                 .title = finding.failure.symptom.what,
-                .badges_html = html::standing_badges(standing) +
+                .badges_html = html::badges_of(finding, report) +
                                html::badge(finding.failure.symptom.invariant, html::Tone::plain),
-                .about = history(finding) + "." + html::standing_text(standing),
+                .about = html::record_of(finding, report),
                 .reasons = story != nullptr ? std::vector<std::string>()
                                             : std::vector{finding.failure.message},
                 .story = story,

@@ -13,10 +13,11 @@ inline std::string page_path(const std::string& id) {
 /// Safe as a file name, and unique among the report's scenarios.
 std::string finding_id(const ScenarioReport& scenario, const RegressionReport& whole);
 
-/// Its status and acceptance as badges; nothing without a history.
-std::string standing_badges(const Standing* standing);
-/// When it was first seen, and why it is accepted.
-std::string standing_text(const Standing* standing);
+std::string status_badge(Novelty status);
+/// Its status and its acceptance, where it has them.
+std::string badges_of(const fuzz::Finding& finding, const CampaignReport& report);
+/// How often and since when it has been seen.
+std::string record_of(const fuzz::Finding& finding, const CampaignReport& report);
 
 template <class Map>
 const typename Map::mapped_type* entry_of(const Map& by_id, const std::string& id) {

@@ -20,8 +20,6 @@ struct Standing {
   Novelty status = Novelty::first_seen;
   std::string first_night;
   std::string first_build;
-  /// Why the team has accepted it; empty if it has not.
-  std::string accepted;
 };
 
 /// A finding of an earlier night that this campaign did not meet.
