@@ -41,8 +41,7 @@ void check_report_folder(const fs::path& folder, const std::vector<CampaignRepor
 
 void apply_accepted(const reports::Accepted& accepted, CampaignReport& report) {
   for (const fuzz::Finding& finding : report.result.findings) {
-    if (!accepted.contains(finding.id)) continue;
-    const std::string& reason = report.accepted[finding.id] = accepted.at(finding.id);
+    if (accepted.contains(finding.id)) report.accepted[finding.id] = accepted.at(finding.id);
   }
 }
 

@@ -46,9 +46,8 @@ class NoLeakedResources : public Oracle {
   using Parts = std::vector<const CloudResource*>;
 
   void on_change(const ChangeOf<CloudResource>& change) {
-    if (change.before == nullptr) return;
-    for (const core::CloudKey& used : change.before->uses)
-      last_users_[used] = change.before->service;
+    const CloudResource& part = *change.latest();
+    for (const core::CloudKey& used : part.uses) last_users_[used] = part.service;
   }
 
   Parts used_by(const CloudResource* user) const {
