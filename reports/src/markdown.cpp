@@ -21,6 +21,10 @@ std::string names_paragraph(std::string_view heading, const std::vector<std::str
                      markdown(fmt::format("{}", fmt::join(names, ", "))));
 }
 
+std::string story_block(const Story& story) {
+  return markdown_block(fmt::format("{}", fmt::join(to_lines(story), "\n"))) + "\n";
+}
+
 std::string findings_table(const CampaignReport& report) {
   if (report.result.findings.empty() && report.past_findings.empty()) return {};
   std::string text = "| Finding | What | Runs | Status |\n| --- | --- | ---: | --- |\n";
@@ -45,8 +49,10 @@ std::string to_markdown(const CampaignReport& report) {
   std::vector<const fuzz::Finding*> findings = by_urgency(report);
   findings.resize(std::min(findings.size(), most_findings_in_full));
   for (const fuzz::Finding* finding : findings) {
-    text += fmt::format("### {}\n\n{}{}\n{}\n", markdown(finding->id),
+    const auto story = report.stories.find(finding->id);
+    text += fmt::format("### {}\n\n{}{}{}\n{}\n", markdown(finding->id),
                         markdown_list({finding->failure.message, history(*finding)}),
+                        story != report.stories.end() ? story_block(story->second) : "",
                         markdown_block(finding->scenario_text),
                         markdown_block(replay_command(report.program, finding->file)));
   }
@@ -60,9 +66,10 @@ std::string to_markdown(const RegressionReport& report) {
   for (const ScenarioReport& scenario : report.scenarios) {
     const sim::RegressionResult& worst = scenario.worst();
     if (worst.outcome == sim::Outcome::pass) continue;
-    text += fmt::format("### {}: {} ({})\n\n{}{}\n", sim::to_text(worst.outcome),
+    text += fmt::format("### {}: {} ({})\n\n{}{}{}\n", sim::to_text(worst.outcome),
                         markdown(scenario.scenario.name), extent(scenario),
                         markdown_list(reasons(scenario, worst)),
+                        scenario.story ? story_block(*scenario.story) : "",
                         markdown_block(replay_command(scenario, worst, report)));
   }
   return text;
