@@ -25,6 +25,10 @@ function(stalemate_compile_options target)
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${STALEMATE_WERROR}>:-Werror>
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  # For scripts/common.sh, which lists the targets whose files do not compile as one unit.
+  if(target IN_LIST STALEMATE_FILE_BY_FILE)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+  endif()
   if(STALEMATE_SANITIZE)
     # Unoptimised, it builds sooner, and no bad access is optimised away.
     target_compile_options(${target} PRIVATE

@@ -64,15 +64,17 @@ build() {
 }
 
 # build_sanitized TARGET [CMAKE_OPTION...]
-# Compiles each library as one unit, which takes under half the time. That fails if two of its files
-# use the same file-local name; they are then built one by one, which is slower but as good.
+# Compiles each library as one unit, which takes about half the time. A library in which two files
+# use the same file-local name is then built again file by file, which is slower but as good.
 build_sanitized() {
-  local target=$1
+  local target=$1 log=$root/build-sanitize/build.log clashing
   shift
-  configure build-sanitize -DSTALEMATE_SANITIZE=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON "$@"
-  if (build build-sanitize "$target"); then return; fi
-  echo "Trying again file by file. If a name clashed above, rename it to keep this build quick." >&2
-  configure build-sanitize -DCMAKE_UNITY_BUILD=OFF -DCMAKE_DISABLE_PRECOMPILE_HEADERS=OFF
+  configure build-sanitize -DSTALEMATE_SANITIZE=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DSTALEMATE_FILE_BY_FILE= "$@"
+  if ninja -C "$root/build-sanitize" -j "$cores" -k 0 "$target" | tee "$log" >&2; then return; fi
+  clashing=$(sed -nE 's|^FAILED: .*CMakeFiles/([^/]+)[.]dir/Unity/.*|\1|p' "$log" | paste -sd';')
+  [[ -n $clashing ]] || fail "the build failed"
+  echo "Building $clashing file by file. If a name clashed above, rename it." >&2
+  configure build-sanitize "-DSTALEMATE_FILE_BY_FILE=$clashing"
   build build-sanitize "$target"
 }

@@ -15,13 +15,19 @@ std::vector<std::filesystem::path> scenario_files() {
   return find_scenario_files(STALEMATE_SOURCE_DIR "/scenarios");
 }
 
+/// Nearly always none, since a warning means that a scenario may test less than it says.
+std::string intended_warning(const Scenario& scenario) {
+  if (scenario.name != "settle-drops-waiting-faults") return "";
+  return "warning at step 3: crash never started: the call in 'after' did not come\n";
+}
+
 class Scenarios : public ::testing::TestWithParam<std::filesystem::path> {};
 
 TEST_P(Scenarios, PassAndPrintAsTheyRead) {
   const Scenario scenario = read_scenario(GetParam(), built_in_world());
   for (std::uint64_t seed = scenario.plan.seed; seed < scenario.plan.seed + 3; ++seed) {
     const RegressionResult result = run_regression(built_in_world(), scenario, seed);
-    EXPECT_EQ(test::complaints(result.run), "") << "seed " << seed;
+    EXPECT_EQ(test::complaints(result.run), intended_warning(scenario)) << "seed " << seed;
     EXPECT_THAT(result.uncaught, ::testing::IsEmpty()) << "seed " << seed;
   }
   EXPECT_TRUE(parse_scenario(print_scenario(scenario), built_in_world()) == scenario);

@@ -1,5 +1,6 @@
 #include "campaign/examiner.hpp"
 
+#include <algorithm>
 #include <ctime>
 
 #include "campaign/cause.hpp"

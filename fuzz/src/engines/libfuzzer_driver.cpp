@@ -1,5 +1,6 @@
 #include "engines/libfuzzer_driver.hpp"
 
+#include <algorithm>
 #include <array>
 #include <unordered_map>
 

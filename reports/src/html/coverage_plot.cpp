@@ -8,10 +8,10 @@
 namespace stalemate::reports::html {
 namespace {
 
-constexpr double width = 1100;
+constexpr double plot_width = 1100;
 constexpr double height = 220;
-constexpr double left = 45;
-constexpr double right = width - 30;
+constexpr double plot_left = 45;
+constexpr double plot_right = plot_width - 30;
 constexpr double top = 14;
 constexpr double bottom = height - 26;
 constexpr double earliest_s = 0.01;
@@ -23,7 +23,8 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
     return element("p", "Nothing was sampled.", "faint");
   const double decades = std::max(std::log10(result.coverage.back().elapsed_s / earliest_s), 1.0);
   const auto x_of = [&](double seconds) {
-    return left + (right - left) * std::log10(std::max(seconds, earliest_s) / earliest_s) / decades;
+    return plot_left + (plot_right - plot_left) *
+                           std::log10(std::max(seconds, earliest_s) / earliest_s) / decades;
   };
   const auto y_of = [&](std::size_t probes) {
     return bottom -
@@ -36,7 +37,7 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
     svg += fmt::format(
         "<line class=\"rule\" x1=\"{0}\" x2=\"{1}\" y1=\"{2:.1f}\" y2=\"{2:.1f}\"/>"
         "<text class=\"end\" x=\"{3}\" y=\"{2:.1f}\" dy=\"4\">{4}</text>\n",
-        left, right, y_of(probes), left - 8, probes);
+        plot_left, plot_right, y_of(probes), plot_left - 8, probes);
   }
   for (int decade = 0; decade <= static_cast<int>(decades); ++decade) {
     const double seconds = earliest_s * std::pow(10, decade);
@@ -46,7 +47,7 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
         x_of(seconds), top, bottom, height - 8, seconds);
   }
 
-  std::string curve = fmt::format("M{} {}", left, bottom);
+  std::string curve = fmt::format("M{} {}", plot_left, bottom);
   std::string dots;
   std::size_t findings = 0;
   for (const fuzz::CoverageSample& sample : result.coverage) {
@@ -62,7 +63,7 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
               fmt::format("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"Probes reached "
                           "over time\">\n{}"
                           "<path class=\"curve\" d=\"{}\"/>\n{}</svg>",
-                          width, height, svg, curve, dots),
+                          plot_width, height, svg, curve, dots),
               "scrolls") +
          element("p", "Probes reached, against time on a logarithmic scale. A dot is a finding.",
                  "faint");

@@ -1,5 +1,7 @@
 #include "html/finding_page.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "html/pictures.hpp"

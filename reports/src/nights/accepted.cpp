@@ -1,5 +1,7 @@
 #include "stalemate/reports/accepted.hpp"
 
+#include <algorithm>
+
 #include "nights/json_file.hpp"
 
 namespace stalemate::reports {

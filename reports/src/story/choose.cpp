@@ -1,6 +1,7 @@
 // Each fact gets a cost, in hops of the causal graph, and the cheapest are told.
 #include "story/choose.hpp"
 
+#include <algorithm>
 #include <map>
 #include <numeric>
 

@@ -1,5 +1,6 @@
 #include "stalemate/reports/story.hpp"
 
+#include <algorithm>
 #include <bitset>
 
 #include <fmt/format.h>
