@@ -1,12 +1,11 @@
+#include "json.hpp"
+
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "wording.hpp"
 
 namespace stalemate::reports {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 /// A path or a name need not be UTF-8.
 std::string dump(const Json& json) {

@@ -42,7 +42,8 @@ TEST_F(RunCommand, PrintsAViolationWithTheCommandThatShowsItAgain) {
   EXPECT_EQ(stalemate({"run", file}), 0);
   EXPECT_EQ(stalemate({"run", "--defect", defect, file, "--seed", "9", "--trace"}), 1);
   EXPECT_THAT(out, AllOf(HasSubstr("worker-0 -> server: acquire Lease a"),
-                         HasSubstr("observer-agrees at "), HasSubstr("the wrong holder"),
+                         HasSubstr("observer-agrees: the observer has the wrong holder"),
+                         HasSubstr("step 2, break-streams"),
                          HasSubstr("run '" + file + "' --defect " + defect + " --seed 9\n")));
 }
 
@@ -94,7 +95,9 @@ TEST_F(FuzzCommand, EachEngineSavesAFindingThatRunShowsAgainAndGoesOn) {
     ASSERT_EQ(summary.at("findings").size(), 1);
     EXPECT_GT(summary["findings"][0].at("count"), 1);
     EXPECT_EQ(stalemate({"run", summary["findings"][0].at("scenario")}), 1);
-    EXPECT_THAT(out, HasSubstr(summary["findings"][0].at("message")));
+    ASSERT_GT(summary["findings"][0].at("story").size(), 4);
+    for (const std::string line : summary["findings"][0].at("story"))
+      EXPECT_THAT(out, HasSubstr(line));
   }
 }
 

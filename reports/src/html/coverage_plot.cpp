@@ -12,8 +12,8 @@ constexpr double plot_width = 1100;
 constexpr double height = 220;
 constexpr double plot_left = 45;
 constexpr double plot_right = plot_width - 30;
-constexpr double top = 14;
-constexpr double bottom = height - 26;
+constexpr double plot_top = 14;
+constexpr double plot_bottom = height - 26;
 constexpr double earliest_s = 0.01;
 
 }  // namespace
@@ -27,8 +27,8 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
                            std::log10(std::max(seconds, earliest_s) / earliest_s) / decades;
   };
   const auto y_of = [&](std::size_t probes) {
-    return bottom -
-           (bottom - top) * static_cast<double>(probes) / static_cast<double>(result.probes.size());
+    return plot_bottom - (plot_bottom - plot_top) * static_cast<double>(probes) /
+                             static_cast<double>(result.probes.size());
   };
 
   std::string svg;
@@ -44,10 +44,10 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
     svg += fmt::format(
         "<line class=\"rule\" x1=\"{0:.1f}\" x2=\"{0:.1f}\" y1=\"{1}\" y2=\"{2}\"/>"
         "<text class=\"middle\" x=\"{0:.1f}\" y=\"{3}\">{4:g}s</text>\n",
-        x_of(seconds), top, bottom, height - 8, seconds);
+        x_of(seconds), plot_top, plot_bottom, height - 8, seconds);
   }
 
-  std::string curve = fmt::format("M{} {}", plot_left, bottom);
+  std::string curve = fmt::format("M{} {}", plot_left, plot_bottom);
   std::string dots;
   std::size_t findings = 0;
   for (const fuzz::CoverageSample& sample : result.coverage) {

@@ -36,7 +36,6 @@ Accepted read_accepted(const std::filesystem::path& file) {
 }
 
 void write_accepted(const std::filesystem::path& file, const Accepted& accepted) {
-  using Json = nlohmann::ordered_json;
   const Json json{{"version", accepted_version}, {"accepted", accepted}};
   fuzz::write_file(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
+#include "json.hpp"
 #include "stalemate/fuzz/files.hpp"
 #include "stalemate/sim/plan/input_error.hpp"
 
@@ -12,7 +12,6 @@ namespace stalemate::reports {
 /// names the file.
 template <class Take>
 void read_json_file(const std::filesystem::path& file, int version, Take take) {
-  using Json = nlohmann::ordered_json;
   // Copying or printing a value recurses, and ours are never deeper than five.
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     if (depth > 20) throw sim::InputError("it is nested too deeply");

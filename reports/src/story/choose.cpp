@@ -165,9 +165,23 @@ std::vector<Fact> choose_facts(std::vector<Fact> facts, const CausalGraph& graph
   return chosen;
 }
 
-std::set<std::size_t> needed_steps(const sim::WorldType& world, const sim::Scenario& scenario,
-                                   const sim::Violation& violation) {
-  const sim::RunOptions options{.defects = scenario.defects, .skipped_invariants = scenario.skip};
+void drop_bystanders(std::vector<Fact>& facts, const Essence& essence) {
+  // Times and versions shift when steps are left out.
+  const auto shape_of = [](const Fact& fact) {
+    std::string words = fact.text;
+    std::erase_if(words, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return std::pair(fact.actor.process, std::move(words));
+  };
+  std::set<std::pair<Address, std::string>> essential;
+  for (const Fact& fact : essence.facts) essential.insert(shape_of(fact));
+  std::erase_if(facts, [&](const Fact& fact) {
+    return fact.keys.empty() && !essential.contains(shape_of(fact));
+  });
+}
+
+Essence essence_of(const sim::WorldType& world, const sim::Scenario& scenario,
+                   const sim::Violation& violation) {
+  sim::RunOptions options{.defects = scenario.defects, .skipped_invariants = scenario.skip};
   const auto is_the_same = [&](const sim::Violation& other) {
     return other.invariant == violation.invariant && other.what == violation.what &&
            other.keys == violation.keys;
@@ -190,7 +204,10 @@ std::set<std::size_t> needed_steps(const sim::WorldType& world, const sim::Scena
     }
     needed.insert(index);
   }
-  return needed;
+  sim::Trace trace;
+  options.trace = &trace;
+  sim::run(world, trial, options);
+  return {std::move(needed), facts_of(trace, violation)};
 }
 
 }  // namespace stalemate::reports

@@ -119,12 +119,15 @@ std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario
 
   Story story{.violation = *violation, .processes = trace.processes};
   for (const sim::TraceEvent& event : trace.events) story.events.push_back({event.time, event.to});
-  add_steps(story, trace, scenario.plan, needed_steps(world, scenario, *violation));
+  const Essence essence = essence_of(world, scenario, *violation);
+  add_steps(story, trace, scenario.plan, essence.steps);
+  std::vector<Fact> facts = facts_of(trace, *violation);
+  drop_bystanders(facts, essence);
 
   const CausalGraph graph(trace);
   const std::size_t room =
       std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size()));
-  add_facts(story, choose_facts(facts_of(trace, *violation), graph, *violation, room));
+  add_facts(story, choose_facts(std::move(facts), graph, *violation, room));
   join_lines(story, graph);
   add_records(story, trace);
   return story;
