@@ -27,7 +27,7 @@ function(stalemate_compile_options target)
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   # For scripts/common.sh, which lists the targets whose files do not compile as one unit.
   if(target IN_LIST STALEMATE_FILE_BY_FILE)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS OFF)
   endif()
   if(STALEMATE_SANITIZE)
     # Unoptimised, it builds sooner, and no bad access is optimised away.

@@ -1,5 +1,6 @@
 #include "stalemate/fuzz/campaign.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "stalemate/fuzz/engines.hpp"

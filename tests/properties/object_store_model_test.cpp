@@ -29,7 +29,7 @@ struct Entry {
 };
 using Entries = std::map<FullName, Entry>;
 
-struct Model {
+struct StoreModel {
   Entries entries;
   /// The two namespaces have taken one each.
   Version version = 2;
@@ -46,7 +46,7 @@ struct Edit {
   Version if_version = 0;
 };
 
-std::string_view apply_to(Model& model, const Edit& edit) {
+std::string_view apply_to(StoreModel& model, const Edit& edit) {
   const auto found = model.entries.find(edit.name);
   if (edit.op == Edit::Op::create) {
     if (edit.name.ns == "absent") return "not-found";
@@ -111,9 +111,9 @@ class Cluster {
     return reply ? "ok" : to_text(reply.error().code);
   }
 
-  Model listed() {
+  StoreModel listed() {
     const ObjectList list = *ask(ListObjects{kind});
-    Model model{.version = list.version};
+    StoreModel model{.version = list.version};
     for (const ObjectPtr& object : list.items) model.entries[object->key.name] = entry_of(*object);
     return model;
   }
@@ -158,7 +158,7 @@ class Cluster {
   }
 
   Task<> watch() {
-    Stream stream = rig_.client().open(servers_.front(), WatchObjects{kind, Model().version});
+    Stream stream = rig_.client().open(servers_.front(), WatchObjects{kind, StoreModel().version});
     while (const Answer message = co_await stream.next()) {
       const WatchEvent& event = *(*message)->as<WatchEvent>();
       cache_.erase(event.key().name);
@@ -184,8 +184,8 @@ class Cluster {
   Rig rig_;
 };
 
-struct Write : rc::state::Command<Model, Cluster> {
-  explicit Write(const Model& model)
+struct StoreWrite : rc::state::Command<StoreModel, Cluster> {
+  explicit StoreWrite(const StoreModel& model)
       : edit{*rc::gen::element(Edit::Op::create, Edit::Op::update, Edit::Op::update_status,
                                Edit::Op::remove),
              {*rc::gen::element<std::string>("one", "one", "two", "absent"),
@@ -200,9 +200,9 @@ struct Write : rc::state::Command<Model, Cluster> {
     edit.if_version = *rc::gen::element<Version>(0, 0, entry.version, entry.version - 1);
   }
 
-  void apply(Model& model) const override { apply_to(model, edit); }
-  void run(const Model& before, Cluster& cluster) const override {
-    Model after = before;
+  void apply(StoreModel& model) const override { apply_to(model, edit); }
+  void run(const StoreModel& before, Cluster& cluster) const override {
+    StoreModel after = before;
     RC_ASSERT(cluster.perform(edit) == apply_to(after, edit));
   }
   void show(std::ostream& out) const override {
@@ -215,11 +215,11 @@ struct Write : rc::state::Command<Model, Cluster> {
   Edit edit;
 };
 
-struct ListAndWatch : rc::state::Command<Model, Cluster> {
-  explicit ListAndWatch(const Model& /*model*/) {}
+struct ListAndWatch : rc::state::Command<StoreModel, Cluster> {
+  explicit ListAndWatch(const StoreModel& /*model*/) {}
 
-  void run(const Model& model, Cluster& cluster) const override {
-    const Model listed = cluster.listed();
+  void run(const StoreModel& model, Cluster& cluster) const override {
+    const StoreModel listed = cluster.listed();
     RC_ASSERT(listed.version == model.version);
     RC_ASSERT(listed.entries == model.entries);
     RC_ASSERT(cluster.watched() == model.entries);
@@ -229,8 +229,9 @@ struct ListAndWatch : rc::state::Command<Model, Cluster> {
 TEST(ObjectStoreModel, AnswersListsAndWatchesAgreeWithIt) {
   check_property(100, [] {
     Cluster cluster;
-    rc::state::check(Model(), cluster,
-                     rc::state::gen::execOneOfWithArgs<Write, Write, Write, ListAndWatch>());
+    rc::state::check(
+        StoreModel(), cluster,
+        rc::state::gen::execOneOfWithArgs<StoreWrite, StoreWrite, StoreWrite, ListAndWatch>());
   });
 }
 
