@@ -128,9 +128,10 @@ steps:
   - want: {worker: worker-1, lease: rare}
   - wait: 1s
   - expect: {table: claims, count: 1})"));
-  EXPECT_EQ(stalemate({"fuzz", "--from", file, "--runs", "200", "--seed", "1", "--only", "crash",
-                       "--shrink-budget", "0", "--out", scratch / "out", "--json"}),
-            1);
+  EXPECT_EQ(
+      stalemate({"fuzz", "--from", file, "--runs", "5000", "--stop-on-finding", "--seed", "1",
+                 "--only", "crash", "--shrink-budget", "0", "--out", scratch / "out", "--json"}),
+      1);
   EXPECT_THAT(text_of(json::parse(out)["findings"][0]["scenario"].get<std::string>()),
               AllOf(HasSubstr("lease: rare"), HasSubstr("crash:"), Not(HasSubstr("expect:"))));
 }
