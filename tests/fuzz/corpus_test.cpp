@@ -80,5 +80,14 @@ TEST_F(Corpus, MinimiseKeepsAnEntryThatFails) {
             read_corpus(world, scratch / "one", warn).at(0).plan);
 }
 
+TEST_F(Corpus, TheSeedCorpusPassesAndReachesNearlyEveryProbe) {
+  const sim::WorldType world = world::control_plane();
+  const auto reached = reach(world, STALEMATE_SOURCE_DIR "/corpus");
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  const auto hit = std::ranges::count_if(
+      world.probes, [&](const Probe* probe) { return reached.contains(std::string(probe->name)); });
+  EXPECT_GE(10 * hit, 9 * std::ssize(world.probes));
+}
+
 }  // namespace
 }  // namespace stalemate::fuzz
