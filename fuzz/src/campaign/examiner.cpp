@@ -10,6 +10,11 @@
 namespace stalemate::fuzz {
 namespace {
 
+// A mistake can make a run write without end, and such a run costs as much as thousands of others.
+// So a shrinking run may be little longer than the best so far, and all together have a limit too.
+constexpr EventNumber spare_events = 10'000;
+constexpr EventNumber events_for_a_shrinking_run = 500;
+
 double own_cpu_seconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
@@ -96,7 +101,7 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
   if (report.provisional) {
     send_(report);
     for (Sighting& sighting : report.sightings) {
-      if (!sighting.scenario_text.empty()) shrink_into(sighting, plan);
+      if (!sighting.scenario_text.empty()) shrink_into(sighting, plan, result.events);
     }
     report.provisional = false;
   }
@@ -111,11 +116,16 @@ void Examiner::attach(Sighting& sighting, const sim::Plan& plan) const {
   sighting.shape = shape_of(plan);
 }
 
-void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan) {
+void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan, EventNumber events) {
+  EventNumber spent = 0;
   const auto holds = [&](const sim::Plan& candidate) {
-    for (Failure& failure : failures_of(run(candidate))) {
+    if (spent / events_for_a_shrinking_run >= options_.shrink_budget) return false;
+    const sim::RunResult result = run(candidate, {.event_budget = 2 * events + spare_events});
+    spent += result.events;
+    for (Failure& failure : failures_of(result)) {
       if (failure.symptom != sighting.failure.symptom) continue;
       sighting.failure = std::move(failure);
+      events = result.events;
       return true;
     }
     return false;

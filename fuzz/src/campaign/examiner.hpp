@@ -33,7 +33,7 @@ class Examiner final : public Worker {
   RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
   std::string print(const sim::Plan& plan, std::string about = {}) const;
   void attach(Sighting& sighting, const sim::Plan& plan) const;
-  void shrink_into(Sighting& sighting, const sim::Plan& plan);
+  void shrink_into(Sighting& sighting, const sim::Plan& plan, EventNumber events);
 
   const sim::WorldType& world_;
   const CampaignOptions& options_;
