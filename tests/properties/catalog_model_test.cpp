@@ -6,7 +6,7 @@
 #include "stalemate/core/catalog/catalog.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
 
-namespace stalemate::test {
+namespace stalemate::test::catalog_model {
 namespace {
 
 using namespace core;
@@ -180,4 +180,4 @@ TEST(SnapshotProperties, AnyCatalogRoundTripsAndAnyDamageIsRefused) {
 }
 
 }  // namespace
-}  // namespace stalemate::test
+}  // namespace stalemate::test::catalog_model

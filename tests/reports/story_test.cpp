@@ -1,7 +1,9 @@
 #include "stalemate/reports/story.hpp"
 
 #include <regex>
+#include <sstream>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "stalemate/cli/command_line.hpp"
