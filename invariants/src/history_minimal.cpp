@@ -32,11 +32,13 @@ class HistoryMinimal : public Oracle {
     const core::Uid set = created.controller_uid();
     const core::PodTemplate& data = revision_spec(created).data;
     const core::ObjectsByName& all = objects().store->of_kind(core::revision_kind);
+    std::size_t twins = 0;
     for (auto entry = all.lower_bound({created.ns(), ""});
          entry != all.end() && entry->first.ns == created.ns(); ++entry) {
       const ObjectPtr& twin = entry->second;
       if (twin->uid == created.uid || !lives_under(twin, set) ||
-          revision_spec(*twin).data != data || was_adopted(*twin) || met_real_collision(set)) {
+          revision_spec(*twin).data != data || was_adopted(*twin) ||
+          ++twins <= real_collisions(set)) {
         continue;
       }
       referee().report({.what = "a set got a second revision of one template",
@@ -51,13 +53,18 @@ class HistoryMinimal : public Oracle {
            revision.controller_uid();
   }
 
-  /// After a real collision a template hashes to a new name, so a lagging cache can hide its twin.
-  bool met_real_collision(core::Uid set) const {
-    return std::ranges::any_of(objects().attempts_of(set), [&](const auto& attempt) {
-      return std::ranges::any_of(objects().states_of(attempt.key), [&](const ObjectPtr& holder) {
-        return holder && (!lives_under(holder, set) || revision_spec(*holder).data != attempt.data);
-      });
-    });
+  /// Each real collision gives a template one more name, under which a lagging cache can hide a
+  /// twin.
+  std::size_t real_collisions(core::Uid set) const {
+    std::set<core::ObjectKey> names;
+    for (const ledger::RevisionAttempt& attempt : objects().attempts_of(set)) {
+      for (const ObjectPtr& holder : objects().states_of(attempt.key)) {
+        if (holder && (!lives_under(holder, set) || revision_spec(*holder).data != attempt.data)) {
+          names.insert(attempt.key);
+        }
+      }
+    }
+    return names.size();
   }
 
   /// Trouble with writing pods is no reason to let history grow.

@@ -23,7 +23,7 @@ constexpr int most_cost = 12;
 constexpr std::size_t context_length = 9;
 /// A cache is always this far behind.
 constexpr Duration ordinary_lag = 50ms;
-constexpr EventNumber trial_events = 2'000'000;
+constexpr EventNumber trial_events = 300'000;
 
 bool is_read(const Fact& fact) {
   return fact.kind == Kind::read || fact.kind == Kind::stale_read;

@@ -4,6 +4,13 @@
 
 namespace stalemate::reports {
 
+namespace {
+
+/// Keeps the work in proportion to the trace when a cache has thousands of keys.
+constexpr std::size_t most_keys_in_a_search = 100;
+
+}  // namespace
+
 void Copies::on_change(const sim::TraceEvent& event, const sim::TraceNote& change) {
   if (change.source_table.empty()) {
     sources_[{change.table, change.key}].emplace_back(event.time, change.text);
@@ -16,11 +23,13 @@ std::vector<Lag> Copies::lags_in(const sim::TraceEvent& event, const sim::TraceN
   std::vector<Lag> lags;
   // A read with no record is a search of all the keys that start with its own.
   const bool search = read.text.empty();
+  std::size_t looked_at = 0;
   for (auto source = sources_.lower_bound({read.source_table, read.key}); source != sources_.end();
        ++source) {
     const auto& [table, key] = source->first;
     if (table != read.source_table || !(search ? key.starts_with(read.key) : key == read.key))
       break;
+    if (++looked_at > most_keys_in_a_search) break;
     const auto held = copies_.find({event.to, event.incarnation, source->first});
     const std::string copy = held != copies_.end() ? held->second : "";
     const Versions& versions = source->second;

@@ -16,6 +16,8 @@ using sim::TraceEvent;
 using sim::TraceNote;
 
 constexpr std::size_t most_names_in_a_run = 3;
+/// Reads far outnumber the other facts, so those of a long run count only near its end.
+constexpr EventNumber events_with_reads = 10'000;
 
 std::string_view last_word(std::string_view text) {
   return text.substr(text.rfind(' ') + 1);
@@ -23,7 +25,8 @@ std::string_view last_word(std::string_view text) {
 
 class FactFinder {
  public:
-  FactFinder(const sim::Trace& trace, const sim::Violation& violation) : keys_(violation.keys) {
+  FactFinder(const sim::Trace& trace, const sim::Violation& violation)
+      : keys_(violation.keys), last_event_(trace.events.size()) {
     for (const sim::TraceCall& call : trace.calls) {
       if (call.delivered != 0) by_delivery_[call.delivered] = &call;
       // A relayed call's failure shows in the answer to the first, and a user's in its step.
@@ -55,7 +58,7 @@ class FactFinder {
         if (note.source_table.empty() || !keys_of(note.table, note.key).empty())
           take_write(event, note);
       } else if (note.kind == TraceNote::Kind::read) {
-        take_read(task, event, note);
+        if (event.number + events_with_reads > last_event_) take_read(task, event, note);
       } else if (event.to != sim::user_address) {
         add({Kind::remark, task, note.text, {}, false, keys_of(note.table, note.key)}, event);
       }
@@ -150,6 +153,7 @@ class FactFinder {
   }
 
   const std::vector<std::string>& keys_;
+  EventNumber last_event_;
   std::map<EventNumber, const sim::TraceCall*> by_delivery_;
   std::map<EventNumber, const sim::TraceCall*> by_failure_;
   Copies copies_;
