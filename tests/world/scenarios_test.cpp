@@ -15,10 +15,18 @@ std::vector<std::filesystem::path> scenario_files() {
   return find_scenario_files(STALEMATE_SOURCE_DIR "/scenarios");
 }
 
-/// Nearly always none, since a warning means that a scenario may test less than it says.
-std::string intended_warning(const Scenario& scenario) {
-  if (scenario.name != "settle-drops-waiting-faults") return "";
-  return "warning at step 3: crash never started: the call in 'after' did not come\n";
+// This one is not a file, because its warning is the point.
+TEST(Settling, AProcessThatComesBackTriggersNoWaitingFault) {
+  const RunResult result = test::play(built_in_world(), R"(
+world: {clusters: {dc1: {agents: [n1]}}}
+steps:
+  - run-job: {job: web, min-healthy: 1s, deadline: 8s}
+  - crash: {process: n1-client}
+  - crash: {process: scheduler, after: {process: n1-client}}
+  - settle
+  - expect: {table: deployments, where: {status: successful}, count: 1})");
+  EXPECT_EQ(test::complaints(result),
+            "warning at step 3: crash never started: the call in 'after' did not come\n");
 }
 
 class Scenarios : public ::testing::TestWithParam<std::filesystem::path> {};
@@ -27,7 +35,7 @@ TEST_P(Scenarios, PassAndPrintAsTheyRead) {
   const Scenario scenario = read_scenario(GetParam(), built_in_world());
   for (std::uint64_t seed = scenario.plan.seed; seed < scenario.plan.seed + 3; ++seed) {
     const RegressionResult result = run_regression(built_in_world(), scenario, seed);
-    EXPECT_EQ(test::complaints(result.run), intended_warning(scenario)) << "seed " << seed;
+    EXPECT_EQ(test::complaints(result.run), "") << "seed " << seed;
     EXPECT_THAT(result.uncaught, ::testing::IsEmpty()) << "seed " << seed;
   }
   EXPECT_TRUE(parse_scenario(print_scenario(scenario), built_in_world()) == scenario);
