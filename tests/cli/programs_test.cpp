@@ -103,13 +103,14 @@ TEST_F(Programs, ThePlainFuzzTargetTakesLibFuzzersFlagsAndSeesTheCoresEdges) {
   const std::string defect = "revision-duplicate-on-stale-cache";
   scratch.write("corpus/seed.yaml", text_of(scenario));
   EXPECT_EQ(wait_for(start({fuzz_target, "-runs=20", "-seed=1", "corpus"})), 0) << log();
-  EXPECT_THAT(log(), testing::ContainsRegex("#20\tDONE +cov: [0-9]{3}"));
+  // Under ASan, libFuzzer runs some inputs again to look for leaks, and so may pass its limit.
+  EXPECT_THAT(log(), testing::ContainsRegex("#2[0-9]\tDONE +cov: [0-9]{3}"));
   EXPECT_GT(names_in_folder(scratch / "corpus").size(), 1);
 
   EXPECT_EQ(wait_for(start(
                 {fuzz_target, "-runs=40", "-seed=1", "--defect=" + defect, "--out=out", "corpus"})),
             1);
-  EXPECT_THAT(log(), HasSubstr("#40\tDONE"));
+  EXPECT_THAT(log(), testing::ContainsRegex("#4[0-9]\tDONE"));
   EXPECT_EQ(wait_for(start({command, "run", "out/findings"})), 1);
   EXPECT_THAT(log(), HasSubstr("history-minimal"));
 
