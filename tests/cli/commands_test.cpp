@@ -80,14 +80,14 @@ steps: [expect: {table: stamps, where: {name: "<b>"}, count: 1}])");
 TEST_F(FuzzCommand, EachEngineSavesAFindingThatRunShowsAgainAndGoesOn) {
   for (const std::string engine : {"swarm", "libfuzzer"}) {
     if (engine == "libfuzzer" && !fuzz::has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
-    EXPECT_EQ(stalemate({"fuzz", "--engine", engine, "--runs", "200", "--seed", "1", "--jobs", "2",
+    EXPECT_EQ(stalemate({"fuzz", "--engine", engine, "--runs", "2000", "--seed", "1", "--jobs", "2",
                          "--defect", defect, "--out", scratch / engine, "--json"}),
               1);
     const json summary = json::parse(out);
     EXPECT_EQ(summary, json::parse(text_of(scratch / engine / "summary.json")));
     EXPECT_THAT(names_in_folder(scratch / engine),
                 testing::IsSupersetOf({"findings", "index.html", "junit.xml"}));
-    EXPECT_EQ(summary.at("runs"), 200);
+    EXPECT_EQ(summary.at("runs"), 2000);
     EXPECT_EQ(summary.at("probes").at("total"), 2);
     for (const char* key : {"events", "mean_steps", "simulated_s", "cpu_s"}) {
       EXPECT_GT(summary.at(key), 0) << key;
