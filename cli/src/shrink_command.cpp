@@ -35,6 +35,7 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
   scenario.plan = fuzz::shrink(world, scenario.plan, holds, flags.budget);
   // What is left shows this one failure, and may no longer guard against anything else.
   scenario.catches.clear();
+  scenario.catches_mutants.clear();
   if (scenario.name == std::filesystem::path(flags.file).stem()) scenario.name.clear();
 
   if (flags.out.empty()) {

@@ -53,6 +53,12 @@ class Encoder {
   void put(const std::shared_ptr<const T>& pointer) {
     put(*pointer);
   }
+  template <class T>
+  void put(const std::optional<T>& maybe) {
+    put(maybe.has_value());
+    if (maybe) put(*maybe);
+  }
+
   template <std::ranges::sized_range Items>
   void put(const Items& items) {
     put(std::ranges::size(items));
@@ -119,6 +125,13 @@ class Decoder {
     get(value);
     pointer = std::make_shared<const T>(std::move(value));
   }
+  template <class T>
+  void get(std::optional<T>& maybe) {
+    bool present = false;
+    get(present);
+    if (present) get(maybe.emplace());
+  }
+
   template <class T>
   void get(std::vector<T>& items) {
     for (std::size_t left = get_length(); left > 0 && !failed_; --left) get(items.emplace_back());

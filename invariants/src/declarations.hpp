@@ -18,6 +18,7 @@ extern const Declaration no_leaked_resources;
 extern const Declaration versions_track_change;
 extern const Declaration no_going_back;
 extern const Declaration refusal_changes_nothing;
+extern const Declaration requests_honoured;
 extern const Declaration goes_quiet;
 extern const Declaration members_match_catalog;
 extern const Declaration workloads_registered;

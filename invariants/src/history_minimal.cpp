@@ -17,7 +17,7 @@ class HistoryMinimal : public Oracle {
     auto revisions = objects().by_controller(core::revision_kind);
     auto pods = objects().by_controller(core::pod_kind);
     for (const auto& [name, set] : objects().store->of_kind(core::stateful_set_kind)) {
-      if (!set->deleted) check_limit(*set, revisions[set->uid], pods[set->uid]);
+      if (!objects().is_doomed(*set)) check_limit(*set, revisions[set->uid], pods[set->uid]);
     }
   }
 

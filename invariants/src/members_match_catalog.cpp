@@ -14,7 +14,8 @@ class MembersMatchCatalog : public ClusterOracle {
   void at_rest() override {
     for (const auto& [name, cluster] : ledger().clusters) {
       if (any_hindered(cluster.servers)) continue;
-      for (const auto& [node, agent] : cluster.agents) {
+      for (const auto& [agent_name, agent] : cluster.agents) {
+        const std::string node = agent.node();
         if (conditions().hinders(agent.process)) continue;
         if (agent.joined) {
           check_listed(cluster, node, agent.identity);
@@ -22,6 +23,7 @@ class MembersMatchCatalog : public ClusterOracle {
           report("a member that left is still listed", cluster, node, "no such node");
         }
       }
+      for (const auto& [node, member] : *cluster.members) check_gossip(cluster, node, member);
       for (const auto& [key, node] : cluster.catalog->nodes) {
         if (key.peer.empty() && cluster.is_managed(key.name)) check_known(cluster, key.name);
       }
@@ -43,6 +45,13 @@ class MembersMatchCatalog : public ClusterOracle {
                        : fmt::format("{}, liveness {}, in {}", node->describe(),
                                      liveness != nullptr ? to_text(liveness->status) : "missing",
                                      cluster.name)});
+  }
+
+  void check_gossip(const ClusterLedger& cluster, const std::string& name,
+                    const core::Member& member) {
+    const AgentLedger* agent = cluster.agent_of(name);
+    if (member.state != MemberState::alive || (agent != nullptr && agent->node() == name)) return;
+    report("gossip calls a name alive that no agent has", cluster, name, "the member failed");
   }
 
   void check_listed(const ClusterLedger& cluster, const std::string& name,
@@ -71,11 +80,10 @@ class MembersMatchCatalog : public ClusterOracle {
   /// For an agent that a fault keeps down, gossip's word counts, once the leader has had time to
   /// hear it. One that is running may be writing its node again.
   void check_known(const ClusterLedger& cluster, const std::string& name) {
-    const AgentLedger* agent = core::find_in(cluster.agents, name);
-    if (agent != nullptr && (ledger().is_running(agent->process) ||
-                             referee().now() < agent->member_changed + hearing_time)) {
-      return;
-    }
+    const AgentLedger* agent = cluster.agent_of(name);
+    const Instant* changed = core::find_in(cluster.member_changed, name);
+    if (agent != nullptr && agent->node() == name && ledger().is_running(agent->process)) return;
+    if (changed != nullptr && referee().now() < *changed + hearing_time) return;
     const core::Member* member = core::find_in(*cluster.members, name);
     const core::Check* liveness = cluster.liveness_of(name);
     if (member == nullptr || member->state == MemberState::left) {

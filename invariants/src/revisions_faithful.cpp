@@ -16,7 +16,7 @@ class RevisionsFaithful : public Oracle {
     auto revisions = objects->by_controller(core::revision_kind);
     auto pods = objects->by_controller(core::pod_kind);
     for (const auto& [name, set] : objects->store->of_kind(core::stateful_set_kind)) {
-      if (set->deleted) continue;
+      if (objects->is_doomed(*set)) continue;
       referee().premise_held();
       const core::StatefulSetStatus& status = set_status(*set);
       const ObjectPtr update = follow(*set, "a set's update revision", *set, status.update_revision,

@@ -1,3 +1,4 @@
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/format.h>
 
 #include "support/clusters.hpp"
@@ -9,7 +10,8 @@ namespace {
 struct Registration {
   std::string allocation;
   core::FullName service;
-  std::set<std::string> targets;
+  /// Each check's probe target and name.
+  std::set<std::pair<std::string, std::string>> checks;
 
   auto operator<=>(const Registration&) const = default;
 };
@@ -17,14 +19,21 @@ struct Registration {
 /// With how many there are of each.
 using Registrations = std::map<Registration, int>;
 
+std::string name_at_runtime(const core::Allocation& allocation, const core::CheckSpec& check) {
+  std::string name = check.name;
+  boost::replace_all(name, core::task_name_variable, check.task);
+  boost::replace_all(name, core::job_name_variable, allocation.job.name);
+  return name;
+}
+
 void add_wanted(const AllocationLedger& allocation, Registrations& wanted) {
   std::map<std::pair<std::string_view, std::string_view>, Registration> services;
   for (const core::CheckSpec& check : allocation.group().checks) {
-    if (!check.task.empty() && !allocation.tasks.at(check.task).running.latest()) continue;
+    if (!check.task.empty() && !allocation.tasks.at(check.task).running()) continue;
     Registration& service = services[{check.task, check.service}];
     service.allocation = allocation.stored.id;
     service.service = {allocation.stored.job.ns, check.service};
-    service.targets.insert(check.target);
+    service.checks.emplace(check.target, name_at_runtime(allocation.stored, check));
   }
   for (const auto& [owner, service] : services) ++wanted[service];
 }
@@ -45,7 +54,7 @@ class WorkloadsRegistered : public ClusterOracle {
         if (allocation.should_run()) add_wanted(allocation, wanted[allocation.stored.agent]);
       }
       for (const auto& [node, agent] : cluster.agents) {
-        if (!conditions().hinders(agent.process)) compare(agent, wanted[agent.identity.name]);
+        if (!conditions().hinders(agent.process)) compare(agent, wanted[node]);
       }
     }
   }
@@ -57,7 +66,7 @@ class WorkloadsRegistered : public ClusterOracle {
       if (service.allocation.empty()) continue;
       Registration registration{service.allocation, {service.ns, service.service}};
       for (const core::CheckDefinition& check : service.checks)
-        registration.targets.insert(check.target);
+        registration.checks.emplace(check.target, check.name);
       ++found[registration];
     }
     for_each_pair(wanted, found, [&](const Registration& entry, const int* should, const int* is) {
@@ -66,7 +75,7 @@ class WorkloadsRegistered : public ClusterOracle {
       referee().premise_held();
       if (should != nullptr && is != nullptr && *should == *is) return;
       const std::string text =
-          fmt::format("service {} with {} checks", entry.service.text(), entry.targets.size());
+          fmt::format("service {} with {} checks", entry.service.text(), entry.checks.size());
       referee().report(
           {.what = is == nullptr ? "a running workload's service or check is not registered"
                                  : "a service is registered that no running workload has",

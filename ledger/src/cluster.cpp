@@ -27,10 +27,10 @@ AgentLedger* ClusterLedger::note_write(const std::string& peer, const std::strin
                                        bool by_user) {
   announced_sizes = sizes();
   if (!peer.empty()) return nullptr;
-  const auto agent = agents.find(fold_case(node));
-  if (agent == agents.end()) return nullptr;
+  const auto agent = agents_by_node.find(fold_case(node));
+  if (agent == agents_by_node.end()) return nullptr;
   if (by_user) since_rest.written_nodes.insert(agent->first);
-  return &agent->second;
+  return agent->second;
 }
 
 void ClusterLedger::record(const ChangeOf<core::Node>& change, bool by_user) {
@@ -66,15 +66,53 @@ void ClusterLedger::record(const ChangeOf<core::Check>& change, bool by_user) {
   }
 }
 
+void ClusterLedger::note_end(const core::Peering& peering) {
+  if (peering.state == core::PeeringState::active) return;
+  since_rest.unpeered = true;
+  ended_peerings[peering.peer] = std::max(ended_peerings[peering.peer], peering.generation);
+}
+
+void ClusterLedger::record(const ChangeOf<core::Peering>& change) {
+  since_rest.peered = true;
+  if (change.before != nullptr) note_end(*change.before);
+  note_end(*change.after);
+}
+
 void ClusterLedger::record_restore() {
-  since_rest.restored = ever_restored = true;
+  since_rest.restored = true;
+  ++restores;
   announced_sizes = sizes();
+  for (auto& [agent_name, agent] : agents) doubt_strays(agent);
+  for (const auto& [peer, peering] : catalog->peerings) note_end(peering);
+}
+
+void ClusterLedger::doubt_strays(AgentLedger& agent) const {
+  for (const auto& [key, instance] : core::entries_on(catalog->instances, {"", agent.node()})) {
+    if (!is_leaders(instance) && !agent.services.contains({key.ns, key.id}))
+      agent.doubted_instances.insert({key.ns, key.id});
+  }
+  for (const auto& [key, check] : core::entries_on(catalog->checks, {"", agent.node()})) {
+    if (!is_leaders(check) && !agent.has_check({key.ns, key.id}))
+      agent.doubted_checks.insert({key.ns, key.id});
+  }
+}
+
+void ClusterLedger::record_rename(AgentLedger& agent, std::string node) {
+  since_rest.unsteady_members.insert({agent.node(), fold_case(node)});
+  agent.identity.name = std::move(node);
+  agents_by_node[agent.node()] = &agent;
+  doubt_strays(agent);
+}
+
+const AgentLedger* ClusterLedger::agent_of(const std::string& folded_name) const {
+  AgentLedger* const* agent = core::find_in(agents_by_node, folded_name);
+  return agent != nullptr ? *agent : nullptr;
 }
 
 void ClusterLedger::record(AgentLedger& agent, const ChangeOf<core::LocalService>& change,
                            Instant now) {
   const FullName key = change.latest()->key();
-  const core::NodeKey node{"", fold_case(agent.identity.name)};
+  const core::NodeKey node{"", agent.node()};
   if (change.after != nullptr) {
     // What the catalog has before the agent wants it may be on its way out already.
     if (change.before == nullptr && catalog->instances.contains({node, key.ns, key.name})) {

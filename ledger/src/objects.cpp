@@ -91,7 +91,14 @@ std::map<Uid, std::vector<ObjectPtr>> ObjectLedger::by_controller(std::string_vi
   return groups;
 }
 
+bool ObjectLedger::is_in_deleted_namespace(const Object& object) const {
+  const ObjectPtr space = store->find({core::namespace_kind, {"", object.ns()}});
+  return space && space->deleted;
+}
+
 Address ObjectLedger::holder_of(const Object& object, std::string_view finalizer) const {
+  if (object.key.kind == core::namespace_kind && finalizer == core::namespace_finalizer)
+    return namespace_controller;
   if (finalizer == core::orphan_finalizer || finalizer == core::foreground_finalizer) {
     return collector;
   }

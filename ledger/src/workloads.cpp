@@ -2,39 +2,43 @@
 
 namespace stalemate::ledger {
 
+using core::TaskPhase;
+
 void WorkloadLedger::record(const core::Job& job, Instant now) {
-  JobLedger& entry = jobs[job.spec.name];
-  if (entry.stored.version != job.version) entry.progressed = now;
-  for (const core::Allocation& earlier : entry.stored.allocations) {
+  core::Job& stored = jobs[job.spec.name];
+  for (const core::Allocation& earlier : stored.allocations)
     allocations.at(earlier.id).wanted = false;
-  }
   for (const core::Allocation& allocation : job.allocations) {
     const auto [slot, is_new] = allocations.try_emplace(allocation.id, allocation, now);
     AllocationLedger& known = slot->second;
     if (is_new) {
-      for (const core::TaskSpec& task : known.group().tasks) known.tasks[task.name];
+      for (const core::TaskSpec& task : known.group().tasks) known.tasks[task.name].spec = task;
       for (const core::CheckSpec& check : known.group().checks) known.checks[check.target];
     }
-    if (allocation.version == job.version && allocation.health == core::Health::healthy &&
-        known.stored.health != core::Health::healthy) {
-      entry.progressed = now;
-    }
+    if (allocation.round != known.stored.round) known.restarted_since_rest = true;
     known.stored = allocation;
     known.wanted = true;
   }
-  entry.stored = job;
+  stored = job;
 }
 
-void WorkloadLedger::record(const ChangeOf<core::TaskState>& change, bool by_user, Instant now) {
-  const core::TaskState& state = *change.latest();
-  AllocationLedger& allocation = allocations.at(state.allocation);
-  AllocationLedger::Task& task = allocation.tasks[state.task];
-  task.running.set(now, change.after != nullptr && state.running);
-  if (!by_user) return;
-  task.exited_since_rest = task.ever_exited = true;
-  for (const core::TaskSpec& spec : allocation.group().tasks) {
-    if (spec.name == state.task && state.run >= spec.restarts) allocation.failed = true;
+void WorkloadLedger::record(const ChangeOf<core::TaskState>& change, Instant now) {
+  AllocationLedger& allocation = allocations.at(change.latest()->allocation);
+  TaskLedger& task = allocation.tasks.at(change.latest()->task);
+  if (change.after == nullptr) {
+    task.state.reset();
+    return;
   }
+  const core::TaskState& state = task.state.emplace(*change.after);
+  allocation.ever_ran = true;
+  task.changes.push_back(now);
+  task.finished = state.phase == TaskPhase::succeeded && !task.keeps_running();
+  task.up.set(now, task.running() || task.finished);
+  if (task.running() || task.finished || state.phase == TaskPhase::stopped) return;
+
+  task.exited_since_rest = true;
+  task.spent = state.attempt.run >= task.spec.restarts;
+  if (task.spent && !task.follows_stop()) allocation.failed = true;
 }
 
 void WorkloadLedger::record(const core::Verdict& verdict) {
@@ -51,8 +55,13 @@ void WorkloadLedger::record_registration(const core::LocalService& service, bool
 }
 
 void WorkloadLedger::on_rest() {
-  std::erase_if(allocations, [](const auto& entry) { return !entry.second.wanted; });
+  // A check that is skipped may have let an unwanted task linger, and then it is still on record.
+  std::erase_if(allocations, [](const auto& entry) {
+    const auto lingers = [](const auto& task) { return task.second.state.has_value(); };
+    return !entry.second.wanted && std::ranges::none_of(entry.second.tasks, lingers);
+  });
   for (auto& [id, allocation] : allocations) {
+    allocation.restarted_since_rest = false;
     for (auto& [name, task] : allocation.tasks) task.exited_since_rest = false;
   }
 }

@@ -1,6 +1,6 @@
 // Breaches in the catalog, membership, snapshots and peering.
 #include "invariants/breach.hpp"
-#include "stalemate/core/catalog/api.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 
 namespace stalemate::test {
 namespace {

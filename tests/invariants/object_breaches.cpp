@@ -1,6 +1,6 @@
 // Breaches in the object store, its controllers and the cloud.
 #include "invariants/breach.hpp"
-#include "stalemate/core/objects/api.hpp"
+#include "stalemate/records/object_requests.hpp"
 
 namespace stalemate::test {
 namespace {

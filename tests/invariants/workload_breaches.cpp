@@ -1,6 +1,6 @@
 // Breaches in jobs, their registration and their health.
 #include "invariants/breach.hpp"
-#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/records/agent_requests.hpp"
 
 namespace stalemate::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "stalemate/core/catalog/api.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 
 namespace stalemate::test {
 

@@ -32,12 +32,13 @@ Register with_defaults(Register request) {
   return request;
 }
 
-Status validate(const Register& request, const CatalogTables& tables) {
+Status validate(const Register& request, const Catalog& catalog) {
+  const CatalogTables& tables = catalog.tables();
   const Node& node = request.node;
   const auto invalid = [](std::string reason) { return Error{Code::invalid, std::move(reason)}; };
   if (node.name.empty()) return invalid("a registration needs a node");
   if (node.address.empty() && !request.skip_node_update) return invalid("a node needs an address");
-  if (!node.peer.empty() && !tables.peerings.contains(node.peer)) {
+  if (!node.peer.empty() && catalog.active_peering(node.peer) == nullptr) {
     return invalid("there is no peering with " + node.peer);
   }
   const std::optional<Instance>& instance = request.instance;
@@ -90,8 +91,12 @@ Status Catalog::check_identity(const Node& node, Herald herald) const {
 Status Catalog::apply_register(const Register& given, Herald herald) {
   Register request = with_defaults(given);
   Node& node = request.node;
-  const bool writes_node = !request.skip_node_update || !tables_.nodes.contains(node.key());
-  if (Status valid = validate(request, tables_); !valid) return valid;
+  const Node* listed = find_in(tables_.nodes, node.key());
+  if (request.node_created != 0 &&
+      (listed == nullptr || listed->stamps.created != request.node_created))
+    return Done{};
+  const bool writes_node = !request.skip_node_update || listed == nullptr;
+  if (Status valid = validate(request, *this); !valid) return valid;
   if (writes_node) {
     if (Status allowed = check_identity(node, herald); !allowed) return allowed;
   }
@@ -125,6 +130,23 @@ void Catalog::apply_deregister(const Deregister& request, Herald herald) {
   }
 }
 
+void Catalog::apply_peering(const WritePeering& request, Herald herald) {
+  const Peering* stored = find_in(tables_.peerings, request.peering.peer);
+  if (stored != nullptr && stored->generation >= request.peering.generation) return;
+  TableWriter(tables_, next_index(), herald).put(request.peering);
+}
+
+Status Catalog::apply_end(const EndPeering& request, Herald herald) {
+  const Peering* active = active_peering(request.peer);
+  if (active == nullptr || request.generation.value_or(active->generation) != active->generation) {
+    return Error{Code::not_found, "there is no such peering with " + request.peer};
+  }
+  Peering ended = *active;
+  ended.state = request.state;
+  TableWriter(tables_, next_index(), herald).put(ended);
+  return Done{};
+}
+
 Status Catalog::apply_restore(const RestoreSnapshot& request, Herald herald) {
   Result<CatalogTables> loaded = load_snapshot(*request.bytes);
   if (!loaded) {
@@ -146,10 +168,11 @@ Answer Catalog::apply(const Message& command, LogIndex /*index*/, Herald herald)
   if (const auto* request = command.as<RestoreSnapshot>()) {
     return to_answer(apply_restore(*request, herald));
   }
+  if (const auto* request = command.as<EndPeering>()) return to_answer(apply_end(*request, herald));
   if (const auto* removal = command.as<Deregister>()) {
     apply_deregister(*removal, herald);
   } else if (const auto* request = command.as<WritePeering>()) {
-    TableWriter(tables_, next_index(), herald).put(request->peering);
+    apply_peering(*request, herald);
   } else {
     const SetExport& change = *command.as<SetExport>();
     Export entry = change.entry;

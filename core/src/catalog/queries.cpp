@@ -3,9 +3,17 @@
 
 namespace stalemate::core {
 
+const Check* Catalog::liveness_of(const NodeKey& node) const {
+  return find_in(tables_.checks, {node, std::string(default_namespace), fold_case(liveness_check)});
+}
+
+const Peering* Catalog::active_peering(const std::string& peer) const {
+  const Peering* peering = find_in(tables_.peerings, peer);
+  return peering != nullptr && peering->state == PeeringState::active ? peering : nullptr;
+}
+
 bool Catalog::guards_name(const NodeKey& node) const {
-  const Check* liveness =
-      find_in(tables_.checks, {node, std::string(default_namespace), fold_case(liveness_check)});
+  const Check* liveness = liveness_of(node);
   return liveness != nullptr && liveness->status != CheckStatus::critical;
 }
 

@@ -15,11 +15,15 @@ struct CatalogServer::Duties {
     start_importers();
   }
 
+  /// Each importer serves one state of its peering, and is replaced when that changes.
   void start_importers() {
     for (const auto& [peer, peering] : leader.tables().peerings) {
       // A snapshot of one of its peers gives a cluster a peering with itself.
       if (peer == config.cluster) continue;
-      importers.try_emplace(peer, leader, config.cluster, peer, tracker[peer]);
+      const Importer* present = find_in(importers, peer);
+      if (present != nullptr && present->peering() == peering) continue;
+      importers.erase(peer);
+      importers.try_emplace(peer, leader, config.cluster, peering, tracker[peer]);
     }
   }
 
@@ -47,6 +51,7 @@ CatalogServer::CatalogServer(Process& process, ServerConfig config, Defects defe
   serve_write<Register>();
   serve_write<Deregister>();
   serve_write<WritePeering>();
+  serve_write<EndPeering>();
   serve_write<SetExport>();
   serve_write<RestoreSnapshot>();
   process.serve<GetNode>(std::bind_front(&CatalogServer::get_node, this));
@@ -65,7 +70,7 @@ void CatalogServer::on_applied(const Message& command, const Answer& outcome) {
   if (!duties_ || !outcome) return;
   // All that the duties remember, of what they have written and sent, is void after a restore.
   if (command.as<RestoreSnapshot>() != nullptr) restart_duties();
-  if (command.as<WritePeering>() != nullptr) duties_->start_importers();
+  if (command.subject().kind == peering_kind) duties_->start_importers();
 }
 
 void CatalogServer::restart_duties() {
@@ -104,7 +109,7 @@ Task<Result<SnapshotBytes>> CatalogServer::save(SaveSnapshot /*request*/) {
 Task<> CatalogServer::serve_peer(Subscribe request, Stream stream) {
   if (duties_) {
     duties_->sessions.spawn(
-        export_to(duties_->leader, std::move(request.peer), std::move(stream), duties_->tracker));
+        export_to(duties_->leader, std::move(request), std::move(stream), duties_->tracker));
   } else {
     stream.close({Code::unavailable, "this server is not the leader"});
   }

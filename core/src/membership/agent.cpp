@@ -109,13 +109,13 @@ std::vector<ListedCheck> Agent::checks_of(const std::string& allocation) const {
   for (const auto& [key, service] : state_.services) {
     if (service.allocation != allocation) continue;
     for (const CheckDefinition& check : service.checks)
-      listed.push_back({check, state_.status_of(check)});
+      listed.push_back({check, state_.status_of(check), service.service});
   }
   return listed;
 }
 
 Task<> Agent::follow_probes() {
-  Stream stream = process_.open(config_.machine, WatchProbes{config_.self.name});
+  Stream stream = process_.open(config_.machine, WatchProbes{config_.machine_name});
   while (const Answer message = co_await stream.next()) {
     for (const auto& [target, status] : (*message)->as<ProbeResults>()->results) {
       state_.probes[target] = status;

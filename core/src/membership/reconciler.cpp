@@ -100,13 +100,8 @@ Task<> MemberReconciler::work(Round* round) {
   woken_.notify();
 }
 
-const Check* MemberReconciler::liveness_of(const std::string& name) const {
-  return find_in(leader_.tables().checks,
-                 {{"", name}, std::string(default_namespace), fold_case(liveness_check)});
-}
-
 bool MemberReconciler::is_managed(const Node& node) const {
-  return node.has_agent || liveness_of(fold_case(node.name)) != nullptr;
+  return node.has_agent || leader_.catalog.liveness_of(node.key()) != nullptr;
 }
 
 Task<Status> MemberReconciler::reconcile(std::string name) {
@@ -118,7 +113,7 @@ Task<Status> MemberReconciler::reconcile(std::string name) {
   const Node* node = find_in(leader_.tables().nodes, {"", name});
   if (node == nullptr || !is_managed(*node)) co_return Done{};
   if (member != nullptr && member->state == MemberState::failed) {
-    const Check* check = liveness_of(name);
+    const Check* check = leader_.catalog.liveness_of(node->key());
     if (check != nullptr && check->status == CheckStatus::critical) co_return Done{};
     leader_.process.reach(probe::member_marked_failed);
     co_return co_await mark_dead(*node);
@@ -127,10 +122,13 @@ Task<Status> MemberReconciler::reconcile(std::string name) {
   co_return co_await leader_.write(Deregister{.node = name, .node_created = node->stamps.created});
 }
 
+// If the node has been renamed meanwhile, this must not bring its old name back.
 Task<Status> MemberReconciler::mark_dead(Node node) {
+  const CatalogIndex created = node.stamps.created;
   co_return co_await leader_.write(Register{.node = std::move(node),
                                             .checks = {liveness(CheckStatus::critical)},
-                                            .skip_node_update = true});
+                                            .skip_node_update = true,
+                                            .node_created = created});
 }
 
 Task<Status> MemberReconciler::register_alive(Member member) {
@@ -138,7 +136,7 @@ Task<Status> MemberReconciler::register_alive(Member member) {
   const NodeKey key = wanted.node.key();
   const CatalogTables& tables = leader_.tables();
   const Node* holder = find_in(tables.nodes, key);
-  const Check* check = liveness_of(key.name);
+  const Check* check = leader_.catalog.liveness_of(key);
   bool listed = same_content(holder, wanted.node) && check != nullptr &&
                 check->status == CheckStatus::passing && check->instance.empty();
   if (member.is_server) {

@@ -27,7 +27,7 @@ class MemberReconciler {
   Task<Status> reconcile(std::string name);
   Task<Status> register_alive(Member member);
   Task<Status> mark_dead(Node node);
-  const Check* liveness_of(const std::string& name) const;
+
   bool is_managed(const Node& node) const;
 
   const Leader& leader_;

@@ -32,6 +32,13 @@ Status validate_while_finalizing(const Kind& kind, const Object& stored, const O
   return Done{};
 }
 
+Status admit_namespace(Object& space, const Object* stored) {
+  const bool held = stored == nullptr || !stored->deleted;
+  if (held && !space.has_finalizer(namespace_finalizer))
+    space.finalizers.emplace_back(namespace_finalizer);
+  return Done{};
+}
+
 bool released(const Object& object) {
   return object.deleted && !object.in_grace_period && object.finalizers.empty();
 }
@@ -47,7 +54,8 @@ void choose_propagation(Object& object, Propagation propagation) {
 }  // namespace
 
 std::vector<Kind> basic_kinds() {
-  return {{.name = namespace_kind, .namespaced = false}, {.name = config_map_kind}};
+  return {{.name = namespace_kind, .namespaced = false, .admit = admit_namespace},
+          {.name = config_map_kind}};
 }
 
 Status check_preconditions(const ObjectKey& key, const Object* stored, Preconditions asked) {
@@ -58,6 +66,14 @@ Status check_preconditions(const ObjectKey& key, const Object* stored, Precondit
   if (asked.version != 0 && asked.version != stored->version) {
     return refuse(Code::conflict, key, "has been modified");
   }
+  return Done{};
+}
+
+Status check_open(const ObjectKey& key, const Object* space) {
+  if (space == nullptr)
+    return Error{Code::not_found, fmt::format("Namespace {} not found", key.name.ns)};
+  if (space->deleted)
+    return refuse(Code::forbidden, key, "is in a namespace that is being deleted");
   return Done{};
 }
 

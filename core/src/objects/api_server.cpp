@@ -59,11 +59,15 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
   const Uid uid{process_.ports().random("uid", key.name.name) | 1U};
   co_return co_await write(
       key, std::nullopt, [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
-        if (kind.namespaced && !tables().find({namespace_kind, {"", key.name.ns}})) {
-          return Error{Code::not_found, fmt::format("Namespace {} not found", key.name.ns)};
+        const ObjectPtr space = tables().find({namespace_kind, {"", key.name.ns}});
+        if (kind.namespaced) {
+          if (const Status open = check_open(key, space.get()); !open) return open.error();
         }
         if (stored != nullptr) return Error{Code::already_exists, key.text() + " already exists"};
-        return admit_create(kind, request.object, uid, process_.wall_time());
+        Result<Admitted> admitted = admit_create(kind, request.object, uid, process_.wall_time());
+        // Or the object could land after its namespace has been found empty.
+        if (admitted && space) admitted->namespace_version = space->version;
+        return admitted;
       });
 }
 
@@ -90,8 +94,8 @@ Task<Result<ObjectPtr>> ApiServer::patch(PatchObject request) {
 }
 
 Task<Result<ObjectPtr>> ApiServer::remove(DeleteObject request) {
-  if (request.key.kind == namespace_kind) {
-    co_return Error{Code::forbidden, "deleting a namespace is not modelled"};
+  if (request.key.kind == namespace_kind && request.key.name.name == default_namespace) {
+    co_return Error{Code::forbidden, "the default namespace cannot be deleted"};
   }
   co_return co_await write(request.key, request.preconditions,
                            [&](const Kind& kind, const Object* stored) {
@@ -118,7 +122,8 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
       continue;
     }
 
-    SwapObject swap{key, stored ? stored->version : 0, nullptr, admitted->remove};
+    SwapObject swap{key, stored ? stored->version : 0, nullptr, admitted->remove,
+                    admitted->namespace_version};
     if (admitted->next) swap.next = std::make_shared<const Object>(std::move(*admitted->next));
     const Result<WatchEvent> swapped = co_await replica_.append(std::move(swap));
     if (swapped) co_return swapped->after ? swapped->after : swapped->before;

@@ -18,6 +18,12 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, Herald her
     return Error{Code::conflict, "the object has changed"};
   }
 
+  if (swap.expected_namespace != 0) {
+    const ObjectPtr space = tables_.find({namespace_kind, {"", swap.key.name.ns}});
+    if (!space || space->version != swap.expected_namespace)
+      return Error{Code::conflict, "the namespace has changed"};
+  }
+
   const Version version = ++tables_.version;
   ObjectsByName& objects = tables_.by_kind[swap.key.kind];
   ObjectPtr stored = before;

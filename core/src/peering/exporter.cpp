@@ -26,9 +26,10 @@ ServiceEntry for_export(ServiceEntry entry) {
 
 class ExportSession {
  public:
-  ExportSession(const Leader& leader, std::string peer, Stream& stream, PeerStatus& status)
+  ExportSession(const Leader& leader, Subscribe request, Stream& stream, PeerStatus& status)
       : leader_(leader),
-        peer_(std::move(peer)),
+        peer_(std::move(request.peer)),
+        generation_(request.generation),
         stream_(stream),
         status_(status),
         tasks_(leader.process) {}
@@ -85,7 +86,20 @@ class ExportSession {
     return {names.begin(), names.end()};
   }
 
+  /// Why the peer may no longer have the stream, if so.
+  std::optional<Error> objection() const {
+    if (leader_.catalog.active_peering(peer_) != nullptr) return std::nullopt;
+    const Peering* ended = find_in(leader_.tables().peerings, peer_);
+    if (ended != nullptr && ended->generation >= generation_)
+      return Error{Code::expired, "the peering has ended"};
+    return Error{Code::forbidden, "there is no peering with " + peer_};
+  }
+
   void send_changes() {
+    if (const std::optional<Error> reason = objection()) {
+      stream_.close(*reason);
+      return;
+    }
     const std::vector<FullName> names = exported_names();
     if (names != sent_list_) {
       stream_.send(box(ExportedList{names}));
@@ -115,6 +129,7 @@ class ExportSession {
 
   const Leader& leader_;
   std::string peer_;
+  std::uint64_t generation_;
   Stream& stream_;
   PeerStatus& status_;
   std::optional<std::vector<FullName>> sent_list_;
@@ -126,14 +141,12 @@ class ExportSession {
 
 }  // namespace
 
-Task<> export_to(const Leader& leader, std::string peer, Stream stream, PeerTracker& tracker) {
+Task<> export_to(const Leader& leader, Subscribe request, Stream stream, PeerTracker& tracker) {
   // An earlier leader may have sent a newer state than this one has applied.
   if (const Status fresh = co_await leader.replica.barrier(); !fresh) {
     stream.close(fresh.error());
-  } else if (!leader.tables().peerings.contains(peer)) {
-    stream.close({Code::forbidden, "there is no peering with " + peer});
   } else {
-    ExportSession session(leader, peer, stream, tracker[peer]);
+    ExportSession session(leader, request, stream, tracker[request.peer]);
     co_await session.run();
   }
 }

@@ -14,13 +14,32 @@ std::string list_text(const std::vector<FullName>& names) {
 
 }  // namespace
 
-Importer::Importer(const Leader& leader, std::string cluster, std::string peer, PeerStatus& status)
+Importer::Importer(const Leader& leader, std::string cluster, Peering peering, PeerStatus& status)
     : leader_(leader),
       cluster_(std::move(cluster)),
-      peer_(std::move(peer)),
+      peering_(std::move(peering)),
       status_(status),
       tasks_(leader.process) {
-  tasks_.spawn(run());
+  status_.connected = false;
+  status_.imported.clear();
+  tasks_.spawn(peering_.state == PeeringState::active ? run() : clear_out());
+}
+
+Task<> Importer::clear_out() {
+  Backoff backoff(500ms);
+  while (!co_await remove_nodes()) co_await leader_.process.sleep(backoff.next());
+}
+
+// The catalog takes no import for a peering that has ended, so one pass that succeeds is enough.
+Task<Status> Importer::remove_nodes() {
+  const auto& nodes = leader_.tables().nodes;
+  for (;;) {
+    const auto first = nodes.lower_bound({peer_});
+    if (first == nodes.end() || first->first.peer != peer_) co_return Done{};
+    leader_.process.reach(probe::imports_cleared);
+    const Status removed = co_await leader_.write(Deregister{peer_, first->first.name});
+    if (!removed) co_return removed;
+  }
 }
 
 Task<> Importer::run() {
@@ -29,18 +48,27 @@ Task<> Importer::run() {
   for (;;) {
     const Instant started = process.now();
     // Only the peer's leader accepts, so a round tries each of its servers with no wait between.
-    for (const Address server : std::vector(leader_.tables().peerings.at(peer_).servers)) {
-      Stream stream = process.open(server, Subscribe{cluster_});
-      co_await consume(stream);
-      if (std::exchange(status_.connected, false)) break;
+    for (const Address server : peering_.servers) {
+      Stream stream = process.open(server, Subscribe{cluster_, peering_.generation});
+      const Error end = co_await consume(stream);
+      const bool was_connected = std::exchange(status_.connected, false);
+      if (end.code == Code::expired) {
+        // Once this is applied, another importer takes over. If it fails, the peer says so again.
+        process.reach(probe::peering_terminated);
+        static_cast<void>(co_await leader_.write(
+            EndPeering{peer_, PeeringState::terminated, peering_.generation}));
+      }
+      if (was_connected) break;
     }
     co_await process.sleep(backoff.next_after(process.now() - started));
     process.reach(probe::peer_reconnected);
   }
 }
 
-Task<> Importer::consume(Stream& stream) {
-  while (const Answer message = co_await stream.next()) {
+Task<Error> Importer::consume(Stream& stream) {
+  for (;;) {
+    const Answer message = co_await stream.next();
+    if (!message) co_return message.error();
     status_.connected = true;
     Receipt receipt;
     if (const auto* service = (*message)->as<ExportedService>()) receipt.name = service->name;

@@ -6,14 +6,20 @@
 namespace stalemate::core {
 
 /// Keeps one peer's key space in the catalog equal to what that peer exports. Each step is a write
-/// of its own, so readers see the states in between, and an error stops midway with a NACK.
+/// of its own, so readers see the states in between, and an error stops midway with a NACK. For a
+/// peering that has ended, it empties that key space.
 class Importer {
  public:
-  Importer(const Leader& leader, std::string cluster, std::string peer, PeerStatus& status);
+  Importer(const Leader& leader, std::string cluster, Peering peering, PeerStatus& status);
+
+  const Peering& peering() const { return peering_; }
 
  private:
   Task<> run();
-  Task<> consume(Stream& stream);
+  /// Returns why the stream ended.
+  Task<Error> consume(Stream& stream);
+  Task<> clear_out();
+  Task<Status> remove_nodes();
   Task<Status> import(const Message& message);
   Task<Status> import_list(const ExportedList& list);
   Task<Status> import_service(ExportedService service);
@@ -26,7 +32,8 @@ class Importer {
 
   const Leader& leader_;
   std::string cluster_;
-  std::string peer_;
+  Peering peering_;
+  const std::string& peer_ = peering_.peer;
   PeerStatus& status_;
   /// An import may have stopped midway: here, or on an earlier leader.
   bool interrupted_ = true;

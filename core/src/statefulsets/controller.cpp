@@ -68,6 +68,11 @@ void StatefulSetController::on_dependent_change(const Object* before, const Obje
 }
 
 Task<Status> StatefulSetController::sync(ObjectKey key) {
+  // A namespace that is being deleted takes nothing new, now or later.
+  co_return status_of(co_await reconcile(std::move(key)), Code::forbidden);
+}
+
+Task<Status> StatefulSetController::reconcile(ObjectKey key) {
   const ObjectPtr set = sets_.get(key.name);
   if (!set || sheds_dependents(*set)) co_return Done{};
   SetOwner owner(api_, set);

@@ -7,102 +7,122 @@
 namespace stalemate::core {
 namespace {
 
-constexpr Duration restart_delay = 1s;
+std::string disk_key_of(const Allocation& allocation) {
+  return std::string(allocations_on_disk) + allocation.id;
+}
 
 }  // namespace
 
-AllocationRunner::AllocationRunner(ClientContext client, Allocation allocation)
+AllocationRunner::AllocationRunner(ClientContext client, StoredAllocation stored)
     : client_(client),
-      allocation_(std::move(allocation)),
-      watch_(client.process, client.config.agent, allocation_, client.defects),
-      starts_(client.process),
-      judging_(client.process) {}
+      stored_(std::move(stored)),
+      round_(allocation().round),
+      stopped_(stored_.stopping),
+      durable_health_(allocation().health),
+      changed_(client.process),
+      tasks_(client.process, client.machine, allocation(), [this] { reconcile(); }),
+      watch_(client.process, client.config.agent, allocation(), client.defects),
+      judging_(client.process) {
+  hooks_.emplace_back(client.services, allocation(), "");
+  for (const TaskSpec& task : allocation().group->tasks) {
+    hooks_.emplace_back(client.services, allocation(), task.name);
+  }
+}
+
+Task<> AllocationRunner::save() {
+  co_await client_.process.write_disk(disk_key_of(allocation()), encode(stored_));
+}
 
 void AllocationRunner::start() {
   started_ = true;
   reconcile();
-  judging_.spawn(judge());
+  if (stopped_) return;
+  if (allocation().health == Health::unset) judging_.spawn(judge());
+  judging_.spawn(report());
 }
 
 void AllocationRunner::on_task(const TaskState& task) {
-  tasks_[task.task] = task;
+  tasks_.on_task(task);
+  watch_.on_tasks(tasks_.is_up(round_));
   if (started_) reconcile();
 }
 
-bool AllocationRunner::has_failed() const {
-  return std::ranges::any_of(allocation_.group->tasks, [&](const TaskSpec& spec) {
-    const TaskState* task = find_in(tasks_, spec.name);
-    return task != nullptr && !task->running && task->run >= spec.restarts;
-  });
+Task<> AllocationRunner::enter_round(int round) {
+  if (round <= round_) co_return;
+  client_.process.reach(probe::restarted_in_place);
+  stored_.allocation.round = round;
+  co_await save();
+  round_ = round;
+  watch_.on_tasks(false);
+  set_services(false);
+  reconcile();
+}
+
+Task<> AllocationRunner::stop() {
+  judging_.cancel();
+  stored_.stopping = true;
+  co_await save();
+  stopped_ = true;
+  reconcile();
+}
+
+Task<> AllocationRunner::retire() {
+  while (!wound_down_) co_await changed_.wait();
+  // Off the disk first: a restart then has the machine forget the tasks, and never runs them again.
+  co_await client_.process.erase_disk(disk_key_of(allocation()));
+  client_.machine.send(box(ForgetTasks{allocation().id}));
 }
 
 void AllocationRunner::reconcile() {
-  const auto is_running = [](const auto& entry) { return entry.second.running; };
-  if (has_failed()) {
+  const bool failed = tasks_.has_failed();
+  if (failed) {
     client_.process.reach(probe::allocation_failed);
-    starts_.cancel();
-    if (std::ranges::any_of(tasks_, is_running))
-      client_.machine.send(box(StopTasks{allocation_.id}));
-    client_.services.want(allocation_.id, {});
     watch_.on_failure();
-    return;
   }
-  for (const TaskSpec& spec : allocation_.group->tasks) {
-    const TaskState* task = find_in(tasks_, spec.name);
-    if (task != nullptr && task->running) continue;
-    const int run = task != nullptr ? task->run + 1 : 0;
-    int& asked = asked_.try_emplace(spec.name, -1).first->second;
-    if (std::exchange(asked, run) == run) continue;
-    starts_.spawn(start_task(spec.name, run, task != nullptr ? restart_delay : 0s));
+  if (stopped_ || failed) {
+    set_services(false);
+    wound_down_ = tasks_.wind_down();
+  } else if (tasks_.clear_for(round_)) {
+    set_services(true);
+    tasks_.bring_up(round_);
   }
-  client_.services.want(allocation_.id, wanted_services());
-  watch_.on_tasks(std::ranges::count_if(tasks_, is_running) ==
-                  std::ssize(allocation_.group->tasks));
+  changed_.notify();
 }
 
-Task<> AllocationRunner::start_task(std::string name, int run, Duration delay) {
-  if (delay > 0s) co_await client_.process.sleep(delay);
-  if (run > 0) client_.process.reach(probe::task_restarted);
-  client_.machine.send(
-      box(StartTask{allocation_.job, {allocation_.id, std::move(name), run, true}}));
-}
-
-// A group's services are there from the start, and a task's while it runs.
-std::vector<LocalService> AllocationRunner::wanted_services() const {
-  std::vector<LocalService> services;
-  const std::vector<CheckSpec>& checks = allocation_.group->checks;
-  for (std::size_t index = 0; index < checks.size(); ++index) {
-    const CheckSpec& check = checks[index];
-    const TaskState* task = find_in(tasks_, check.task);
-    if (!check.task.empty() && (task == nullptr || !task->running)) continue;
-    // Agents ignore case in IDs and names may hold anything, so a service goes by its first check.
-    const auto first = std::ranges::find_if(checks, [&](const CheckSpec& other) {
-      return other.task == check.task && other.service == check.service;
-    });
-    const std::string id = workload_service_id(allocation_.id, first - checks.begin());
-    auto service = std::ranges::find(services, id, &LocalService::id);
-    if (service == services.end()) {
-      service =
-          services.insert(service, {allocation_.job.ns, id, check.service, 0, allocation_.id});
+// A group's services are there before its first task starts, and a task's while it runs.
+void AllocationRunner::set_services(bool group_is_up) {
+  for (ServiceHook& hook : hooks_) {
+    if (group_is_up && (hook.task().empty() || tasks_.is_running(hook.task(), round_))) {
+      hook.on_up();
+    } else {
+      hook.on_down();
     }
-    service->checks.push_back({workload_check_id(allocation_.id, index), check.name, check.target});
   }
-  return services;
 }
 
 Task<> AllocationRunner::judge() {
+  const Health health = co_await watch_.run();
+  const Verdict verdict{allocation().id, health};
+  client_.process.publish<Verdict>(nullptr, &verdict);
+  stored_.allocation.health = verdict.health;
+  co_await save();
+  durable_health_ = health;
+  changed_.notify();
+}
+
+// After a restart the first report may be a repeat, which the scheduler ignores.
+Task<> AllocationRunner::report() {
   Process& process = client_.process;
-  if (allocation_.health == Health::unset) {
-    allocation_.health = co_await watch_.run();
-    const Verdict verdict{allocation_.id, allocation_.health};
-    process.publish<Verdict>(nullptr, &verdict);
-    co_await process.write_disk(disk_key_of(allocation_.id), encode(allocation_));
+  ReportAllocation told{allocation().job, allocation().id};
+  for (;;) {
+    while (told.health == durable_health_ && told.failed == tasks_.has_failed())
+      co_await changed_.wait();
+    told.health = durable_health_;
+    told.failed = tasks_.has_failed();
+    Backoff backoff(500ms);
+    while (!co_await process.call(client_.config.scheduler, told))
+      co_await process.sleep(backoff.next());
   }
-  // After a restart this may be a repeat, which the scheduler ignores.
-  const ReportHealth report{allocation_.job, {allocation_.id, allocation_.health}};
-  Backoff backoff(500ms);
-  while (!co_await process.call(client_.config.scheduler, report))
-    co_await process.sleep(backoff.next());
 }
 
 }  // namespace stalemate::core

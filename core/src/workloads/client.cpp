@@ -36,22 +36,25 @@ Task<> Client::follow_machine() {
 void Client::restore(const std::vector<TaskState>& tasks) {
   for (const auto& [key, bytes] : process_.read_disk(allocations_on_disk)) {
     process_.reach(probe::allocation_restored);
-    add_runner(decode_own<Allocation>(bytes));
+    add_runner(decode_own<StoredAllocation>(bytes));
   }
   for (const TaskState& task : tasks) {
     if (const auto* runner = find_in(runners_, task.allocation)) {
       (*runner)->on_task(task);
     } else {
-      machine_.send(box(StopTasks{task.allocation, true}));
+      machine_.send(box(ForgetTasks{task.allocation}));
     }
   }
-  for (const auto& [id, runner] : runners_) runner->start();
+  for (const auto& [id, runner] : runners_) {
+    runner->start();
+    if (runner->stopping()) process_.spawn(retire(id));
+  }
 }
 
-AllocationRunner& Client::add_runner(Allocation allocation) {
-  auto& runner = runners_[allocation.id];
+AllocationRunner& Client::add_runner(StoredAllocation stored) {
+  auto& runner = runners_[stored.allocation.id];
   runner = std::make_unique<AllocationRunner>(
-      ClientContext{process_, config_, defects_, machine_, *services_}, std::move(allocation));
+      ClientContext{process_, config_, defects_, machine_, *services_}, std::move(stored));
   return *runner;
 }
 
@@ -69,21 +72,29 @@ Task<> Client::follow_scheduler() {
 // An allocation is on the disk before its tasks start, so a restart knows every wanted task.
 Task<> Client::take(Assignment assignment) {
   std::set<std::string> unwanted;
-  for (const auto& [id, runner] : runners_) unwanted.insert(id);
+  for (const auto& [id, runner] : runners_) {
+    if (!runner->stopping()) unwanted.insert(id);
+  }
   for (const Allocation& allocation : assignment.allocations) unwanted.erase(allocation.id);
 
   for (const std::string& id : unwanted) {
-    runners_.erase(id);
-    services_->want(id, {});
-    // Off the disk first: a restart then stops what is left, and never starts it again.
-    co_await process_.erase_disk(disk_key_of(id));
-    machine_.send(box(StopTasks{id, true}));
+    co_await runners_.at(id)->stop();
+    process_.spawn(retire(id));
   }
   for (Allocation& allocation : assignment.allocations) {
-    if (runners_.contains(allocation.id)) continue;
-    co_await process_.write_disk(disk_key_of(allocation.id), encode(allocation));
-    add_runner(std::move(allocation)).start();
+    if (const auto* known = find_in(runners_, allocation.id)) {
+      co_await (*known)->enter_round(allocation.round);
+      continue;
+    }
+    AllocationRunner& runner = add_runner({std::move(allocation)});
+    co_await runner.save();
+    runner.start();
   }
+}
+
+Task<> Client::retire(std::string allocation) {
+  co_await runners_.at(allocation)->retire();
+  runners_.erase(allocation);
 }
 
 }  // namespace stalemate::core

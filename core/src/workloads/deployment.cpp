@@ -1,107 +1,132 @@
 #include "workloads/deployment.hpp"
 
 #include "stalemate/core/probes.hpp"
+#include "workloads/placement.hpp"
 
 namespace stalemate::core {
-namespace {
 
-void place(Job& job, std::size_t how_many, const std::vector<std::string>& agents) {
-  if (how_many == 0) return;
-  std::map<std::string_view, int> load;
-  for (const Allocation& allocation : job.allocations) ++load[allocation.agent];
-  std::set<std::pair<int, std::size_t>> emptiest;
-  for (std::size_t i = 0; i < agents.size(); ++i) emptiest.emplace(load[agents[i]], i);
-
-  const auto group = std::make_shared<const GroupSpec>(job.spec.group);
-  for (; how_many > 0; --how_many) {
-    const auto [placed, agent] = emptiest.extract(emptiest.begin()).value();
-    emptiest.emplace(placed + 1, agent);
-    job.allocations.push_back({fmt::format("{}#{}", job.spec.name.text(), ++job.allocations_made),
-                               job.spec.name, job.version, agents[agent], group});
-  }
+Allocation Deployment::newest_model() const {
+  return {.version = job_.version, .group = std::make_shared<const GroupSpec>(job_.spec.group)};
 }
 
-/// Stops the oldest allocations that match, up to a number. Returns how many it stopped.
-template <class Predicate>
-std::size_t stop(Job& job, std::size_t most, Predicate matches) {
-  return std::erase_if(job.allocations, [&](const Allocation& allocation) {
-    if (most == 0 || !matches(allocation)) return false;
-    --most;
-    return true;
+std::size_t Deployment::count_current(Health health) const {
+  return std::ranges::count_if(job_.allocations, [&](const Allocation& allocation) {
+    return allocation.version == job_.version && allocation.health == health;
   });
 }
 
-std::size_t count_current(const Job& job, Health health) {
-  return std::ranges::count_if(job.allocations, [&](const Allocation& allocation) {
-    return allocation.version == job.version && allocation.health == health;
+void Deployment::begin(JobSpec spec) {
+  stop_canaries();
+  job_.spec = std::move(spec);
+  ++job_.version;
+  job_.deployment = DeploymentStatus::running;
+  job_.reverted = false;
+  for (Allocation& allocation : job_.allocations) {
+    const bool sound = allocation.health != Health::unhealthy && !allocation.failed;
+    if (sound && *allocation.group == job_.spec.group) allocation.version = job_.version;
+  }
+  scale_down();
+
+  const auto differs = [this](const Allocation& allocation) {
+    return *allocation.group != job_.spec.group;
+  };
+  if (job_.spec.canaries > 0 && std::ranges::any_of(job_.allocations, differs)) place_canaries();
+}
+
+void Deployment::place_canaries() {
+  process_.reach(probe::canary_placed);
+  job_.unpromoted = true;
+  // Until the new version has proved itself, a higher count is made up with the old.
+  const auto old = std::ranges::find_if(job_.allocations, [this](const Allocation& allocation) {
+    return *allocation.group != job_.spec.group;
   });
+  const Allocation filler{.version = old->version, .group = old->group};
+  place(job_, job_.spec.count - job_.allocations.size(), filler, agents_);
+
+  Allocation canary = newest_model();
+  canary.canary = true;
+  place(job_, job_.spec.canaries, canary, agents_);
 }
 
-}  // namespace
-
-Status validate(const JobSpec& spec) {
-  const auto invalid = [&](std::string_view reason) {
-    return Error{Code::invalid, fmt::format("job {} {}", spec.name.text(), reason)};
-  };
-  const GroupSpec& group = spec.group;
-  if (spec.count < 0 || spec.max_parallel < 1) return invalid("has a count that is too low");
-  if (group.min_healthy >= group.deadline)
-    return invalid("needs a deadline above its minimum healthy time");
-  if (group.deadline >= spec.progress_deadline)
-    return invalid("needs a progress deadline above its deadline");
-  std::set<std::string_view> tasks;
-  for (const TaskSpec& task : group.tasks) {
-    if (task.name.empty() || !tasks.insert(task.name).second)
-      return invalid("needs a distinct name for each task");
-  }
-  if (tasks.empty()) return invalid("has no task");
-  for (const CheckSpec& check : group.checks) {
-    if (!check.task.empty() && !tasks.contains(check.task))
-      return invalid("has no task " + check.task);
-    if (check.service.empty()) return invalid("has a check on no service");
-  }
-  return Done{};
+void Deployment::stop_canaries() {
+  job_.unpromoted = false;
+  std::erase_if(job_.allocations, [](const Allocation& allocation) { return allocation.canary; });
 }
 
-void begin_deployment(Job& job, JobSpec spec) {
-  job.spec = std::move(spec);
-  ++job.version;
-  job.deployment = DeploymentStatus::running;
-  for (Allocation& allocation : job.allocations) {
-    if (*allocation.group == job.spec.group && allocation.health != Health::unhealthy) {
-      allocation.version = job.version;
-    }
-  }
-}
-
-void advance_deployment(Job& job, const std::vector<std::string>& agents, const Process& process) {
-  if (job.deployment != DeploymentStatus::running) return;
-  const auto count = static_cast<std::size_t>(job.spec.count);
-  const auto outdated = [&](const Allocation& allocation) {
-    return allocation.version != job.version;
+void Deployment::scale_down() {
+  const auto excess = [this] {
+    const std::size_t present = job_.allocations.size();
+    return present - std::min<std::size_t>(present, job_.spec.count);
   };
-  const auto excess = [&] {
-    return job.allocations.size() - std::min(job.allocations.size(), count);
-  };
-  stop(job, excess(), outdated);
-  stop(job, excess(),
+  stop(job_, excess(),
+       [this](const Allocation& allocation) { return allocation.version != job_.version; });
+  stop(job_, excess(),
        [](const Allocation& allocation) { return allocation.health != Health::healthy; });
-  stop(job, excess(), [](const Allocation&) { return true; });
+  stop(job_, excess(), [](const Allocation&) { return true; });
+}
+
+bool Deployment::is_promotable() const {
+  const auto healthy = std::ranges::count_if(job_.allocations, [](const Allocation& allocation) {
+    return allocation.canary && allocation.health == Health::healthy;
+  });
+  return job_.unpromoted && healthy >= job_.spec.canaries;
+}
+
+void Deployment::promote() {
+  process_.reach(probe::canary_promoted);
+  job_.unpromoted = false;
+  for (Allocation& allocation : job_.allocations) allocation.canary = false;
+  scale_down();
+}
+
+bool Deployment::is_hopeless() const {
+  return std::ranges::any_of(job_.allocations, [this](const Allocation& allocation) {
+    if (allocation.version != job_.version || allocation.health != Health::unhealthy) return false;
+    return job_.spec.progress_deadline == 0s || allocation.reschedules >= job_.spec.reschedules;
+  });
+}
+
+void Deployment::fail() {
+  process_.reach(probe::deployment_failed);
+  job_.deployment = DeploymentStatus::failed;
+  stop_canaries();
+  if (!job_.spec.auto_revert || !job_.stable) return;
+  if (*job_.stable == job_.spec) {
+    // It would fail in the same way, and be reverted again, without end.
+    process_.reach(probe::revert_skipped);
+    return;
+  }
+  process_.reach(probe::deployment_reverted);
+  begin(*job_.stable);
+  job_.reverted = true;
+}
+
+void Deployment::advance() {
+  if (job_.deployment == DeploymentStatus::running && is_hopeless()) fail();
+  if (job_.deployment != DeploymentStatus::running) return;
+  if (job_.spec.auto_promote && is_promotable()) promote();
+  if (job_.unpromoted) return;
+
+  roll();
+  if (std::cmp_less(count_current(Health::healthy), job_.spec.count)) return;
+  process_.reach(probe::deployment_succeeded);
+  job_.deployment = DeploymentStatus::successful;
+  job_.stable = job_.spec;
+}
+
+void Deployment::roll() {
   // The limit is on taking old allocations away, so those that are missing come all at once.
-  place(job, count - job.allocations.size(), agents);
+  const Allocation model = newest_model();
+  place(job_, job_.spec.count - job_.allocations.size(), model, agents_);
 
-  const auto parallel = static_cast<std::size_t>(job.spec.max_parallel);
-  const std::size_t unproven = count_current(job, Health::unset);
-  if (unproven < parallel && count_current(job, Health::unhealthy) == 0) {
-    const std::size_t replaced = stop(job, parallel - unproven, outdated);
-    if (replaced > 0) process.reach(probe::allocation_replaced);
-    place(job, replaced, agents);
-  }
-
-  if (count_current(job, Health::healthy) == count) {
-    process.reach(probe::deployment_succeeded);
-    job.deployment = DeploymentStatus::successful;
-  }
+  const auto parallel = static_cast<std::size_t>(job_.spec.max_parallel);
+  const std::size_t unproven = count_current(Health::unset);
+  if (unproven >= parallel || count_current(Health::unhealthy) > 0) return;
+  const std::size_t replaced =
+      stop(job_, parallel - unproven,
+           [this](const Allocation& allocation) { return allocation.version != job_.version; });
+  if (replaced > 0) process_.reach(probe::allocation_replaced);
+  place(job_, replaced, model, agents_);
 }
 
 }  // namespace stalemate::core

@@ -14,14 +14,14 @@ constexpr Duration longest_gap = 2 * health_poll_interval;
 constexpr Duration stall = 10ms;
 
 bool allows(OnUpdate rule, CheckStatus status) {
-  return status == CheckStatus::passing || rule == OnUpdate::ignore ||
-         (status == CheckStatus::warning && rule == OnUpdate::ignore_warnings);
+  if (status == CheckStatus::warning) return rule != OnUpdate::require_healthy;
+  return status != CheckStatus::critical || rule == OnUpdate::ignore;
 }
 
 }  // namespace
 
-void HealthWatch::on_tasks(bool all_running) {
-  tasks_due_ = all_running ? std::min(tasks_due_, process_.now() + group().min_healthy) : never;
+void HealthWatch::on_tasks(bool all_up) {
+  tasks_due_ = all_up ? process_.now() + group().min_healthy : never;
   changed_.notify();
 }
 
@@ -32,7 +32,7 @@ void HealthWatch::on_failure() {
 
 Task<Health> HealthWatch::run() {
   const Instant deadline = process_.now() + group().deadline;
-  const bool has_checks = !group().checks.empty();
+  const bool has_checks = group().health_check == HealthCheck::checks && !group().checks.empty();
   Scope polling(process_);
   if (has_checks) polling.spawn(poll());
 
@@ -90,8 +90,8 @@ Task<> HealthWatch::poll() {
 
 void HealthWatch::log_poll(const std::vector<ListedCheck>& listed, bool good) const {
   std::string statuses;
-  for (const auto& [definition, status] : listed) {
-    statuses += fmt::format(", {} {}", definition.name, to_text(status));
+  for (const ListedCheck& check : listed) {
+    statuses += fmt::format(", {} {}", check.definition.name, to_text(check.status));
   }
   const std::string timer =
       checks_due_ == never

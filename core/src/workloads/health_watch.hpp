@@ -1,7 +1,7 @@
 #pragma once
 
 #include "stalemate/core/defects.hpp"
-#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/records/agent_requests.hpp"
 #include "stalemate/runtime/process.hpp"
 #include "stalemate/runtime/signal.hpp"
 
@@ -19,8 +19,8 @@ class HealthWatch {
         defects_(defects),
         changed_(process) {}
 
-  /// Call it after every change to a task.
-  void on_tasks(bool all_running);
+  /// Call it after every change to a task. Each begins the tasks' wait again.
+  void on_tasks(bool all_up);
   void on_failure();
 
   /// The deadline counts from here.

@@ -3,111 +3,177 @@
 #include "codec.hpp"
 #include "stalemate/core/probes.hpp"
 #include "workloads/deployment.hpp"
+#include "workloads/job_rules.hpp"
+#include "workloads/placement.hpp"
 
 namespace stalemate::core {
 namespace {
 
 constexpr std::string_view jobs_on_disk = "scheduler/jobs/";
 
-/// The agents whose share of the allocations differs between two states of a job.
+/// The agents whose assignments differ between two states of a job.
 std::set<std::string> agents_affected(const Job& before, const Job& after) {
-  std::map<std::string_view, std::string_view> moved;
+  std::map<std::pair<std::string_view, int>, std::string_view> moved;
   for (const Job* job : {&before, &after}) {
     for (const Allocation& allocation : job->allocations) {
-      if (moved.erase(allocation.id) == 0) moved.emplace(allocation.id, allocation.agent);
+      const std::pair<std::string_view, int> key{allocation.id, allocation.round};
+      if (moved.erase(key) == 0) moved.emplace(key, allocation.agent);
     }
   }
   std::set<std::string> agents;
-  for (const auto& [id, agent] : moved) agents.emplace(agent);
+  for (const auto& [key, agent] : moved) agents.emplace(agent);
   return agents;
+}
+
+Error no_such_job(const FullName& job) {
+  return {Code::not_found, "there is no job " + job.text()};
 }
 
 }  // namespace
 
 Scheduler::Scheduler(Process& process, std::vector<std::string> agents)
-    : process_(process), agents_(std::move(agents)), mutex_(process), deadlines_changed_(process) {
+    : process_(process), agents_(std::move(agents)), mutex_(process), timers_changed_(process) {
   for (const auto& [key, bytes] : process.read_disk(jobs_on_disk)) {
     Entry entry{decode_own<Job>(bytes)};
-    // Clients could not report while this was down, so a deployment gets its whole time again.
-    if (entry.job.deployment == DeploymentStatus::running) {
-      entry.progress_due = process.now() + entry.job.spec.progress_deadline;
-    }
+    // Clients could not report while this was down, so each timer gets its whole time again.
+    set_timers(entry, true);
     jobs_[entry.job.spec.name] = entry;
   }
   process.serve<RunJob>(std::bind_front(&Scheduler::run_job, this));
   process.serve<StopJob>(std::bind_front(&Scheduler::stop_job, this));
-  process.serve<ReportHealth>(std::bind_front(&Scheduler::report, this));
+  process.serve<PromoteJob>(std::bind_front(&Scheduler::promote_job, this));
+  process.serve<RestartJob>(std::bind_front(&Scheduler::restart_job, this));
+  process.serve<ReportAllocation>(std::bind_front(&Scheduler::report, this));
   process.accept<WatchAllocations>(std::bind_front(&Scheduler::serve_client, this));
-  process.spawn(enforce_deadlines());
+  process.spawn(run_timers());
+}
+
+Job Scheduler::copy_of(const FullName& name) const {
+  const Entry* known = find_in(jobs_, name);
+  return known != nullptr ? known->job : Job();
 }
 
 Task<Status> Scheduler::run_job(RunJob request) {
   if (const Status valid = validate(request.spec); !valid) co_return valid;
   const Mutex::Lock lock = co_await mutex_.lock();
-  const Entry* known = find_in(jobs_, request.spec.name);
-  Job job = known != nullptr ? known->job : Job();
+  Job job = copy_of(request.spec.name);
   if (job.spec == request.spec && job.deployment != DeploymentStatus::cancelled) co_return Done{};
-  begin_deployment(job, std::move(request.spec));
-  co_await commit(std::move(job), true);
+  Deployment(job, agents_, process_).begin(std::move(request.spec));
+  co_await commit(std::move(job), false);
   co_return Done{};
 }
 
 Task<Status> Scheduler::stop_job(StopJob request) {
   const Mutex::Lock lock = co_await mutex_.lock();
-  const Entry* known = find_in(jobs_, request.job);
-  if (known == nullptr) co_return Error{Code::not_found, "there is no job " + request.job.text()};
-  if (known->job.deployment == DeploymentStatus::cancelled) co_return Done{};
-  Job job = known->job;
+  if (!jobs_.contains(request.job)) co_return no_such_job(request.job);
+  Job job = copy_of(request.job);
+  if (job.deployment == DeploymentStatus::cancelled) co_return Done{};
   job.deployment = DeploymentStatus::cancelled;
+  job.unpromoted = false;
   job.allocations.clear();
   co_await commit(std::move(job), false);
   co_return Done{};
 }
 
-Task<Status> Scheduler::report(ReportHealth request) {
+Task<Status> Scheduler::promote_job(PromoteJob request) {
   const Mutex::Lock lock = co_await mutex_.lock();
-  const Entry* known = find_in(jobs_, request.job);
-  Job job = known != nullptr ? known->job : Job();
-  const auto allocation =
-      std::ranges::find(job.allocations, request.verdict.allocation, &Allocation::id);
-  if (allocation == job.allocations.end() || allocation->health != Health::unset) co_return Done{};
-  allocation->health = request.verdict.health;
-  const bool progress = allocation->health == Health::healthy && allocation->version == job.version;
+  if (!jobs_.contains(request.job)) co_return no_such_job(request.job);
+  Job job = copy_of(request.job);
+  Deployment deployment(job, agents_, process_);
+  if (!deployment.is_promotable())
+    co_return Error{Code::conflict, "the job has no full set of healthy canaries"};
+  deployment.promote();
+  co_await commit(std::move(job), true);
+  co_return Done{};
+}
+
+Task<Status> Scheduler::restart_job(RestartJob request) {
+  const Mutex::Lock lock = co_await mutex_.lock();
+  Job job = copy_of(request.job);
+  bool any = false;
+  for (Allocation& allocation : job.allocations) {
+    if (allocation.failed || (!request.agent.empty() && allocation.agent != request.agent))
+      continue;
+    ++allocation.round;
+    any = true;
+  }
+  if (!any) co_return Error{Code::not_found, "no such allocation is running"};
+  co_await commit(std::move(job), false);
+  co_return Done{};
+}
+
+Task<Status> Scheduler::report(ReportAllocation request) {
+  const Mutex::Lock lock = co_await mutex_.lock();
+  Job job = copy_of(request.job);
+  const auto allocation = std::ranges::find(job.allocations, request.allocation, &Allocation::id);
+  if (allocation == job.allocations.end()) co_return Done{};
+
+  const Allocation before = *allocation;
+  if (before.health == Health::unset) allocation->health = request.health;
+  if (request.failed) allocation->failed = true;
+  if (*allocation == before) co_return Done{};
+  const bool turned_healthy = before.health == Health::unset && request.health == Health::healthy;
+  const bool progress = turned_healthy && before.version == job.version;
   co_await commit(std::move(job), progress);
   co_return Done{};
 }
 
-Task<> Scheduler::enforce_deadlines() {
-  const auto due_of = [](const auto& entry) { return entry.second.progress_due; };
+void Scheduler::set_timers(Entry& entry, bool made_progress) {
+  Job& job = entry.job;
+  // Waiting for a user's promotion is no lack of progress.
+  if (job.deployment != DeploymentStatus::running || job.spec.progress_deadline == 0s ||
+      Deployment(job, agents_, process_).is_promotable()) {
+    entry.progress_due = Instant::max();
+  } else if (made_progress || entry.progress_due == Instant::max()) {
+    entry.progress_due = process_.now() + job.spec.progress_deadline;
+  }
+  entry.next_due = entry.progress_due;
+
+  const std::map<std::string, Instant> earlier = std::exchange(entry.replacements_due, {});
+  for (const Allocation& allocation : job.allocations) {
+    if (!awaits_replacement(job, allocation)) continue;
+    const Instant* known = find_in(earlier, allocation.id);
+    const Instant due = known != nullptr ? *known : process_.now() + job.spec.reschedule_delay;
+    entry.replacements_due[allocation.id] = due;
+    entry.next_due = std::min(entry.next_due, due);
+  }
+  timers_changed_.notify();
+}
+
+Task<> Scheduler::run_timers() {
+  const auto due_of = [](const auto& entry) { return entry.second.next_due; };
   for (;;) {
     const auto first = std::ranges::min_element(jobs_, {}, due_of);
     const Instant due = first != jobs_.end() ? due_of(*first) : Instant::max();
     if (process_.now() < due) {
-      co_await deadlines_changed_.wait_until(due);
+      co_await timers_changed_.wait_until(due);
       continue;
     }
     const Mutex::Lock lock = co_await mutex_.lock();
-    if (process_.now() < due_of(*first)) continue;
-    process_.reach(probe::deployment_failed);
-    Job job = first->second.job;
-    job.deployment = DeploymentStatus::failed;
-    co_await commit(std::move(job), false);
+    if (process_.now() >= due_of(*first)) co_await commit(after_timer(first->second), false);
   }
 }
 
+Job Scheduler::after_timer(const Entry& entry) const {
+  Job job = entry.job;
+  for (const auto& [allocation, due] : entry.replacements_due) {
+    if (due != entry.next_due) continue;
+    process_.reach(probe::allocation_rescheduled);
+    reschedule(job, allocation, agents_);
+    return job;
+  }
+  Deployment(job, agents_, process_).fail();
+  return job;
+}
+
 Task<> Scheduler::commit(Job job, bool made_progress) {
-  advance_deployment(job, agents_, process_);
+  Deployment(job, agents_, process_).advance();
   co_await process_.write_disk(std::string(jobs_on_disk) + encode(job.spec.name), encode(job));
 
   const auto [slot, is_new] = jobs_.try_emplace(job.spec.name);
   Entry& entry = slot->second;
   const Job before = std::exchange(entry.job, std::move(job));
-  if (entry.job.deployment != DeploymentStatus::running) {
-    entry.progress_due = Instant::max();
-  } else if (made_progress) {
-    entry.progress_due = process_.now() + entry.job.spec.progress_deadline;
-  }
-  deadlines_changed_.notify();
+  set_timers(entry, made_progress || entry.job.version != before.version);
   process_.publish(is_new ? nullptr : &before, &entry.job);
 
   for (const std::string& agent : agents_affected(before, entry.job)) {

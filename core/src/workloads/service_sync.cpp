@@ -12,7 +12,7 @@ constexpr std::string_view service_prefix = "_nomad-task-";
 
 }  // namespace
 
-std::string workload_service_id(const std::string& allocation, std::ptrdiff_t number) {
+std::string workload_service_id(const std::string& allocation, std::size_t number) {
   return fmt::format("{}{:016x}-{}", service_prefix, hash_text(allocation), number);
 }
 
@@ -20,14 +20,19 @@ std::string workload_check_id(const std::string& allocation, std::size_t number)
   return fmt::format("_nomad-check-{:016x}-{}", hash_text(allocation), number);
 }
 
-void ServiceSync::want(const std::string& allocation, std::vector<LocalService> services) {
-  const auto entry = wanted_.try_emplace(allocation).first;
-  if (entry->second != services) {
-    entry->second = std::move(services);
-    dirty_ = true;
-    changed_.notify();
-  }
-  if (entry->second.empty()) wanted_.erase(entry);
+void ServiceSync::want(Owner owner, std::vector<LocalService> services) {
+  if (services.empty()) return;
+  wanted_[std::move(owner)] = std::move(services);
+  sync_soon();
+}
+
+void ServiceSync::forget(const Owner& owner) {
+  if (wanted_.erase(owner) > 0) sync_soon();
+}
+
+void ServiceSync::sync_soon() {
+  dirty_ = true;
+  changed_.notify();
 }
 
 Task<> ServiceSync::run() {
@@ -47,7 +52,7 @@ Task<Status> ServiceSync::sync() {
   if (!listed) co_return listed.error();
 
   std::vector<LocalService> missing;
-  for (const auto& [allocation, services] : wanted_) {
+  for (const auto& [owner, services] : wanted_) {
     for (const LocalService& service : services) {
       const auto present = listed->extract(service.key());
       if (present && present.mapped() == service) continue;

@@ -41,7 +41,8 @@ class CatalogCopies : public ClusterOracle {
         expect_identical("a server's catalog", ledger().name_of(server), *cluster.catalog, *tables);
       }
       const ledger::Upheavals& recent = cluster.since_rest;
-      for (const auto& [node, agent] : cluster.agents) {
+      for (const auto& [agent_name, agent] : cluster.agents) {
+        const std::string node = agent.node();
         // Nobody tells an agent of these, so only its next full sync can put them right.
         const bool unaware = recent.restored || recent.written_nodes.contains(node) ||
                              recent.unsteady_members.contains(node);

@@ -18,7 +18,7 @@ class ObjectSummaries : public Oracle {
     if (out_of_touch(*objects, conditions(), objects->set_controller)) return;
     auto pods = objects->by_controller(core::pod_kind);
     for (const auto& [name, set] : objects->store->of_kind(core::stateful_set_kind)) {
-      if (!set->deleted) check_counts(*set, pods[set->uid]);
+      if (!objects->is_doomed(*set)) check_counts(*set, pods[set->uid]);
     }
   }
 

@@ -1,5 +1,6 @@
+#include "support/jobs.hpp"
+
 #include "rollout_finishes/parts.hpp"
-#include "support/clusters.hpp"
 
 namespace stalemate::invariants {
 namespace {
@@ -18,7 +19,7 @@ class Deployments : public ClusterOracle {
       if (conditions().hinders(cluster.workloads.scheduler) ||
           std::ranges::any_of(cluster.agents, hindered))
         continue;
-      for (const auto& [job_name, job] : cluster.workloads.jobs) check_job(job.stored);
+      for (const auto& [job_name, job] : cluster.workloads.jobs) check_job(job);
       for (const auto& [id, allocation] : cluster.workloads.allocations)
         check_allocation(allocation);
     }
@@ -28,29 +29,28 @@ class Deployments : public ClusterOracle {
   /// Whether a failure had a cause is for verdicts-justified to check.
   void check_job(const core::Job& job) {
     referee().premise_held();
-    const auto up_to_date = std::ranges::count_if(
-        job.allocations,
-        [&](const core::Allocation& allocation) { return *allocation.group == job.spec.group; });
-    const auto healthy =
-        std::ranges::count_if(job.allocations, [&](const core::Allocation& allocation) {
-          return allocation.version == job.version && allocation.health == core::Health::healthy;
-        });
     const int wanted = job.deployment == DeploymentStatus::cancelled ? 0 : job.spec.count;
+    const bool awaits_user = job.unpromoted && !job.spec.auto_promote && canaries_are_healthy(job);
+    const auto is_old = [&](const core::Allocation& allocation) {
+      return *allocation.group != job.spec.group;
+    };
+    const auto is_neglected = [&](const core::Allocation& allocation) {
+      const bool given_up =
+          job.deployment == DeploymentStatus::failed && allocation.version == job.version;
+      return allocation.failed && !given_up && allocation.reschedules < job.spec.reschedules;
+    };
+
     std::string_view what;
-    if (job.deployment == DeploymentStatus::running) {
+    if (job.deployment == DeploymentStatus::running && !awaits_user) {
       what = "a deployment neither succeeded nor failed";
-    } else if (std::ssize(job.allocations) != wanted) {
+    } else if (std::ssize(job.allocations) - count_canaries(job) != wanted) {
       what = "a job does not have its count of allocations";
-    } else if (job.deployment == DeploymentStatus::successful && up_to_date != wanted) {
+    } else if (job.deployment == DeploymentStatus::successful &&
+               std::ranges::any_of(job.allocations, is_old)) {
       what = "a successful deployment left an old allocation";
-    } else if (job.deployment == DeploymentStatus::failed && !conditions().disturbed &&
-               healthy ==
-                   std::ranges::count(job.allocations, job.version, &core::Allocation::version) &&
-               failures_seen_.insert({job.spec.name, job.version}).second) {
-      what = "a deployment stalled although every new allocation was healthy";
+    } else if (std::ranges::any_of(job.allocations, is_neglected)) {
+      what = "a failed allocation was never replaced";
     } else {
-      if (job.deployment == DeploymentStatus::failed)
-        failures_seen_.insert({job.spec.name, job.version});
       return;
     }
     referee().report({.what = std::string(what),
@@ -64,19 +64,37 @@ class Deployments : public ClusterOracle {
     if (allocation.wanted && allocation.stored.health == core::Health::unset) {
       referee().report(
           {"an allocation never got its verdict", {key}, "healthy or unhealthy", "unset"});
+    } else if (allocation.wanted && allocation.failed && !allocation.stored.failed) {
+      referee().report({"the scheduler never heard that an allocation had failed",
+                        {key},
+                        "it failed",
+                        "it running"});
     }
     for (const auto& [name, task] : allocation.tasks) {
-      if (task.running.latest() == allocation.should_run()) continue;
-      const bool running = task.running.latest();
-      referee().report({running ? "a task runs that nothing wants" : "a wanted task is not running",
+      const std::string_view what = flaw_of(allocation, task);
+      if (what.empty()) continue;
+      referee().report({std::string(what),
                         {key_of(core::TaskState{allocation.stored.id, name}), key},
-                        running ? "it stopped" : "it running",
-                        running ? "it running" : "it down"});
+                        allocation.should_run() ? "its allocation up" : "its allocation wound down",
+                        task.state ? task.state->describe() : "no such task"});
     }
   }
 
-  /// A failure is judged at the first rest after it, while it is known whether a fault had a part.
-  std::set<std::pair<core::FullName, int>> failures_seen_;
+  static std::string_view flaw_of(const AllocationLedger& allocation,
+                                  const ledger::TaskLedger& task) {
+    if (allocation.should_run()) {
+      if (task.follows_stop()) return "";
+      if (task.keeps_running() ? !task.running() : !task.finished)
+        return "a wanted task is not running";
+      return task.started_in(allocation.stored.round) ? ""
+                                                      : "a restart in place never reached a task";
+    }
+    if (task.running()) return "a task runs that nothing wants";
+    if (task.follows_stop() && allocation.ever_ran && !task.finished && !task.spent)
+      return "a poststop task never ran to its end";
+    return task.state && !allocation.wanted ? "a machine still keeps a task of a stopped allocation"
+                                            : "";
+  }
 };
 
 }  // namespace

@@ -23,7 +23,8 @@ class SetRollouts : public Oracle {
     }
     auto pods = objects.by_controller(core::pod_kind);
     for (const auto& [name, set] : objects.store->of_kind(core::stateful_set_kind)) {
-      if (!set->deleted && replicas_run(objects, *set)) check_shape(*set, pods[set->uid]);
+      if (!objects.is_doomed(*set) && replicas_run(objects, *set))
+        check_shape(*set, pods[set->uid]);
     }
   }
 

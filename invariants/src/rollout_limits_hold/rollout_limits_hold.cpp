@@ -3,8 +3,8 @@
 
 namespace stalemate::invariants {
 
-const Declaration rollout_limits_hold{"rollout-limits-hold",
-                                      "A rollout respects its partition, order and parallelism.",
-                                      make_joint<watch_set_steps, watch_deployment_steps>};
+const Declaration rollout_limits_hold{
+    "rollout-limits-hold", "A rollout respects its partition, order and parallelism.",
+    make_joint<watch_set_steps, watch_deployment_steps, watch_task_starts>};
 
 }  // namespace stalemate::invariants

@@ -6,7 +6,7 @@ namespace {
 bool acceptable(core::CheckStatus status, core::OnUpdate rule) {
   switch (rule) {
     case core::OnUpdate::require_healthy:
-      return status == core::CheckStatus::passing;
+      return status != core::CheckStatus::warning && status != core::CheckStatus::critical;
     case core::OnUpdate::ignore_warnings:
       return status != core::CheckStatus::critical;
     default:
@@ -20,8 +20,9 @@ Stretch state_at(const ClusterLedger& cluster, const AllocationLedger& allocatio
     if (flaw > state.flaw) state = {time, time, flaw, culprit};
   };
   for (const auto& [name, task] : allocation.tasks) {
-    if (!task.running.at(time)) note(Flaw::task_down, name);
+    if (!task.follows_stop() && !task.up.at(time)) note(Flaw::task_down, name);
   }
+  if (allocation.group().health_check == core::HealthCheck::task_states) return state;
   for (const core::CheckSpec& spec : allocation.group().checks) {
     const AllocationLedger::Check& check = allocation.checks.at(spec.target);
     if (!check.registered.at(time) || check.hiders.at(time) > 0) {
@@ -38,7 +39,7 @@ Stretch state_at(const ClusterLedger& cluster, const AllocationLedger& allocatio
 std::vector<Stretch> stretches_of(const ClusterLedger& cluster, const AllocationLedger& allocation,
                                   Instant now) {
   std::vector<Instant> times{allocation.placed};
-  for (const auto& [name, task] : allocation.tasks) task.running.add_times_to(times);
+  for (const auto& [name, task] : allocation.tasks) task.up.add_times_to(times);
   for (const auto& [target, check] : allocation.checks) {
     check.registered.add_times_to(times);
     check.hiders.add_times_to(times);

@@ -14,11 +14,26 @@ class CatalogRemovals : public ClusterOracle {
     watch(&CatalogRemovals::on_change<core::Node>);
     watch(&CatalogRemovals::on_change<core::Instance>);
     watch(&CatalogRemovals::on_change<core::Check>);
+    watch(&CatalogRemovals::on_peering);
   }
 
  private:
   static core::NodeKey node_of(const core::Node& node) { return node.key(); }
   static core::NodeKey node_of(const auto& entry) { return entry.key().node; }
+
+  void on_peering(const ChangeOf<core::Peering>& change) {
+    const core::Peering& peering = *change.after;
+    if (peering.state == core::PeeringState::active || change.writer.process == ledger().user)
+      return;
+    const ClusterLedger* other = find_in(ledger().clusters, peering.peer);
+    const std::uint64_t* ended =
+        other != nullptr ? find_in(other->ended_peerings, cluster_of(change).name) : nullptr;
+    if (ended != nullptr && *ended >= peering.generation) return;
+    referee().report({.what = "a leader ended a peering that neither side had deleted",
+                      .keys = {key_of(peering)},
+                      .expected = "it active",
+                      .actual = "it ended by " + ledger().name_of(change.writer.process)});
+  }
 
   template <class Record>
   void on_change(const ChangeOf<Record>& change) {
@@ -29,9 +44,8 @@ class CatalogRemovals : public ClusterOracle {
     const Record& record = *change.before;
     const core::NodeKey key = node_of(record);
     if (record.peer.empty()) {
-      const AgentLedger* agent = find_in(cluster.agents, key.name);
-      if (agent != nullptr && agent->process == writer && agent_may_remove(cluster, *agent, record))
-        return;
+      const AgentLedger* agent = cluster.agent_of(key.name);
+      if (agent != nullptr && agent->process == writer && agent_may_remove(*agent, record)) return;
     } else if (!wanted_by_exporter(cluster, record)) {
       return;
     }
@@ -54,10 +68,17 @@ class CatalogRemovals : public ClusterOracle {
         });
   }
 
+  /// An agent's node may go back to an old name only by a write from the time when it had that
+  /// name.
   static bool was_renamed(const ClusterLedger& cluster, const core::NodeKey& key, core::NodeId id) {
-    return id && std::ranges::any_of(cluster.catalog->nodes, [&](const auto& entry) {
-             return entry.first.peer == key.peer && entry.second.id == id;
-           });
+    const auto renamed = std::ranges::find_if(cluster.catalog->nodes, [&](const auto& entry) {
+      return entry.first.peer == key.peer && entry.second.id == id;
+    });
+    if (!id || renamed == cluster.catalog->nodes.end()) return false;
+    const AgentLedger* agent = key.peer.empty() ? cluster.agent_of(key.name) : nullptr;
+    if (agent == nullptr || agent->node() != key.name || agent->identity.id != id) return true;
+    return cluster.since_rest.restored ||
+           cluster.since_rest.unsteady_members.contains(renamed->first.name);
   }
 
   /// A node that gossip answers for, unless gossip has found it alive without a break.
@@ -70,19 +91,12 @@ class CatalogRemovals : public ClusterOracle {
     return !steady && (cluster.is_managed(key.name) || recent.managed_nodes.contains(key.name));
   }
 
-  static bool agent_may_remove(const ClusterLedger&, const AgentLedger&, const core::Node&) {
-    return false;
+  static bool agent_may_remove(const AgentLedger&, const core::Node&) { return false; }
+  static bool agent_may_remove(const AgentLedger& agent, const core::Instance& instance) {
+    return agent.doubted_instances.contains({instance.ns, fold_case(instance.id)});
   }
-  static bool agent_may_remove(const ClusterLedger& cluster, const AgentLedger& agent,
-                               const core::Instance& instance) {
-    return cluster.since_rest.restored ||
-           agent.doubted_instances.contains({instance.ns, fold_case(instance.id)});
-  }
-  static bool agent_may_remove(const ClusterLedger& cluster, const AgentLedger& agent,
-                               const core::Check& check) {
-    if (cluster.since_rest.restored ||
-        agent.doubted_checks.contains({check.ns, fold_case(check.id)}))
-      return true;
+  static bool agent_may_remove(const AgentLedger& agent, const core::Check& check) {
+    if (agent.doubted_checks.contains({check.ns, fold_case(check.id)})) return true;
     const core::FullName instance{check.ns, fold_case(check.instance)};
     return !check.instance.empty() &&
            (agent.doubted_instances.contains(instance) || !agent.services.contains(instance));
@@ -97,8 +111,9 @@ class CatalogRemovals : public ClusterOracle {
     const ledger::Upheavals& there = exporter->since_rest;
     // A restore can cut the link, and leave a copy that is older than the last rest.
     const bool relinked =
-        (here.peered || there.peered) && (importer.ever_restored || exporter->ever_restored);
-    if (here.restored || there.restored || relinked) return false;
+        (here.peered || there.peered) && importer.restores + exporter->restores > 0;
+    if (here.restored || there.restored || relinked || here.unpeered || there.unpeered)
+      return false;
 
     core::EntryKey key = copy.key();
     key.node.peer.clear();

@@ -25,6 +25,8 @@ class ObjectRemovals : public Oracle {
     referee().premise_held();
     if (writer == objects().collector && is_garbage(*object)) return;
     if (writer == objects().set_controller && is_surplus(*object)) return;
+    if (writer == objects().namespace_controller && objects().is_in_deleted_namespace(*object))
+      return;
     referee().report(
         {.what = fmt::format("a controller deleted a {} that was wanted", object->key.kind),
          .keys = {key_of(object->key)},

@@ -18,8 +18,14 @@ class WorkloadRemovals : public ClusterOracle {
     const core::Job& job = *change.after;
     if (change.before == nullptr || job.deployment == core::DeploymentStatus::cancelled) return;
     const auto& allocations = cluster_of(change).workloads.allocations;
+    // A canary belongs to its own deployment, and goes when that fails or is superseded.
+    const bool same_deployment =
+        job.version == change.before->version && job.deployment != core::DeploymentStatus::failed;
     const auto fits = [&](const core::Allocation& allocation) {
-      return *allocation.group == job.spec.group && allocation.health != core::Health::unhealthy;
+      const AllocationLedger& real = allocations.at(allocation.id);
+      const bool sound = !real.failed && !real.verdicts.contains(core::Health::unhealthy);
+      return sound && *allocation.group == job.spec.group &&
+             (!allocation.canary || same_deployment);
     };
     const auto kept = [&](const core::Allocation& allocation) {
       return allocations.at(allocation.id).wanted;
@@ -33,7 +39,11 @@ class WorkloadRemovals : public ClusterOracle {
     const auto lost = std::ranges::find_if_not(fitting, kept);
     if (lost == fitting.end()) return;
     referee().premise_held();
-    if (std::ranges::count_if(fitting, kept) >= job.spec.count) return;
+    const auto stays_in_its_place = [&](const core::Allocation& allocation) {
+      return kept(allocation) && *allocation.group == job.spec.group;
+    };
+    if (std::ranges::count_if(change.before->allocations, stays_in_its_place) >= job.spec.count)
+      return;
     referee().report({.what = "the scheduler stopped an allocation that was wanted",
                       .keys = {key_of(job), allocation_key(lost->id)},
                       .expected = lost->id + " kept",
@@ -41,12 +51,13 @@ class WorkloadRemovals : public ClusterOracle {
   }
 
   void on_task(const ChangeOf<core::TaskState>& change) {
-    const bool stopped = change.before != nullptr && change.before->running &&
-                         (change.after == nullptr || !change.after->running);
-    if (!stopped || change.writer.process == ledger().user) return;
+    if (change.after == nullptr || change.after->phase != core::TaskPhase::stopped) return;
     referee().premise_held();
-    if (!cluster_of(change).workloads.allocations.at(change.before->allocation).should_run())
-      return;
+    const AllocationLedger& allocation =
+        cluster_of(change).workloads.allocations.at(change.after->allocation);
+    const bool made_way =
+        !allocation.should_run() || change.after->attempt.round < allocation.stored.round;
+    if (made_way && !allocation.tasks.at(change.after->task).follows_stop()) return;
     referee().report({.what = "a client stopped a task that was wanted",
                       .keys = {key_of(*change.before)},
                       .expected = "it running",
@@ -60,7 +71,8 @@ class WorkloadRemovals : public ClusterOracle {
     if (!service.allocation.empty()) {
       const auto* allocation =
           core::find_in(cluster_of(change).workloads.allocations, service.allocation);
-      if (allocation == nullptr || !allocation->should_run()) return;
+      if (allocation == nullptr || !allocation->should_run() || allocation->restarted_since_rest)
+        return;
       for (const core::CheckSpec& check : allocation->group().checks) {
         if (check.service == service.service && !check.task.empty() &&
             allocation->tasks.at(check.task).exited_since_rest) {

@@ -41,7 +41,7 @@ Instant Network::arrival(const Transit& transit, const Message& about) {
 
 void Network::call(const Host& caller, Address to, MessagePtr request, Token token, Origin origin) {
   const Address from = caller.address();
-  simulation_.feed().publish(SentCall{from, to, *request});
+  simulation_.feed().publish(SentCall{from, to, *request, request});
   if (simulation_.calls().enabled()) {
     simulation_.calls().on_sent(
         token, {from, to, request, caller.incarnation(), caller.process()->current_task().number,

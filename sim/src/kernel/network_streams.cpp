@@ -24,7 +24,7 @@ StreamId Network::open(const Host& opener, Address to, MessagePtr opening) {
   const auto index = static_cast<std::uint32_t>(pipes_.size());
   pipes_.push_back({{End{opener.address(), opener.incarnation()}, End{to}}, opening});
   open_pipes_.insert(open_pipes_.end(), index);
-  simulation_.feed().publish(SentCall{opener.address(), to, *opening});
+  simulation_.feed().publish(SentCall{opener.address(), to, *opening, opening});
 
   Transit transit{Transit::Leg::opening, opener.address(), to, *pipes_[index].opening, opening};
   intercept(transit);

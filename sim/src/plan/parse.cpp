@@ -65,6 +65,7 @@ Scenario heading_from(Value document, const WorldType& world) {
                      param::text("source", ""), param::text("seed", ""),
                      param::list("defects", "", param::reference("defects", "", defects)),
                      param::list("catches", "", param::reference("catches", "", defects)),
+                     param::list("catches-mutants", "", param::text("catches-mutants", "")),
                      param::list("skip", "", param::reference("skip", "", invariants)),
                      param::text("world", ""), param::text("steps", "")});
   document.erase("world");
@@ -75,6 +76,8 @@ Scenario heading_from(Value document, const WorldType& world) {
   for (const Field& item : keys["defects"].fields()) scenario.defects.push_back(item.value.text());
   for (const Field& item : keys["catches"].fields()) scenario.catches.push_back(item.value.text());
   for (const Field& item : keys["skip"].fields()) scenario.skip.push_back(item.value.text());
+  for (const Field& item : keys["catches-mutants"].fields())
+    scenario.catches_mutants.push_back(item.value.text());
   scenario.plan.seed = seed_from(keys["seed"]);
   return scenario;
 }

@@ -53,6 +53,7 @@ std::string print_scenario(const Scenario& scenario) {
   text += fmt::format("seed: {}\n", scenario.plan.seed);
   add_names("defects", scenario.defects);
   add_names("catches", scenario.catches);
+  add_names("catches-mutants", scenario.catches_mutants);
   add_names("skip", scenario.skip);
 
   if (!scenario.plan.world.fields().empty()) text += "world:\n";

@@ -89,6 +89,8 @@ void Director::start(Cue& cue) {
     stage_.user().run_ready();
     return;
   }
+  ++faults_on_;
+  stage_.conditions().calm_since = Instant::max();
   simulation.network().add(*cue.fault);
   cue.fault->begin();
   if (cue.verb.instant) {
@@ -105,6 +107,10 @@ void Director::end(Cue& cue) {
   if (cue.ending) stage_.simulation().queue().cancel(cue.ending);
   stage_.simulation().network().remove(*cue.fault);
   cue.fault->end();
+  if (--faults_on_ > 0) return;
+  Simulation& simulation = stage_.simulation();
+  stage_.conditions().calm_since =
+      std::max(simulation.now(), simulation.network().last_delayed_arrival());
 }
 
 Task<> Director::request(Cue& cue) {

@@ -63,6 +63,7 @@ class Director {
   std::vector<Cue*> waiting_;
   std::vector<Cue*> since_settle_;
   int requests_pending_ = 0;
+  int faults_on_ = 0;
 };
 
 }  // namespace stalemate::sim

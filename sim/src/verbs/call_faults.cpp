@@ -10,7 +10,9 @@ namespace {
 class CallFault : public Fault {
  public:
   CallFault(Stage& stage, const Value& args)
-      : filter_(stage, args), left_(args["times"].given() ? args["times"].integer() : -1) {}
+      : filter_(stage, args),
+        left_(args["times"].given() ? args["times"].integer() : -1),
+        narrows_(args["one-name"].flag()) {}
 
   std::vector<Hindrance> hindrances() const override {
     if (left_ == 0) return {};
@@ -21,6 +23,10 @@ class CallFault : public Fault {
   bool hits(const Transit& transit) {
     if (left_ == 0 || transit.drop || transit.failure) return false;
     if (!filter_.matches(transit.caller(), transit.request.subject())) return false;
+    if (narrows_) {
+      if (transit.request.subject().name.empty()) return false;
+      filter_.name = transit.request.subject().name;
+    }
     if (left_ > 0) --left_;
     strike();
     return true;
@@ -33,6 +39,7 @@ class CallFault : public Fault {
  private:
   CallFilter filter_;
   std::int64_t left_;
+  bool narrows_;
 };
 
 class FailCalls : public CallFault {
@@ -89,6 +96,8 @@ class StaleCache : public Fault {
 
 std::vector<Param> call_params(std::vector<Param> own) {
   std::vector<Param> params = call_filter_params();
+  params.push_back(
+      param::flag("one-name", "Only calls about the first named thing that it meets."));
   params.push_back(param::integer("times", "Only this many; otherwise all.")
                        .between(1, 1'000'000)
                        .pool({1, 2, 5}));

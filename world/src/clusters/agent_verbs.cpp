@@ -1,18 +1,10 @@
-// Verbs that go through an agent, or change which agents are members.
+// Verbs for an agent's own services.
 #include "clusters/clusters.hpp"
 #include "clusters/machines.hpp"
-#include "stalemate/core/membership/gossip.hpp"
-#include "stalemate/sim/fault.hpp"
 #include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 namespace {
-
-template <class Request>
-auto call_agent(Stage& stage, const Value& args, Request request) {
-  const Address agent = stage.address(args["agent"].text(), args["cluster"].text());
-  return stage.user().call(agent, std::move(request), user_timeout);
-}
 
 core::FullName service_id(const Value& args) {
   return {args["namespace"].text(),
@@ -63,45 +55,6 @@ Task<Status> watch_service(Stage& stage, Value args) {
   co_return co_await call_agent(stage, args, std::move(request));
 }
 
-template <bool Joined>
-Task<Status> set_membership(Stage& stage, Value args) {
-  if (cluster_in(stage, args).identities.at(args["agent"].text()).is_server) {
-    co_return Error{Code::forbidden, "changing the set of servers is not modelled"};
-  }
-  co_return co_await call_agent(stage, args, core::SetMembership{Joined});
-}
-
-Task<Status> reap(Stage& stage, Value args) {
-  co_return co_await stage.user().call(cluster_in(stage, args).gossip,
-                                       core::ReapMember{args["agent"].text()}, user_timeout);
-}
-
-/// The agent's process dies with its disk, and another starts under the same name.
-class ReplaceAgent : public sim::Fault {
- public:
-  ReplaceAgent(Stage& stage, const Value& args)
-      : stage_(stage), cluster_(cluster_in(stage, args)), name_(args["agent"].text()) {}
-
-  void begin() override {
-    sim::Host& host = stage_.host(name_, cluster_.name);
-    host.crash();
-    host.wipe_disk();
-    core::Member& identity = cluster_.identities.at(name_);
-    identity = stage_.part<ClustersPart>().new_identity(cluster_, name_, identity.is_server);
-    ledger::ClusterLedger& books = ledger_of(stage_).clusters.at(cluster_.name);
-    books.record_replacement(books.agents.at(core::fold_case(name_)), identity,
-                             stage_.simulation().now());
-    host.restart();
-    strike();
-  }
-  std::vector<sim::Hindrance> hindrances() const override { return {}; }
-
- private:
-  Stage& stage_;
-  Cluster& cluster_;
-  std::string name_;
-};
-
 }  // namespace
 
 void declare_agent_verbs(sim::WorldType& world) {
@@ -146,24 +99,6 @@ void declare_agent_verbs(sim::WorldType& world) {
                         sim::names_in_world("cluster"))
            .drawn(Drawn::rarely)},
       watch_service);
-
-  const std::vector<Param> member{
-      cluster_param(),
-      param::reference("agent", "The agent.", sim::names_in_cluster(listed_agent_sort)).required()};
-  world.add_request({"leave", "Have an agent leave its cluster. It keeps its services.",
-                     membership_subsystem, agents_feature, 1},
-                    member, set_membership<false>);
-  world.add_request(
-      {"join", "Have an agent that left join again.", membership_subsystem, agents_feature, 1},
-      member, set_membership<true>);
-  world.add_request(
-      {"reap", "Have gossip forget a failed or departed member, as it would after 72 hours.",
-       membership_subsystem, clusters_feature, 1},
-      {cluster_param(), agent}, reap);
-  world.add_instant_fault(
-      {"replace-agent", "Give an agent's name to a new one, with another ID and an empty disk.",
-       membership_subsystem, clusters_feature},
-      {cluster_param(), agent}, sim::make_fault<ReplaceAgent>);
 }
 
 }  // namespace stalemate::world

@@ -46,8 +46,7 @@ void add_views(const sim::Simulation& simulation, const Cluster& cluster, Cluste
 }
 
 AgentLedger& agent_at(const Stage& stage, ledger::Ledger& ledger, Address address) {
-  return ledger.cluster_of.at(address)->agents.at(
-      core::fold_case(stage.layout().process(address).name));
+  return ledger.cluster_of.at(address)->agents.at(stage.layout().process(address).name);
 }
 
 void follow_changes(Stage& stage, ledger::Ledger& ledger) {
@@ -64,15 +63,14 @@ void follow_changes(Stage& stage, ledger::Ledger& ledger) {
   feed.on_change<core::Check>(record);
   feed.on_change<core::Restoration>(
       [books](const auto& change) { books(change).record_restore(); });
-  feed.on_change<core::Peering>(
-      [books](const auto& change) { books(change).since_rest.peered = true; });
+  feed.on_change<core::Peering>([books](const auto& change) { books(change).record(change); });
   feed.on_change<core::Export>([books](const auto& change) {
     if (change.after == nullptr) books(change).since_rest.withdrawn_exports.insert(*change.before);
   });
   feed.on_change<core::Member>([books, &simulation](const auto& change) {
     const std::string name = core::fold_case(change.latest()->name);
     books(change).since_rest.unsteady_members.insert(name);
-    books(change).agents.at(name).member_changed = simulation.now();
+    books(change).member_changed[name] = simulation.now();
   });
   feed.on_change<core::LocalService>([books, &stage, &ledger, &simulation](const auto& change) {
     books(change).record(agent_at(stage, ledger, change.holder), change, simulation.now());
@@ -106,8 +104,8 @@ void keep_cluster_ledgers(Stage& stage) {
     books.name = name;
     books.servers = cluster.servers;
     for (const auto& [agent, identity] : cluster.identities) {
-      books.agents[core::fold_case(agent)] = {.process = stage.address(agent, name),
-                                              .identity = identity};
+      books.agents[agent] = {.process = stage.address(agent, name), .identity = identity};
+      books.agents_by_node[core::fold_case(agent)] = &books.agents[agent];
     }
     add_views(stage.simulation(), cluster, books);
   }

@@ -47,6 +47,7 @@ struct ClustersPart : sim::Part {
   std::map<core::NodeId, std::string> id_labels;
   std::map<std::string, core::SnapshotBytes> snapshots;
   int identities_made = 0;
+  std::uint64_t peerings_made = 0;
 };
 
 void declare_clusters(sim::WorldType& world);
@@ -55,6 +56,7 @@ void declare_clusters(sim::WorldType& world);
 void keep_cluster_ledgers(Stage& stage);
 void declare_catalog_verbs(sim::WorldType& world);
 void declare_agent_verbs(sim::WorldType& world);
+void declare_member_verbs(sim::WorldType& world);
 void declare_peering_verbs(sim::WorldType& world);
 void declare_snapshot_verbs(sim::WorldType& world);
 void declare_cluster_tables(sim::WorldType& world);
@@ -70,6 +72,12 @@ inline Cluster& cluster_in(const Stage& stage, const Value& args,
 template <class Request>
 auto call_servers(Stage& stage, const Cluster& cluster, Request request) {
   return stage.user().call(stage.running_one_of(cluster.servers), std::move(request), user_timeout);
+}
+
+template <class Request>
+auto call_agent(Stage& stage, const Value& args, Request request) {
+  const Address agent = stage.address(args["agent"].text(), args["cluster"].text());
+  return stage.user().call(agent, std::move(request), user_timeout);
 }
 
 inline Param cluster_param() {

@@ -3,6 +3,7 @@
 namespace stalemate::world {
 
 using core::ProbeResult;
+using core::TaskPhase;
 using core::TaskState;
 
 Machines::Machines(Process& process) : process_(process) {
@@ -52,8 +53,10 @@ Task<> Machines::serve_client(core::DriveTasks request, Stream stream) {
   while (const Answer message = co_await stream.next()) {
     if (const auto* starting = (*message)->as<core::StartTask>()) {
       start(machine, *starting);
+    } else if (const auto* stopping = (*message)->as<core::StopTask>()) {
+      stop(machine, *stopping);
     } else {
-      stop(machine, *(*message)->as<core::StopTasks>());
+      forget(machine, *(*message)->as<core::ForgetTasks>());
     }
   }
   machine.clients.erase(listener);
@@ -63,16 +66,30 @@ void Machines::start(Machine& machine, const core::StartTask& request) {
   const TaskState& task = request.task;
   const auto [entry, is_new] =
       machine.tasks.try_emplace({task.allocation, task.task}, request.job, task);
-  if (!is_new && entry->second.state.run >= task.run) return;
+  if (!is_new && entry->second.state.attempt >= task.attempt) return;
   const TaskState before = std::exchange(entry->second.state, task);
   tell(machine, is_new ? nullptr : &before, task);
+  if (request.runs_for != forever) process_.spawn(finish(&machine, task, request.runs_for));
 }
 
-void Machines::stop(Machine& machine, const core::StopTasks& request) {
+Task<> Machines::finish(Machine* machine, TaskState task, Duration delay) {
+  co_await process_.sleep(delay);
+  const auto entry = machine->tasks.find({task.allocation, task.task});
+  if (entry == machine->tasks.end() || entry->second.state.attempt != task.attempt) co_return;
+  halt(*machine, entry->second.state, TaskPhase::succeeded);
+}
+
+void Machines::stop(Machine& machine, const core::StopTask& request) {
+  const auto entry = machine.tasks.find({request.allocation, request.task});
+  if (entry != machine.tasks.end()) halt(machine, entry->second.state, TaskPhase::stopped);
+}
+
+void Machines::forget(Machine& machine, const core::ForgetTasks& request) {
   auto entry = machine.tasks.lower_bound({request.allocation, ""});
-  while (entry != machine.tasks.end() && entry->first.first == request.allocation) {
-    halt(machine, entry->second.state);
-    entry = request.forget ? machine.tasks.erase(entry) : std::next(entry);
+  for (; entry != machine.tasks.end() && entry->first.first == request.allocation;
+       entry = machine.tasks.erase(entry)) {
+    halt(machine, entry->second.state, TaskPhase::stopped);
+    process_.publish<TaskState>(&entry->second.state, nullptr);
   }
 }
 
@@ -81,19 +98,19 @@ Status Machines::exit_tasks(const ExitTasks& request) {
   for (auto& [agent, machine] : machines_) {
     if (!request.agent.empty() && request.agent != agent) continue;
     for (auto& [key, task] : machine.tasks) {
-      if (task.job != request.job || !task.state.running) continue;
+      if (task.job != request.job || task.state.phase != TaskPhase::running) continue;
       if (!request.task.empty() && request.task != task.state.task) continue;
-      halt(machine, task.state);
+      halt(machine, task.state, request.with_success ? TaskPhase::succeeded : TaskPhase::crashed);
       outcome = Done{};
     }
   }
   return outcome;
 }
 
-void Machines::halt(Machine& machine, TaskState& task) {
-  if (!task.running) return;
+void Machines::halt(Machine& machine, TaskState& task, TaskPhase end) {
+  if (task.phase != TaskPhase::running) return;
   const TaskState before = task;
-  task.running = false;
+  task.phase = end;
   tell(machine, &before, task);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stalemate/core/membership/agent_api.hpp"
-#include "stalemate/core/workloads/api.hpp"
+#include "stalemate/records/agent_requests.hpp"
+#include "stalemate/records/workload_requests.hpp"
 #include "stalemate/runtime/process.hpp"
 
 namespace stalemate::world {
@@ -21,14 +21,16 @@ struct ExitTasks {
   core::FullName job;
   std::string agent;
   std::string task;
+  bool with_success = false;
 
   Subject subject() const { return {"exit", core::task_kind, job.ns, job.name, true}; }
 };
 
 /// The machines of one cluster: the tasks that really run, and what probes really find.
 ///
-/// Fault model: none. A task starts and stops at once, runs until a scenario ends it, and outlives
-/// its client. A probe reports each change at once. No fault touches the way to a machine.
+/// Fault model: none. A task starts and stops at once, runs for its time or until a scenario ends
+/// it, and outlives its client. A probe reports each change at once. No fault touches the way to a
+/// machine.
 class Machines {
  public:
   explicit Machines(Process& process);
@@ -50,8 +52,10 @@ class Machines {
   Task<> serve_agent(core::WatchProbes request, Stream stream);
   Task<> serve_client(core::DriveTasks request, Stream stream);
   void start(Machine& machine, const core::StartTask& request);
-  void stop(Machine& machine, const core::StopTasks& request);
-  void halt(Machine& machine, core::TaskState& task);
+  Task<> finish(Machine* machine, core::TaskState task, Duration delay);
+  void stop(Machine& machine, const core::StopTask& request);
+  void forget(Machine& machine, const core::ForgetTasks& request);
+  void halt(Machine& machine, core::TaskState& task, core::TaskPhase end);
   void tell(Machine& machine, const core::TaskState* before, const core::TaskState& after);
 
   Process& process_;

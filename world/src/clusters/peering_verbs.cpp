@@ -3,16 +3,24 @@
 namespace stalemate::world {
 namespace {
 
-Task<Status> introduce(Stage& stage, const Cluster* to, const Cluster* peer) {
-  co_return co_await call_servers(stage, *to, core::WritePeering{{peer->name, peer->servers}});
+Task<Status> introduce(Stage& stage, const Cluster* to, const Cluster* peer,
+                       std::uint64_t generation) {
+  co_return co_await call_servers(stage, *to,
+                                  core::WritePeering{{peer->name, peer->servers, generation}});
 }
 
 Task<Status> peer(Stage& stage, Value args) {
   const Cluster* exporter = &cluster_in(stage, args, "exporter");
   const Cluster* importer = &cluster_in(stage, args, "importer");
-  if (const Status offered = co_await introduce(stage, exporter, importer); !offered)
+  const std::uint64_t generation = ++stage.part<ClustersPart>().peerings_made;
+  if (const Status offered = co_await introduce(stage, exporter, importer, generation); !offered)
     co_return offered;
-  co_return co_await introduce(stage, importer, exporter);
+  co_return co_await introduce(stage, importer, exporter, generation);
+}
+
+Task<Status> unpeer(Stage& stage, Value args) {
+  co_return co_await call_servers(stage, cluster_in(stage, args),
+                                  core::EndPeering{args["peer"].text()});
 }
 
 template <bool Exported>
@@ -45,6 +53,12 @@ void declare_peering_verbs(sim::WorldType& world) {
            .required()},
       peer);
 
+  world.add_request(
+      {"unpeer", "Delete a peering on one side. Both sides then drop what they have imported.",
+       peering_subsystem, two_clusters_feature, 1},
+      {cluster_param(),
+       param::reference("peer", "The other cluster.", clusters_but("cluster")).required()},
+      unpeer);
   const std::vector<Param> entry{
       cluster_param(), param::reference("to", "The peer.", clusters_but("cluster")).required(),
       namespace_param(),

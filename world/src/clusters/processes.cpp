@@ -41,6 +41,10 @@ constexpr auto server_calls = std::to_array<CallPattern>({
     {"watch", core::peering_kind, false, true},
 });
 
+core::NodeId id_of_label(const std::string& label) {
+  return {hash_text(label), mix(1, label) | 1U};
+}
+
 std::string server_name(std::int64_t index) {
   return fmt::format("server-{}", index);
 }
@@ -122,14 +126,14 @@ void build_cluster(Stage& stage, Cluster& cluster, const Value& setup,
     if (i < servers) cluster.servers.push_back(host.address());
     core::Member& identity = cluster.identities[agents[i]];
     identity = stage.part<ClustersPart>().new_identity(cluster, agents[i], i < servers);
-    host.set_boot([&cluster, &identity, defects](Process& process) {
+    host.set_boot([&cluster, &identity, defects, machine = agents[i]](Process& process) {
       auto program = std::make_shared<AgentProgram>();
       if (identity.is_server) {
         program->server.emplace(
             process, core::ServerConfig{cluster.name, cluster.log, cluster.gossip}, defects);
       }
-      program->agent.emplace(
-          process, core::AgentConfig{identity, cluster.servers, cluster.gossip, cluster.machines});
+      program->agent.emplace(process, core::AgentConfig{identity, cluster.servers, cluster.gossip,
+                                                        cluster.machines, machine});
       return program;
     });
   }
@@ -161,15 +165,13 @@ Duration ClustersPart::quiet_window() const {
 
 core::NodeId ClustersPart::node_id(const std::string& label) {
   if (label.empty()) return {};
-  const core::NodeId id{hash_text(label), mix(1, label) | 1U};
-  id_labels.emplace(id, label);
-  return id;
+  return id_labels.emplace(id_of_label(label), label).first->first;
 }
 
 core::Member ClustersPart::new_identity(const Cluster& cluster, const std::string& agent,
                                         bool is_server) {
   std::string label = cluster.name + "/" + agent;
-  while (id_labels.contains({hash_text(label), mix(1, label) | 1U})) label += "+";
+  while (id_labels.contains(id_of_label(label))) label += "+";
   const int number = ++identities_made;
   return {agent, node_id(label),
           fmt::format("10.{}.{}.{}", number >> 16, number >> 8 & 255, number & 255), is_server};
@@ -226,6 +228,7 @@ void declare_clusters(sim::WorldType& world) {
   declare_peering_verbs(world);
   declare_catalog_verbs(world);
   declare_agent_verbs(world);
+  declare_member_verbs(world);
   declare_snapshot_verbs(world);
   declare_cluster_tables(world);
 }

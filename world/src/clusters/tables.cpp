@@ -55,7 +55,7 @@ Rows agent_services(const Stage& /*stage*/, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [name, agent] : cluster.agents) {
     for (const auto& [key, service] : agent.services) {
-      rows.push_back({agent.identity.name, service.ns, service.service, service.checks.size()});
+      rows.push_back({name, service.ns, service.service, service.checks.size()});
     }
   }
   return rows;
@@ -68,7 +68,8 @@ Rows peerings(const Stage& /*stage*/, const ClusterLedger& cluster) {
   for (const auto& [peer, peering] : cluster.catalog->peerings) {
     const core::PeerStatus* tracked = tracker != nullptr ? find_in(*tracker, peer) : nullptr;
     const core::PeerStatus& status = tracked != nullptr ? *tracked : unknown;
-    rows.push_back({peer, status.connected, status.imported.size(), status.exported.size()});
+    rows.push_back({peer, to_text(peering.state), status.connected, status.imported.size(),
+                    status.exported.size()});
   }
   return rows;
 }
@@ -135,6 +136,8 @@ void declare_cluster_tables(sim::WorldType& world) {
   add_cluster_table(
       world, "peerings", "Each side of each peering, as its leader's tracker has it.",
       {param::text("peer", "The other cluster."),
+       param::choice<core::PeeringState>(
+           "state", "Whether it is in force, was deleted here, or was deleted by the peer."),
        param::flag("connected", "Whether it is importing."),
        param::integer("imported-services", "How many names the latest list received had."),
        param::integer("exported-services", "How many names the latest list sent had.")},

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "common.hpp"
-#include "stalemate/core/objects/api.hpp"
 #include "stalemate/core/objects/object_store.hpp"
 #include "stalemate/records/balancers.hpp"
+#include "stalemate/records/object_requests.hpp"
 #include "stalemate/records/statefulsets.hpp"
 #include "stalemate/runtime/process.hpp"
 

@@ -81,6 +81,11 @@ Task<Status> delete_object(Stage& stage, Value args) {
   co_return status_of(co_await call_api(stage, std::move(request)));
 }
 
+Task<Status> delete_namespace(Stage& stage, Value args) {
+  co_return status_of(co_await call_api(
+      stage, core::DeleteObject{{core::namespace_kind, {"", args["namespace"].text()}}}));
+}
+
 template <bool Present>
 Task<Status> change_finalizer(Stage& stage, Value args) {
   core::PatchObject request{
@@ -115,6 +120,11 @@ void declare_object_verbs(sim::WorldType& world) {
                .by_default("Background"),
            param::flag("force", "Do not wait for a pod to stop.").drawn(Drawn::rarely)}),
       delete_object);
+
+  world.add_request(
+      verb("delete-namespace", "Delete a namespace, and so all that is in it.", 1),
+      {param::text("namespace", "Any but the default one.").required().pool({"shop"})},
+      delete_namespace);
 
   const auto finalizer = [](std::vector<Value> pool) {
     return param::text("finalizer", "The finalizer's name.")

@@ -9,6 +9,7 @@
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
+#include "stalemate/core/objects/namespace_controller.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
@@ -39,7 +40,11 @@ struct KnownCalls {
     for (const std::string_view kind : stored_kinds) {
       api_server.push_back({"append", kind, true});
       add_calls(collector, kind, {"get", "patch", "delete"});
+      namespace_controller.insert(namespace_controller.end(),
+                                  {{"list", kind}, {"delete", kind, true}});
     }
+    api_server.push_back({"append", core::namespace_kind, true});
+    add_calls(namespace_controller, core::namespace_kind, {"get", "patch"});
     add_calls(set_controller, core::revision_kind, {"get", "create", "update", "patch", "delete"});
     add_calls(set_controller, core::pod_kind, {"create", "patch", "delete"});
     add_calls(set_controller, core::stateful_set_kind, {"get", "update-status"});
@@ -53,7 +58,8 @@ struct KnownCalls {
     }
   }
 
-  Calls api_server, collector, set_controller, kubelet, service_controller, drain_controller;
+  Calls api_server, collector, namespace_controller, set_controller, kubelet, service_controller,
+      drain_controller;
 };
 
 std::string api_server_name(std::int64_t index) {
@@ -70,6 +76,7 @@ void lay_out_kubernetes(const Value& setup, sim::Layout& layout) {
     layout.add_name("API server", "", api_server_name(i));
   }
   layout.add_process({"", "garbage-collector", calls.collector, objects_subsystem});
+  layout.add_process({"", "namespace-controller", calls.namespace_controller, objects_subsystem});
   layout.add_process({"", "statefulset-controller", calls.set_controller, statefulsets_subsystem});
   layout.add_process({"", "kubelet", calls.kubelet, statefulsets_subsystem});
   layout.add_process({"", "service-controller", calls.service_controller, balancers_subsystem});
@@ -109,6 +116,7 @@ std::vector<ledger::ObjectCopy> copies_in(const sim::Simulation& simulation,
     }
   }
   add_caches<core::GarbageCollector>(simulation.host(objects.collector), copies);
+  add_caches<core::NamespaceController>(simulation.host(objects.namespace_controller), copies);
   add_caches<core::StatefulSetController>(simulation.host(objects.set_controller), copies);
   add_caches<core::Kubelet>(simulation.host(objects.kubelet), copies);
   add_caches<core::ServiceController>(simulation.host(objects.service_controller), copies);
@@ -125,6 +133,7 @@ void keep_ledger(Stage& stage, const KubernetesPart& part) {
   objects.runs = image_runs;
   objects.api_servers = part.api_servers;
   objects.collector = stage.address("garbage-collector");
+  objects.namespace_controller = stage.address("namespace-controller");
   objects.set_controller = stage.address("statefulset-controller");
   objects.kubelet = stage.address("kubelet");
   objects.service_controller = stage.address("service-controller");
@@ -155,6 +164,7 @@ void build_kubernetes(const Value& setup, Stage& stage) {
   }
   const std::vector<Address>& api = part.api_servers;
   boot_with<core::GarbageCollector>(stage.host("garbage-collector"), api, kinds);
+  boot_with<core::NamespaceController>(stage.host("namespace-controller"), api, kinds);
   boot_with<core::StatefulSetController>(stage.host("statefulset-controller"), api, defects);
   boot_with<core::Kubelet>(stage.host("kubelet"), api, image_runs);
   boot_with<core::ServiceController>(stage.host("service-controller"), api, stage.address("cloud"),

@@ -60,8 +60,9 @@ class StaleRelist : public sim::Fault {
 void declare_stale_relist(sim::WorldType& world) {
   const sim::Domain watchers{"controller", [](const Context&) {
                                return std::vector<std::string>{
-                                   "statefulset-controller", "kubelet", "garbage-collector",
-                                   "service-controller", "drain-controller"};
+                                   "statefulset-controller", "kubelet",
+                                   "garbage-collector",      "namespace-controller",
+                                   "service-controller",     "drain-controller"};
                              }};
   world.add_fault(
       {"stale-relist", "Let an API server fall behind, and then make a controller list from it.",

@@ -96,6 +96,8 @@ void declare_kubernetes_tables(sim::WorldType& world) {
   world.tables.push_back({"objects", "Every object in the store, but for namespaces.",
                           kubernetes_feature, object_columns({kind}), all_objects});
 
+  add_kind_table(world, "namespaces", core::namespace_kind, {},
+                 [](const Object&) { return Row(); });
   const Param image = param::text("template", "The image of its template.");
   add_kind_table(world, "statefulsets", core::stateful_set_kind,
                  {param::integer("replicas", "How many pods it wants."), image,

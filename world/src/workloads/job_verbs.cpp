@@ -1,13 +1,8 @@
 #include "clusters/machines.hpp"
-#include "stalemate/runtime/hash.hpp"
-#include "workloads/workloads.hpp"
+#include "workloads/job_spec.hpp"
 
 namespace stalemate::world {
 namespace {
-
-core::FullName job_in(const Value& args) {
-  return {args["namespace"].text(), args["job"].text()};
-}
 
 template <class Request>
 Task<Status> call_scheduler(Stage& stage, std::string cluster, Request request) {
@@ -16,42 +11,8 @@ Task<Status> call_scheduler(Stage& stage, std::string cluster, Request request) 
   co_return co_await stage.user().call(*scheduler, std::move(request), user_timeout);
 }
 
-core::GroupSpec group_in(const Value& args) {
-  core::GroupSpec group{.image = args["image"].text(),
-                        .min_healthy = args["min-healthy"].duration(),
-                        .deadline = args["deadline"].duration()};
-  const auto restarts = static_cast<int>(args["restarts"].integer());
-  for (const sim::Field& task : args["tasks"].fields())
-    group.tasks.push_back({task.value.text(), restarts});
-  if (group.tasks.empty()) group.tasks.push_back({"main", restarts});
-
-  // Checks that differ in any way, if only in what their probes find, belong to other software.
-  // So they get other targets, and a new version leaves the old allocations' checks as they are.
-  const std::uint64_t software = mix(hash_text(group.image), to_text(args["checks"]));
-  for (const sim::Field& item : args["checks"].fields()) {
-    const Value& check = item.value;
-    const std::string& owner = check["owner"].text();
-    group.checks.push_back(
-        {.name = check["name"].text(),
-         .service = (check["service"].given() ? check["service"] : args["job"]).text(),
-         .task = owner == "group"  ? ""
-                 : owner == "task" ? group.tasks.front().name
-                                   : owner,
-         .on_update = from_text<core::OnUpdate>(check["on-update"].text()),
-         .target = fmt::format("{}@{:08x}:{}:{}", job_in(args).text(), software >> 32U,
-                               group.checks.size(), check["name"].text())});
-  }
-  return group;
-}
-
 Task<Status> run_job(Stage& stage, Value args) {
-  core::JobSpec spec{.name = job_in(args),
-                     .count = static_cast<int>(args["count"].integer()),
-                     .max_parallel = static_cast<int>(args["max-parallel"].integer()),
-                     .group = group_in(args)};
-  spec.progress_deadline = args["progress-deadline"].given()
-                               ? args["progress-deadline"].duration()
-                               : std::max<Duration>(10min, 2 * spec.group.deadline);
+  core::JobSpec spec = job_spec_in(args);
   const Cluster& cluster = cluster_in(stage, args);
   stage.part<WorkloadsPart>().note(cluster.name, spec);
 
@@ -67,8 +28,14 @@ Task<Status> run_job(Stage& stage, Value args) {
   co_return co_await call_scheduler(stage, cluster.name, core::RunJob{std::move(spec)});
 }
 
-Task<Status> stop_job(Stage& stage, Value args) {
-  co_return co_await call_scheduler(stage, args["cluster"].text(), core::StopJob{job_in(args)});
+template <class Request>
+Task<Status> ask_about_job(Stage& stage, Value args) {
+  co_return co_await call_scheduler(stage, args["cluster"].text(), Request{job_in(args)});
+}
+
+Task<Status> restart_job(Stage& stage, Value args) {
+  co_return co_await call_scheduler(stage, args["cluster"].text(),
+                                    core::RestartJob{job_in(args), args["agent"].text()});
 }
 
 Task<Status> set_check(Stage& stage, Value args) {
@@ -85,9 +52,9 @@ Task<Status> set_check(Stage& stage, Value args) {
 }
 
 Task<Status> exit_task(Stage& stage, Value args) {
-  co_return co_await stage.user().call(
-      cluster_in(stage, args).machines,
-      ExitTasks{job_in(args), args["agent"].text(), args["task"].text()});
+  co_return co_await stage.user().call(cluster_in(stage, args).machines,
+                                       ExitTasks{job_in(args), args["agent"].text(),
+                                                 args["task"].text(), args["code"].integer() == 0});
 }
 
 std::vector<Param> job_params(std::vector<Param> own) {
@@ -97,82 +64,47 @@ std::vector<Param> job_params(std::vector<Param> own) {
   return own;
 }
 
-std::vector<Param> spec_params() {
-  const Param check = param::record(
-      "check", "A check.",
-      {check_name_param("name", "Its name, which another check may share.").required(),
-       service_param("The service that it is on; otherwise one named after the job."),
-       param::text("owner",
-                   "Whose service that is: 'group', 'task' for the first task, or a task's name.")
-           .by_default("task")
-           .pool({"task", "group"}),
-       param::choice<core::OnUpdate>("on-update", "Which statuses let the allocation be healthy.")
-           .by_default("require_healthy")
-           .drawn(Drawn::rarely),
-       status_param("What its probe finds.").by_default("passing")});
-  // Generators always give short times, since a deployment at the defaults takes many minutes.
-  return {param::integer("count", "How many allocations.")
-              .between(0, 10'000)
-              .by_default(1)
-              .pool({1, 2, 3, 0}),
-          param::text("image", "What the tasks run. Changing it replaces the allocations.")
-              .by_default("v1")
-              .pool({"v1", "v2"}),
-          param::list("tasks", "The tasks of each allocation; otherwise one named main.",
-                      param::text("task", "Its name.").pool({"main", "side"}))
-              .pool({2})
-              .drawn(Drawn::rarely),
-          param::integer("restarts", "How often a task is restarted before its allocation fails.")
-              .between(0, 1'000)
-              .by_default(2)
-              .pool({0, 1}),
-          param::list("checks", "The checks that each allocation must pass.", check)
-              .pool({1, 2, 0})
-              .drawn(Drawn::always),
-          param::duration("min-healthy", "How long all must be well.")
-              .by_default(10s)
-              .pool({5s, 3s, 11s})
-              .drawn(Drawn::always),
-          param::duration("deadline", "When an allocation that is not yet healthy is unhealthy.")
-              .by_default(5min)
-              .pool({20s, 14s})
-              .drawn(Drawn::always),
-          param::duration("progress-deadline",
-                          "How long a deployment may go without a new healthy allocation; "
-                          "otherwise 10m, or twice the deadline.")
-              .pool({25s, 45s})
-              .drawn(Drawn::always),
-          param::integer("max-parallel", "How many old allocations are replaced at a time.")
-              .between(1, 10'000)
-              .by_default(1)
-              .pool({1, 2})};
-}
-
 }  // namespace
 
 void declare_job_verbs(sim::WorldType& world) {
-  world.add_request({"run-job", "Submit a job, or a whole new version of it.", workloads_subsystem,
-                     agents_feature, 6, true},
-                    job_params(spec_params()), run_job);
+  const auto verb = [](std::string name, std::string doc, int weight, bool opens = false) {
+    return sim::Verb{std::move(name), std::move(doc), workloads_subsystem,
+                     agents_feature,  weight,         opens};
+  };
+  const Param agent = param::reference("agent", "Only those on this agent.",
+                                       sim::names_in_cluster(listed_agent_sort));
+
+  world.add_request(verb("run-job", "Submit a job, or a whole new version of it.", 6, true),
+                    job_params(job_spec_params()), run_job);
+  world.add_request(verb("stop-job", "Stop all of a job's allocations.", 1), job_params({}),
+                    ask_about_job<core::StopJob>);
+  world.add_request(verb("promote-job", "Let a deployment go on past its healthy canaries.", 1),
+                    job_params({}), ask_about_job<core::PromoteJob>);
   world.add_request(
-      {"stop-job", "Stop all of a job's allocations.", workloads_subsystem, agents_feature, 1},
-      job_params({}), stop_job);
+      verb("restart-job",
+           "Stop all the tasks of a job's allocations, and start them again in place.", 1),
+      job_params({agent}), restart_job);
   world.add_request(
-      {"set-check", "Change what the probes of a job's check find, in every version so far.",
-       workloads_subsystem, agents_feature, 4},
+      verb("set-check", "Change what the probes of a job's check find, in every version so far.",
+           4),
       job_params(
-          {check_name_param("check", "The check's name.").required(),
+          {workload_check_param("check", "The check's name, as the job has it.").required(),
            service_param("Only the check of that name on this service.").drawn(Drawn::rarely),
            status_param("What they find from now on.").required()}),
       set_check);
-  world.add_request({"exit-task", "End a job's running tasks, as if they had crashed.",
-                     workloads_subsystem, agents_feature},
-                    job_params({param::text("task", "Only the tasks of this name.")
-                                    .pool({"main", "side"})
-                                    .drawn(Drawn::rarely),
-                                param::reference("agent", "Only those on this agent.",
-                                                 sim::names_in_cluster(listed_agent_sort))}),
-                    exit_task);
+  world.add_request(
+      verb("exit-task", "Have a job's running tasks exit by themselves.", 2),
+      job_params({param::text("task", "Only the tasks of this name.")
+                      .pool({"main", "side", "prestart", "poststart", "prestart-sidecar"})
+                      .drawn(Drawn::rarely),
+                  agent,
+                  param::integer(
+                      "code", "Their exit code. A task that should keep running fails with 0 too.")
+                      .between(0, 255)
+                      .by_default(1)
+                      .pool({0})
+                      .drawn(Drawn::rarely)}),
+      exit_task);
 }
 
 }  // namespace stalemate::world

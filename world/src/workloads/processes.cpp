@@ -2,10 +2,10 @@
 #include <array>
 
 #include "defects.hpp"
-#include "stalemate/core/membership/agent_api.hpp"
 #include "stalemate/core/workloads/client.hpp"
 #include "stalemate/core/workloads/scheduler.hpp"
 #include "stalemate/core/workloads/timers.hpp"
+#include "stalemate/records/agent_requests.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/world/ledger_part.hpp"
 #include "workloads/workloads.hpp"
@@ -41,9 +41,8 @@ void keep_ledger(Stage& stage) {
   simulation.feed().on_change<core::Job>([books, &simulation](const auto& change) {
     books(change).record(*change.after, simulation.now());
   });
-  simulation.feed().on_change<core::TaskState>([books, &simulation](const auto& change) {
-    books(change).record(change, change.writer.process == sim::user_address, simulation.now());
-  });
+  simulation.feed().on_change<core::TaskState>(
+      [books, &simulation](const auto& change) { books(change).record(change, simulation.now()); });
   simulation.feed().on_change<core::Verdict>(
       [books](const auto& change) { books(change).record(*change.after); });
 }
@@ -64,7 +63,7 @@ void build_workloads(const Value& setup, Stage& stage) {
                               core::ClientConfig{agent, stage.address(agent, name), scheduler,
                                                  stage.address("machines", name)},
                               defects);
-      books.agents.at(core::fold_case(agent)).client = client.address();
+      books.agents.at(agent).client = client.address();
     }
     boot_with<core::Scheduler>(stage.simulation().host(scheduler), agents);
   }
@@ -79,16 +78,22 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
     if (std::ranges::count(job.checks, check) == 0) job.checks.push_back(check);
   }
 
-  // New allocations come at once and old ones are replaced in batches, each judged by its deadline.
-  // A deployment that stalls fails at its progress deadline, and its last batch is judged after.
   // Requests can overtake each other, so any two versions may come in either order.
+  Duration errands{};
+  for (const core::TaskSpec& task : spec.group.tasks) errands += task.runs_for;
   job.least_parallel = std::min(job.least_parallel, spec.max_parallel);
+  job.longest_turn = std::max({job.longest_turn, spec.group.deadline + 1s, errands + 1s});
+  job.longest_wait = std::max(job.longest_wait, spec.progress_deadline + spec.reschedule_delay);
+  job.reverts = job.reverts || spec.auto_revert;
   const int replaced = std::min(job.most_allocations, spec.count);
-  const int batches = 2 + (replaced + job.least_parallel - 1) / job.least_parallel;
   job.most_allocations = std::max(job.most_allocations, spec.count);
-  job.longest_deadline = std::max(job.longest_deadline, spec.group.deadline);
-  longest_deployment_ =
-      std::max(longest_deployment_, batches * (job.longest_deadline + 1s) + spec.progress_deadline);
+
+  // Canaries and new allocations come first, and old ones are replaced in batches, each judged by
+  // its deadline. A deployment that stalls fails at its progress deadline, and its last batch is
+  // judged after. Its revert may do all that again.
+  const int batches = 3 + (replaced + job.least_parallel - 1) / job.least_parallel;
+  const Duration deployment = batches * job.longest_turn + job.longest_wait;
+  longest_deployment_ = std::max(longest_deployment_, job.reverts ? 2 * deployment : deployment);
 }
 
 // A client may be backing off from the scheduler, then from its agent, and then with its report.

@@ -1,6 +1,6 @@
-// Faults in the registration of a workload's checks. Both change the messages between a client and
+// Faults in the registration of a workload's checks. All change the messages between a client and
 // its agent, and neither process knows.
-#include "stalemate/core/membership/agent_api.hpp"
+#include "stalemate/records/agent_requests.hpp"
 #include "stalemate/sim/fault.hpp"
 #include "stalemate/world/ledger_part.hpp"
 #include "workloads/workloads.hpp"
@@ -15,14 +15,15 @@ class RegistrationFault : public sim::Fault {
   RegistrationFault(Stage& stage, const Value& args)
       : agent_(stage.address(args["agent"].text(), args["cluster"].text())),
         client_(stage.address(client_name(args["agent"].text()), args["cluster"].text())),
-        check_(args["check"].text()) {}
+        check_(args["check"].text()),
+        service_(args["service"].text()) {}
 
   std::vector<sim::Hindrance> hindrances() const override { return {{client_}}; }
 
  protected:
   Address agent() const { return agent_; }
-  bool aims_at(const core::CheckDefinition& check) const {
-    return check_.empty() || check_ == check.name;
+  bool aims_at(const core::CheckDefinition& check, const std::string& service) const {
+    return (check_.empty() || check_ == check.name) && (service_.empty() || service_ == service);
   }
 
   /// The body, if this is a message of that type on that leg between the client and the agent.
@@ -36,20 +37,28 @@ class RegistrationFault : public sim::Fault {
   Address agent_;
   Address client_;
   std::string check_;
+  std::string service_;
 };
 
-class SlowRegistration : public RegistrationFault {
+/// With a delay, each new check is unlisted for that long. With none, every check is.
+class UnlistedChecks : public RegistrationFault {
  public:
-  SlowRegistration(Stage& stage, const Value& args)
+  UnlistedChecks(Stage& stage, const Value& args)
       : RegistrationFault(stage, args),
         simulation_(stage.simulation()),
-        books_(ledger_of(stage).clusters.at(args["cluster"].text()).workloads),
-        delay_(args["delay"].duration()) {
+        cluster_(ledger_of(stage).clusters.at(args["cluster"].text())),
+        local_state_(cluster_.agents.at(args["agent"].text()).services),
+        delay_(args["delay"].given() ? args["delay"].duration() : forever) {
     simulation_.feed().on_change<core::LocalService>(
         [this](const auto& change) { on_registration(change); });
   }
 
-  void begin() override { on_ = true; }
+  void begin() override {
+    on_ = true;
+    if (delay_ != forever) return;
+    for (const auto& [key, service] : local_state_)
+      on_registration({.after = &service, .holder = agent()});
+  }
   void end() override {
     on_ = false;
     for (auto& [key, until] : hidden_until_) cut_short(key, until);
@@ -78,11 +87,11 @@ class SlowRegistration : public RegistrationFault {
     for (const core::CheckDefinition& check : change.after->checks) {
       const bool is_new =
           change.before == nullptr || std::ranges::count(change.before->checks, check) == 0;
-      if (!is_new || !aims_at(check)) continue;
+      if (!is_new || !aims_at(check, change.after->service)) continue;
       const CheckKey key{change.after->allocation, check.target};
       Instant& until = hidden_until_.try_emplace(key, Instant::min()).first->second;
       cut_short(key, until);
-      until = simulation_.now() + delay_;
+      until = delay_ == forever ? Instant::max() : simulation_.now() + delay_;
       count_hiders(key, until, +1);
     }
   }
@@ -93,13 +102,15 @@ class SlowRegistration : public RegistrationFault {
 
   /// Faults may overlap, so the ledger counts how many hide a check at each moment.
   void count_hiders(const CheckKey& key, Instant until, int change) {
-    const auto allocation = books_.allocations.find(key.first);
-    if (allocation == books_.allocations.end() || until <= simulation_.now()) return;
+    auto& allocations = cluster_.workloads.allocations;
+    const auto allocation = allocations.find(key.first);
+    if (allocation == allocations.end() || until <= simulation_.now()) return;
     allocation->second.checks[key.second].hiders.add(simulation_.now(), until, change);
   }
 
   sim::Simulation& simulation_;
-  ledger::WorkloadLedger& books_;
+  ledger::ClusterLedger& cluster_;
+  const core::LocalServices& local_state_;
   Duration delay_;
   bool on_ = false;
   std::map<CheckKey, Instant> hidden_until_;
@@ -113,9 +124,10 @@ class LostRegistration : public RegistrationFault {
     const auto* request = body_of<core::AddService>(transit, Leg::request);
     if (request == nullptr) return;
     core::AddService stripped = *request;
-    if (std::erase_if(stripped.service.checks,
-                      [this](const auto& check) { return aims_at(check); }) == 0)
-      return;
+    const auto is_lost = [&](const auto& check) {
+      return aims_at(check, request->service.service);
+    };
+    if (std::erase_if(stripped.service.checks, is_lost) == 0) return;
     transit.body = box(std::move(stripped));
     strike();
   }
@@ -127,6 +139,7 @@ void declare_registration_faults(sim::WorldType& world) {
   const Param agent =
       param::reference("agent", "The agent.", sim::names_in_cluster(listed_agent_sort)).required();
   const Param check = check_name_param("check", "Only checks of this name.");
+  const Param service = service_param("Only checks of this service.");
   world.add_fault({"slow-check-registration",
                    "Keep a workload's new checks out of the agent's listing for a while.",
                    workloads_subsystem, agents_feature, 4},
@@ -134,12 +147,16 @@ void declare_registration_faults(sim::WorldType& world) {
                    param::duration("delay", "How long after its registration a check is listed.")
                        .required()
                        .pool({5s, 1s, 20s}),
-                   check},
-                  sim::make_fault<SlowRegistration>);
+                   check, service},
+                  sim::make_fault<UnlistedChecks>);
+  world.add_fault(
+      {"hide-checks", "Keep a workload's checks out of the agent's listing, old and new.",
+       workloads_subsystem, agents_feature},
+      {cluster_param(), agent, check, service}, sim::make_fault<UnlistedChecks>);
   world.add_fault({"lose-check-registration",
                    "Have the agent accept a workload's services without their checks.",
                    workloads_subsystem, agents_feature},
-                  {cluster_param(), agent, check}, sim::make_fault<LostRegistration>);
+                  {cluster_param(), agent, check, service}, sim::make_fault<LostRegistration>);
 }
 
 }  // namespace stalemate::world

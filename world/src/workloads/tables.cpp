@@ -10,10 +10,11 @@ using ledger::ClusterLedger;
 Rows allocations(const Stage& /*stage*/, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [name, job] : cluster.workloads.jobs) {
-    for (const core::Allocation& allocation : job.stored.allocations) {
+    for (const core::Allocation& allocation : job.allocations) {
       rows.push_back({name.name, name.ns, allocation.agent, allocation.version,
                       allocation.group->image, to_text(allocation.health),
-                      cluster.workloads.allocations.at(allocation.id).failed});
+                      cluster.workloads.allocations.at(allocation.id).failed, allocation.canary,
+                      allocation.reschedules, allocation.round});
     }
   }
   return rows;
@@ -22,7 +23,8 @@ Rows allocations(const Stage& /*stage*/, const ClusterLedger& cluster) {
 Rows deployments(const Stage& /*stage*/, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [name, job] : cluster.workloads.jobs) {
-    rows.push_back({name.name, name.ns, job.stored.version, to_text(job.stored.deployment)});
+    rows.push_back(
+        {name.name, name.ns, job.version, to_text(job.deployment), job.unpromoted, job.reverted});
   }
   return rows;
 }
@@ -32,7 +34,7 @@ Rows tasks(const Stage& /*stage*/, const ClusterLedger& cluster) {
   for (const auto& [id, allocation] : cluster.workloads.allocations) {
     const core::Allocation& stored = allocation.stored;
     for (const auto& [name, task] : allocation.tasks) {
-      if (task.running.latest())
+      if (task.running())
         rows.push_back({stored.job.name, stored.job.ns, stored.agent, name, stored.group->image});
     }
   }
@@ -49,12 +51,17 @@ void declare_workload_tables(sim::WorldType& world) {
   add_cluster_table(world, "allocations", "The allocations that the scheduler wants running.",
                     {job, namespace_column(), agent, version, image,
                      param::choice<core::Health>("health", "The verdict that the scheduler holds."),
-                     param::flag("failed", "Whether a task has exited with no restart left.")},
+                     param::flag("failed", "Whether a task has exited with no restart left."),
+                     param::flag("canary", "Whether it awaits promotion."),
+                     param::integer("reschedules", "How many failed allocations it has followed."),
+                     param::integer("restarts", "How often it has been told to restart in place.")},
                     allocations);
   add_cluster_table(world, "deployments", "The latest deployment of each job.",
                     {job, namespace_column(), version,
                      param::choice<core::DeploymentStatus>(
-                         "status", "How it stands; cancelled for a stopped job.")},
+                         "status", "How it stands; cancelled for a stopped job."),
+                     param::flag("unpromoted", "Whether it is at its canaries."),
+                     param::flag("reverted", "Whether it is an automatic revert.")},
                     deployments);
   add_cluster_table(
       world, "tasks", "The tasks that really run.",

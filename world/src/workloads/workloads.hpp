@@ -10,7 +10,6 @@ class WorkloadsPart : public sim::Part {
  public:
   Duration settle_bound() const override;
   Duration quiet_window() const override;
-  void on_rest() override { longest_deployment_ = {}; }
 
   void note(const std::string& cluster, const core::JobSpec& spec);
   /// Of every version.
@@ -24,7 +23,10 @@ class WorkloadsPart : public sim::Part {
     std::vector<core::CheckSpec> checks;
     int most_allocations = 0;
     int least_parallel = std::numeric_limits<std::int16_t>::max();
-    Duration longest_deadline{};
+    /// Of an allocation's deadline, and its lifecycle tasks end to end.
+    Duration longest_turn{};
+    Duration longest_wait{};
+    bool reverts = false;
   };
 
   std::map<std::pair<std::string, core::FullName>, Submitted> jobs_;
@@ -37,6 +39,11 @@ void declare_workloads(sim::WorldType& world);
 void declare_job_verbs(sim::WorldType& world);
 void declare_registration_faults(sim::WorldType& world);
 void declare_workload_tables(sim::WorldType& world);
+
+inline Param workload_check_param(std::string name, std::string doc) {
+  return param::text(std::move(name), std::move(doc))
+      .pool({"alive", "ready", "${NOMAD_TASK_NAME}-${NOMAD_JOB_NAME}"});
+}
 
 inline std::string client_name(const std::string& agent) {
   return agent + "-client";

@@ -39,6 +39,10 @@ inline constexpr Probe kept_for_second_owner{"kept-for-second-owner",
                                              "A dependent outlived one of its owners."};
 inline constexpr Probe foreground_deletion_waited{"foreground-deletion-waited",
                                                   "An owner waited for a dependent."};
+inline constexpr Probe namespace_waited{"namespace-waited",
+                                        "A namespace waited for an object that was being deleted."};
+inline constexpr Probe namespace_emptied{"namespace-emptied",
+                                         "A deleted namespace was found empty, and let go."};
 
 // StatefulSets
 inline constexpr Probe revision_hash_collision{"revision-hash-collision",
@@ -120,6 +124,10 @@ inline constexpr Probe imported_node_kept{"imported-node-kept",
                                           "An imported node lost a service, and kept another."};
 inline constexpr Probe agentless_node_imported{"agentless-node-imported",
                                                "A node without an ID was imported."};
+inline constexpr Probe peering_terminated{
+    "peering-terminated", "An importer heard that its peer had deleted the peering."};
+inline constexpr Probe imports_cleared{
+    "imports-cleared", "A leader removed a node imported by a peering that had ended."};
 
 // Workloads
 inline constexpr Probe allocation_healthy{"allocation-healthy",
@@ -143,6 +151,19 @@ inline constexpr Probe allocation_replaced{"allocation-replaced",
                                            "A deployment replaced an old allocation."};
 inline constexpr Probe deployment_succeeded{"deployment-succeeded", "A deployment completed."};
 inline constexpr Probe deployment_failed{"deployment-failed", "A deployment failed."};
+inline constexpr Probe poststop_started{"poststop-started",
+                                        "An allocation that had stopped ran a poststop task."};
+inline constexpr Probe restarted_in_place{"restarted-in-place",
+                                          "A client began to restart an allocation in place."};
+inline constexpr Probe allocation_rescheduled{"allocation-rescheduled",
+                                              "A failed allocation was replaced."};
+inline constexpr Probe canary_placed{"canary-placed", "A deployment began with canaries."};
+inline constexpr Probe canary_promoted{"canary-promoted",
+                                       "A deployment went on past its canaries."};
+inline constexpr Probe deployment_reverted{"deployment-reverted",
+                                           "A failed deployment was reverted to the stable spec."};
+inline constexpr Probe revert_skipped{"revert-skipped",
+                                      "The stable spec itself failed, and was not reverted."};
 
 inline constexpr std::array all{&no_leader,
                                 &leader_changed,
@@ -161,6 +182,8 @@ inline constexpr std::array all{&no_leader,
                                 &dependent_orphaned,
                                 &kept_for_second_owner,
                                 &foreground_deletion_waited,
+                                &namespace_waited,
+                                &namespace_emptied,
                                 &revision_hash_collision,
                                 &revision_found_behind_stale_cache,
                                 &revision_rolled_back,
@@ -201,6 +224,8 @@ inline constexpr std::array all{&no_leader,
                                 &imported_node_removed,
                                 &imported_node_kept,
                                 &agentless_node_imported,
+                                &peering_terminated,
+                                &imports_cleared,
                                 &allocation_healthy,
                                 &allocation_missed_deadline,
                                 &allocation_failed,
@@ -212,6 +237,13 @@ inline constexpr std::array all{&no_leader,
                                 &lost_check_registered_again,
                                 &allocation_replaced,
                                 &deployment_succeeded,
-                                &deployment_failed};
+                                &deployment_failed,
+                                &poststop_started,
+                                &restarted_in_place,
+                                &allocation_rescheduled,
+                                &canary_placed,
+                                &canary_promoted,
+                                &deployment_reverted,
+                                &revert_skipped};
 
 }  // namespace stalemate::core::probe

@@ -14,8 +14,7 @@ struct AgentLedger {
   Address client = Address::nobody;
   core::Member identity;
   bool joined = true;
-  /// When gossip last changed its mind about it.
-  Instant member_changed;
+
   core::LocalServices services;
 
   /// The instances and checks that, at some moment since the last rest, the catalog had on this
@@ -23,6 +22,8 @@ struct AgentLedger {
   std::set<core::FullName> doubted_instances;
   std::set<core::FullName> doubted_checks;
 
+  /// The folded name that its node has now.
+  std::string node() const { return core::fold_case(identity.name); }
   bool has_check(const core::FullName& key) const;
 };
 
@@ -31,6 +32,8 @@ struct AgentLedger {
 struct Upheavals {
   bool restored = false;
   bool peered = false;
+  /// A peering has ended, or has been in that state.
+  bool unpeered = false;
   /// The members whose state in gossip has changed.
   std::set<std::string> unsteady_members;
   /// The nodes that a user has written to directly.
@@ -57,29 +60,40 @@ class ClusterLedger {
   /// Of the agents that are running.
   std::function<std::vector<std::pair<Address, const core::ServiceView*>>()> watches;
 
-  /// By folded name.
+  /// By the name of the process.
   std::map<std::string, AgentLedger> agents;
+  /// For each folded name that an agent's node has ever had, the agent.
+  std::map<std::string, AgentLedger*> agents_by_node;
+  /// When gossip last changed its mind about each name.
+  std::map<std::string, Instant> member_changed;
   /// What each probe target really answers.
   std::map<std::string, Timeline<core::CheckStatus>> probes;
   WorkloadLedger workloads;
   Upheavals since_rest;
-  bool ever_restored = false;
+  int restores = 0;
+  /// For each peer, the latest generation of a peering with it that has been seen ended here.
+  std::map<std::string, std::uint64_t> ended_peerings;
   /// The sizes of the catalog's tables when it last published a change.
   std::array<std::size_t, 3> announced_sizes{};
 
   void record(const ChangeOf<core::Node>& change, bool by_user);
   void record(const ChangeOf<core::Instance>& change, bool by_user);
   void record(const ChangeOf<core::Check>& change, bool by_user);
+  void record(const ChangeOf<core::Peering>& change);
   void record_restore();
   void record(AgentLedger& agent, const ChangeOf<core::LocalService>& change, Instant now);
   /// The agent starts afresh, with an empty disk.
   void record_replacement(AgentLedger& agent, core::Member identity, Instant now);
+  /// The agent starts again under another name, with its ID and its disk.
+  void record_rename(AgentLedger& agent, std::string node);
   void on_rest();
 
   std::array<std::size_t, 3> sizes() const {
     return {catalog->nodes.size(), catalog->instances.size(), catalog->checks.size()};
   }
   core::CheckStatus probe_status(const std::string& target, Instant time = Instant::max()) const;
+  /// The agent whose node has or had that name, or null.
+  const AgentLedger* agent_of(const std::string& folded_name) const;
   /// The node's liveness check, or null.
   const core::Check* liveness_of(const std::string& folded_name) const;
   /// Whether the node is one that gossip answers for, and not an external one.
@@ -88,6 +102,9 @@ class ClusterLedger {
   std::vector<core::FullName> exported_to(const std::string& peer) const;
 
  private:
+  /// Doubts what the catalog has on the agent's node, and the agent does not.
+  void doubt_strays(AgentLedger& agent) const;
+  void note_end(const core::Peering& peering);
   /// The agent of an entry's node, or null.
   AgentLedger* note_write(const std::string& peer, const std::string& node, bool by_user);
 };

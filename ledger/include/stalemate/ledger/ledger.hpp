@@ -27,8 +27,8 @@ struct Ledger {
   /// Saves and loads with the core's own code, which is what snapshot-round-trip puts to the test.
   Result<core::CatalogTables> (*through_snapshot)(const core::CatalogTables&) = nullptr;
 
-  /// The cluster that `importer` can import from under this name: each has a peering with the
-  /// other.
+  /// The cluster that `importer` can import from under this name: each has an active peering
+  /// with the other.
   const ClusterLedger* linked_peer(const ClusterLedger& importer, const std::string& peer) const;
 
   /// Forgets the history that nothing can be acting on any more.

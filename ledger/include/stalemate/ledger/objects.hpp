@@ -42,6 +42,7 @@ class ObjectLedger {
 
   std::vector<Address> api_servers;
   Address collector = Address::nobody;
+  Address namespace_controller = Address::nobody;
   Address set_controller = Address::nobody;
   Address kubelet = Address::nobody;
   Address service_controller = Address::nobody;
@@ -61,6 +62,12 @@ class ObjectLedger {
   std::set<core::ObjectKey> recent_keys(std::string_view kind, const std::string& ns) const;
   /// The present objects of one kind, by the UID of their controller.
   std::map<core::Uid, std::vector<core::ObjectPtr>> by_controller(std::string_view kind) const;
+
+  bool is_in_deleted_namespace(const core::Object& object) const;
+  /// Whether it is being deleted, by itself or with its namespace.
+  bool is_doomed(const core::Object& object) const {
+    return object.deleted || is_in_deleted_namespace(object);
+  }
 
   /// The process that is to remove a finalizer; nobody if it is a user's own.
   Address holder_of(const core::Object& object, std::string_view finalizer) const;

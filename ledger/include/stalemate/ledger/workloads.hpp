@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "stalemate/ledger/timeline.hpp"
 #include "stalemate/records/agents.hpp"
 #include "stalemate/records/workloads.hpp"
@@ -7,13 +10,28 @@
 
 namespace stalemate::ledger {
 
+/// What really happened to one task.
+struct TaskLedger {
+  core::TaskSpec spec;
+  /// As its machine has it now.
+  std::optional<core::TaskState> state;
+  /// It runs, or it was meant to finish and has.
+  Timeline<bool> up;
+  /// When it started or ended, each time.
+  std::vector<Instant> changes;
+  bool exited_since_rest = false;
+  bool finished = false;
+  /// It has exited with no restart left.
+  bool spent = false;
+
+  bool keeps_running() const { return spec.lifecycle == core::Lifecycle::main || spec.sidecar; }
+  bool follows_stop() const { return spec.lifecycle == core::Lifecycle::poststop; }
+  bool running() const { return state && state->phase == core::TaskPhase::running; }
+  bool started_in(int round) const { return state && state->attempt.round == round; }
+};
+
 /// What really happened to one allocation, on its machine and in its agent.
 struct AllocationLedger {
-  struct Task {
-    Timeline<bool> running;
-    bool exited_since_rest = false;
-    bool ever_exited = false;
-  };
   struct Check {
     Timeline<bool> registered;
     /// How many faults keep it out of the agent's listing.
@@ -24,31 +42,28 @@ struct AllocationLedger {
   core::Allocation stored;
   Instant placed;
   bool wanted = true;
-  /// A task has exited with no restart left.
+  /// A task that comes before a stop has exited with no restart left.
   bool failed = false;
+  bool ever_ran = false;
+  bool restarted_since_rest = false;
   std::set<core::Health> verdicts;
   /// Both have an entry for each that is declared: by name, and by probe target.
-  std::map<std::string, Task> tasks;
+  std::map<std::string, TaskLedger> tasks;
   std::map<std::string, Check> checks;
 
   const core::GroupSpec& group() const { return *stored.group; }
   bool should_run() const { return wanted && !failed; }
 };
 
-struct JobLedger {
-  core::Job stored;
-  /// When its deployment began, or last gained a healthy allocation.
-  Instant progressed;
-};
-
 class WorkloadLedger {
  public:
   Address scheduler = Address::nobody;
-  std::map<core::FullName, JobLedger> jobs;
+  /// As the scheduler last stored them.
+  std::map<core::FullName, core::Job> jobs;
   std::map<std::string, AllocationLedger> allocations;
 
   void record(const core::Job& job, Instant now);
-  void record(const ChangeOf<core::TaskState>& change, bool by_user, Instant now);
+  void record(const ChangeOf<core::TaskState>& change, Instant now);
   void record(const core::Verdict& verdict);
   /// Call it with a service as it was, and then as it is.
   void record_registration(const core::LocalService& service, bool registered, Instant now);

@@ -37,6 +37,8 @@ struct Hindrance {
 struct Conditions {
   /// Whether any fault has taken effect since the world was last at rest.
   bool disturbed = false;
+  /// Since when no fault has been on, and no message that one delayed has been on its way.
+  Instant calm_since = Instant::min();
   /// Whether a fault has outlasted the present `settle`.
   bool faults_remain = false;
   std::vector<Hindrance> hindrances;

@@ -1,18 +1,22 @@
 #pragma once
 
-#include "stalemate/core/catalog/api.hpp"
 #include "stalemate/core/log/state_machine.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 
 namespace stalemate::core {
 
 /// Nodes, instances and checks, by namespace and peer, with the rules of identity. It applies the
-/// writes of api.hpp. It never consults gossip.
+/// writes of catalog_requests.hpp. It never consults gossip.
 class Catalog final : public StateMachine {
  public:
   const CatalogTables& tables() const { return tables_; }
   /// How many restores it has had.
   std::uint64_t epoch() const { return epoch_; }
 
+  /// The node's liveness check, or null.
+  const Check* liveness_of(const NodeKey& node) const;
+  /// Null unless there is one, and it has not ended.
+  const Peering* active_peering(const std::string& peer) const;
   /// Whether the node keeps its name against another ID: its liveness check is not critical.
   bool guards_name(const NodeKey& node) const;
   NodeRecords records_of(const NodeKey& node) const;
@@ -30,6 +34,8 @@ class Catalog final : public StateMachine {
   Status apply_register(const Register& request, Herald herald);
   Status check_identity(const Node& node, Herald herald) const;
   void apply_deregister(const Deregister& request, Herald herald);
+  void apply_peering(const WritePeering& request, Herald herald);
+  Status apply_end(const EndPeering& request, Herald herald);
   Status apply_restore(const RestoreSnapshot& request, Herald herald);
   CatalogIndex next_index() const;
 

@@ -15,8 +15,9 @@ struct ServerConfig {
   Address gossip = Address::nobody;
 };
 
-/// Answers the requests of api.hpp from its own copy of the catalog; every read is consistent.
-/// While it leads, it also reconciles the catalog with gossip and runs the peering streams.
+/// Answers the requests of catalog_requests.hpp from its own copy of the catalog; every read is
+/// consistent. While it leads, it also reconciles the catalog with gossip and runs the peering
+/// streams.
 class CatalogServer {
  public:
   CatalogServer(Process& process, ServerConfig config, Defects defects = {});

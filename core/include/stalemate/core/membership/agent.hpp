@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stalemate/core/membership/agent_api.hpp"
 #include "stalemate/core/membership/anti_entropy.hpp"
+#include "stalemate/records/agent_requests.hpp"
 
 namespace stalemate::core {
 
@@ -9,8 +9,9 @@ struct AgentConfig {
   Member self;
   std::vector<Address> servers;
   Address gossip = Address::nobody;
-  /// What runs its probes.
+  /// What runs its probes, and its name there, which a rename of the node leaves as it is.
   Address machine = Address::nobody;
+  std::string machine_name;
 };
 
 /// The authority for the services and checks of one node. It stores them on its disk, takes part

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "stalemate/core/catalog/api.hpp"
 #include "stalemate/core/server_list.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 #include "stalemate/runtime/signal.hpp"
 
 namespace stalemate::core {

@@ -11,8 +11,8 @@ namespace stalemate::core {
 
 struct Admitted;
 
-/// Answers the requests of api.hpp from its own copy of the store. A write is a read, a decision
-/// and a compare-and-swap through the log, tried again if another write got in between.
+/// Answers the requests of object_requests.hpp from its own copy of the store. A write is a read, a
+/// decision and a compare-and-swap through the log, tried again if another write got in between.
 class ApiServer {
  public:
   ApiServer(Process& process, Address log, std::vector<Kind> kinds);

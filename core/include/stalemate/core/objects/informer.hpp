@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "stalemate/core/objects/api.hpp"
 #include "stalemate/core/server_list.hpp"
+#include "stalemate/records/object_requests.hpp"
 #include "stalemate/runtime/signal.hpp"
 
 namespace stalemate::core {

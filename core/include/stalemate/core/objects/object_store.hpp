@@ -1,7 +1,7 @@
 #pragma once
 
 #include "stalemate/core/log/state_machine.hpp"
-#include "stalemate/core/objects/api.hpp"
+#include "stalemate/records/object_requests.hpp"
 
 namespace stalemate::core {
 
@@ -13,6 +13,8 @@ struct SwapObject {
   /// What to store. With `remove` it is optional: the edit that released the object.
   ObjectPtr next;
   bool remove = false;
+  /// If not zero, the key's namespace must be at this version too.
+  Version expected_namespace = 0;
   Subject subject() const { return subject_of("swap", key, true); }
 };
 

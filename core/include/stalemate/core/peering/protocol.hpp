@@ -2,14 +2,15 @@
 
 #include <optional>
 
-#include "stalemate/core/catalog/api.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 
 // A peering has one stream for each direction. The importing cluster's leader opens it.
 namespace stalemate::core {
 
-struct Subscribe {
-  /// The importing cluster's name.
+/// The exporter closes the stream with `expired` if it has deleted this peering.
+struct Subscribe {  /// The importing cluster's name.
   std::string peer;
+  std::uint64_t generation = 0;
 
   Subject subject() const { return {"watch", peering_kind, {}, peer}; }
 };

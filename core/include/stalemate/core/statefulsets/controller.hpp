@@ -17,6 +17,7 @@ class StatefulSetController {
  private:
   void on_dependent_change(const Object* before, const Object* after);
   Task<Status> sync(ObjectKey key);
+  Task<Status> reconcile(ObjectKey key);
 
   Defects defects_;
   ServerList api_;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "stalemate/core/defects.hpp"
-#include "stalemate/core/workloads/api.hpp"
+#include "stalemate/records/workload_requests.hpp"
 #include "stalemate/runtime/process.hpp"
 
 namespace stalemate::core {
 
 class AllocationRunner;
 class ServiceSync;
+struct StoredAllocation;
 
 struct ClientConfig {
   /// The name of the agent beside it.
@@ -32,7 +33,8 @@ class Client {
   void restore(const std::vector<TaskState>& tasks);
   Task<> follow_scheduler();
   Task<> take(Assignment assignment);
-  AllocationRunner& add_runner(Allocation allocation);
+  AllocationRunner& add_runner(StoredAllocation stored);
+  Task<> retire(std::string allocation);
 
   Process& process_;
   ClientConfig config_;

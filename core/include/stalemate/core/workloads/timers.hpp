@@ -9,5 +9,7 @@ inline constexpr Duration service_sync_interval = 30s;
 
 /// Between a health watch's listings of its checks.
 inline constexpr Duration health_poll_interval = 500ms;
+/// Between a task's exit and its next start.
+inline constexpr Duration task_restart_delay = 1s;
 
 }  // namespace stalemate::core

@@ -14,7 +14,6 @@
 
 namespace stalemate::core {
 
-inline constexpr std::string_view default_namespace = "default";
 /// The node check by which the leader shows that gossip finds a member alive.
 inline constexpr std::string_view liveness_check = "serfHealth";
 /// The service that the leader registers for each server.
@@ -40,9 +39,9 @@ struct NodeId {
 };
 
 /// The best first.
-enum class CheckStatus : std::uint8_t { passing, warning, critical };
+enum class CheckStatus : std::uint8_t { passing, warning, critical, maintenance };
 constexpr auto names_of(CheckStatus /*tag*/) {
-  return std::to_array<std::string_view>({"passing", "warning", "critical"});
+  return std::to_array<std::string_view>({"passing", "warning", "critical", "maintenance"});
 }
 
 /// The catalog assigns these.
@@ -144,17 +143,29 @@ struct Check {
   }
 };
 
-/// One side's record of a peering. It is named after the other cluster.
+/// A peering is deleted on one side, and then terminated on the other.
+enum class PeeringState : std::uint8_t { active, deleted, terminated };
+constexpr auto names_of(PeeringState /*tag*/) {
+  return std::to_array<std::string_view>({"active", "deleted", "terminated"});
+}
+
+/// One side's record of a peering. It is named after the other cluster. It stays when the peering
+/// has ended, so that the other side can learn of that however late it calls.
 struct Peering {
   static constexpr std::string_view table = "peerings";
 
   std::string peer;
   std::vector<Address> servers;
+  /// Rises each time that the two are peered, so that the end of one peering cannot end the next.
+  std::uint64_t generation = 0;
+  PeeringState state = PeeringState::active;
 
   bool operator==(const Peering&) const = default;
   std::string key_text() const { return peer; }
-  std::string describe() const { return "established"; }
-  static auto fields(auto& self) { return std::tie(self.peer, self.servers); }
+  std::string describe() const { return std::string(to_text(state)); }
+  static auto fields(auto& self) {
+    return std::tie(self.peer, self.servers, self.generation, self.state);
+  }
 };
 
 /// A local service that a peer may import. The name is folded.

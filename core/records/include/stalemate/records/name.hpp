@@ -6,6 +6,8 @@
 
 namespace stalemate::core {
 
+inline constexpr std::string_view default_namespace = "default";
+
 /// A name together with its namespace. The short name alone identifies nothing.
 struct FullName {
   std::string ns;

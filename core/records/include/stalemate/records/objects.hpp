@@ -26,6 +26,8 @@ using Labels = std::map<std::string, std::string, std::less<>>;
 
 inline constexpr std::string_view namespace_kind = "Namespace";
 inline constexpr std::string_view config_map_kind = "ConfigMap";
+/// Every namespace has it, until it has been deleted and emptied.
+inline constexpr std::string_view namespace_finalizer = "kubernetes";
 inline constexpr std::string_view orphan_finalizer = "orphan";
 inline constexpr std::string_view foreground_finalizer = "foregroundDeletion";
 

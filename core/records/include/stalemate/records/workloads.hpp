@@ -1,69 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
-#include "stalemate/records/catalog.hpp"
-#include "stalemate/runtime/time.hpp"
+#include "stalemate/records/job_spec.hpp"
 
+// What the scheduler, its clients and their machines make of a job.
 namespace stalemate::core {
-
-/// Which statuses of a check let an allocation become healthy. A missing check never does.
-enum class OnUpdate : std::uint8_t { require_healthy, ignore_warnings, ignore };
-constexpr auto names_of(OnUpdate /*tag*/) {
-  return std::to_array<std::string_view>({"require_healthy", "ignore_warnings", "ignore"});
-}
-
-struct CheckSpec {
-  /// Two checks may have one name.
-  std::string name;
-  std::string service;
-  /// The task whose service it is on. Empty for a service of the whole group.
-  std::string task;
-  OnUpdate on_update = OnUpdate::require_healthy;
-  std::string target;
-
-  bool operator==(const CheckSpec&) const = default;
-  static auto fields(auto& self) {
-    return std::tie(self.name, self.service, self.task, self.on_update, self.target);
-  }
-};
-
-struct TaskSpec {
-  std::string name;
-  /// How often it is started again after an exit, before its allocation fails.
-  int restarts = 0;
-
-  bool operator==(const TaskSpec&) const = default;
-  static auto fields(auto& self) { return std::tie(self.name, self.restarts); }
-};
-
-/// What one allocation runs, and how it is judged. Any change to it takes a new allocation.
-struct GroupSpec {
-  std::string image;
-  std::vector<TaskSpec> tasks;
-  std::vector<CheckSpec> checks;
-  Duration min_healthy{};
-  Duration deadline{};
-
-  bool operator==(const GroupSpec&) const = default;
-  static auto fields(auto& self) {
-    return std::tie(self.image, self.tasks, self.checks, self.min_healthy, self.deadline);
-  }
-};
-
-struct JobSpec {
-  FullName name;
-  int count = 1;
-  int max_parallel = 1;
-  /// A deployment fails once it has gone this long without a new healthy allocation.
-  Duration progress_deadline{};
-  GroupSpec group;
-
-  bool operator==(const JobSpec&) const = default;
-  static auto fields(auto& self) {
-    return std::tie(self.name, self.count, self.max_parallel, self.progress_deadline, self.group);
-  }
-};
 
 enum class Health : std::uint8_t { unset, healthy, unhealthy };
 constexpr auto names_of(Health /*tag*/) {
@@ -79,12 +22,22 @@ struct Allocation {
   std::string agent;
   std::shared_ptr<const GroupSpec> group;
   Health health = Health::unset;
+  /// A task has exited with no restart left.
+  bool failed = false;
+  /// It runs beside the job's count, until it is promoted.
+  bool canary = false;
+  /// How many failed allocations came before it, each replaced by the next.
+  int reschedules = 0;
+  /// How often a user has asked that it be restarted in place.
+  int round = 0;
 
   bool operator==(const Allocation& other) const {
-    return id == other.id && version == other.version && health == other.health;
+    return std::tie(id, version, health, failed, canary, round) ==
+           std::tie(other.id, other.version, other.health, other.failed, other.canary, other.round);
   }
   static auto fields(auto& self) {
-    return std::tie(self.id, self.job, self.version, self.agent, self.group, self.health);
+    return std::tie(self.id, self.job, self.version, self.agent, self.group, self.health,
+                    self.failed, self.canary, self.reschedules, self.round);
   }
 };
 
@@ -103,13 +56,19 @@ struct Job {
   /// Those that should run, oldest first.
   std::vector<Allocation> allocations;
   int allocations_made = 0;
+  /// The running deployment is at its canaries.
+  bool unpromoted = false;
+  /// This version is an automatic revert of the one before, which failed.
+  bool reverted = false;
+  /// The spec of the last deployment that succeeded.
+  std::optional<JobSpec> stable;
 
   bool operator==(const Job&) const = default;
   std::string key_text() const { return spec.name.text(); }
   std::string describe() const;
   static auto fields(auto& self) {
     return std::tie(self.spec, self.version, self.deployment, self.allocations,
-                    self.allocations_made);
+                    self.allocations_made, self.unpromoted, self.reverted, self.stable);
   }
 };
 
@@ -124,15 +83,29 @@ struct Verdict {
   std::string describe() const { return std::string(to_text(health)); }
 };
 
-/// A task as its machine has it.
+/// Tells apart the starts of one task.
+struct Attempt {
+  /// That of its allocation.
+  int round = 0;
+  /// Counts the round's starts from 0.
+  int run = 0;
+
+  auto operator<=>(const Attempt&) const = default;
+};
+
+enum class TaskPhase : std::uint8_t { running, succeeded, crashed, stopped };
+constexpr auto names_of(TaskPhase /*tag*/) {
+  return std::to_array<std::string_view>({"running", "succeeded", "crashed", "stopped"});
+}
+
+/// A task as its machine has it. It succeeds or crashes by itself, and is stopped by its client.
 struct TaskState {
   static constexpr std::string_view table = "tasks";
 
   std::string allocation;
   std::string task;
-  /// Counts its starts from 0.
-  int run = 0;
-  bool running = false;
+  Attempt attempt;
+  TaskPhase phase = TaskPhase::running;
 
   std::string key_text() const { return task + " of " + allocation; }
   std::string describe() const;

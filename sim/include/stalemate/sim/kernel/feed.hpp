@@ -12,6 +12,8 @@ struct SentCall {
   Address from;
   Address to;
   const Message& request;
+  /// For a listener that keeps the request.
+  const MessagePtr& owner;
 };
 
 /// A request as its server answers it. The answer may yet be lost.

@@ -38,6 +38,8 @@ struct Scenario {
   /// Invariants that are not checked.
   std::vector<std::string> skip;
   Plan plan;
+  /// Patches that it guards against, by name. A run cannot apply one, so it only carries these.
+  std::vector<std::string> catches_mutants;
 
   bool operator==(const Scenario&) const = default;
 };

@@ -25,11 +25,31 @@ struct StopJob {
   Subject subject() const { return {"stop", job_kind, job.ns, job.name, true}; }
 };
 
-/// The first report for an allocation stands.
-struct ReportHealth {
+/// Lets a deployment go on past its canaries. Fails with `conflict` unless they are all healthy.
+struct PromoteJob {
   using Reply = Done;
   FullName job;
-  Verdict verdict;
+
+  Subject subject() const { return {"promote", job_kind, job.ns, job.name, true}; }
+};
+
+/// Has the job's allocations stop all their tasks, and start them again in place.
+struct RestartJob {
+  using Reply = Done;
+  FullName job;
+  /// Empty stands for every agent.
+  std::string agent;
+
+  Subject subject() const { return {"restart", job_kind, job.ns, job.name, true}; }
+};
+
+/// An allocation's first verdict stands, and so does its failure.
+struct ReportAllocation {
+  using Reply = Done;
+  FullName job;
+  std::string allocation;
+  Health health = Health::unset;
+  bool failed = false;
 
   Subject subject() const { return {"report", allocation_kind, job.ns, job.name, true}; }
 };
@@ -48,7 +68,7 @@ struct Assignment {
   Subject subject() const { return {"assignment", allocation_kind}; }
 };
 
-/// Opens a stream to a client's machine. The client sends StartTask and StopTasks, and gets
+/// Opens a stream to a client's machine. The client sends the three orders below, and gets
 /// TaskNews. The first news has every task that the machine knows, since tasks outlive a client.
 struct DriveTasks {
   std::string agent;
@@ -56,20 +76,27 @@ struct DriveTasks {
   Subject subject() const { return {"watch", task_kind}; }
 };
 
-/// Does nothing if that run has been started before.
+/// Does nothing if that attempt has been started before.
 struct StartTask {
   FullName job;
   TaskState task;
+  Duration runs_for = forever;
 
   Subject subject() const { return {"start", task_kind, job.ns, task.task, true}; }
 };
 
-struct StopTasks {
+struct StopTask {
   std::string allocation;
-  /// Whether the machine may forget them too.
-  bool forget = false;
+  std::string task;
 
-  Subject subject() const { return {"stop", task_kind, {}, allocation, true}; }
+  Subject subject() const { return {"stop", task_kind, {}, task, true}; }
+};
+
+/// Stops whichever of them still run.
+struct ForgetTasks {
+  std::string allocation;
+
+  Subject subject() const { return {"forget", task_kind, {}, allocation, true}; }
 };
 
 struct TaskNews {

@@ -25,6 +25,8 @@ struct Register {
   std::vector<Check> checks;
   /// Leave the node as it is if it exists, whatever its ID.
   bool skip_node_update = false;
+  /// If not zero, do nothing unless the node is the one created at this index.
+  CatalogIndex node_created = 0;
 
   Subject subject() const {
     if (instance) return {"register", instance_kind, instance->ns, instance->service, true};
@@ -52,11 +54,23 @@ struct Deregister {
   }
 };
 
+/// Does nothing if the catalog has this generation of the peering, or a later one.
 struct WritePeering {
   using Reply = Done;
   Peering peering;
 
   Subject subject() const { return {"peer", peering_kind, {}, peering.peer, true}; }
+};
+
+/// Fails with `not_found` unless the peering is active. The leader then removes what was imported.
+struct EndPeering {
+  using Reply = Done;
+  std::string peer;
+  PeeringState state = PeeringState::deleted;
+  /// If given, the peering must be of this generation.
+  std::optional<std::uint64_t> generation;
+
+  Subject subject() const { return {"unpeer", peering_kind, {}, peer, true}; }
 };
 
 struct SetExport {

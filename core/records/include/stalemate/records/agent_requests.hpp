@@ -40,6 +40,7 @@ struct ListServices {
 struct ListedCheck {
   CheckDefinition definition;
   CheckStatus status = CheckStatus::critical;
+  std::string service;
 };
 
 /// The checks of the services that were registered for one allocation.

@@ -1,7 +1,9 @@
+#include "support/objects.hpp"
+
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>
 
-#include "support/objects.hpp"
+#include "deletion_completes/parts.hpp"
 
 namespace stalemate::invariants {
 namespace {
@@ -42,6 +44,7 @@ class DeletionCompletes : public Oracle {
     boost::breadth_first_visit(graph, excused.begin(), excused.end(), queue,
                                MarkOwnersHeld{.marked = &graph}, colours.data());
     for (const auto vertex : boost::make_iterator_range(boost::vertices(graph))) {
+      check_namespace_of(*graph[vertex].object);
       if (graph[vertex].object->deleted) check_lingering(graph[vertex]);
     }
   }
@@ -84,7 +87,27 @@ class DeletionCompletes : public Oracle {
                       .actual = dependent.describe()});
   }
 
+  void check_namespace_of(const core::Object& object) {
+    if (object.ns().empty()) return;
+    const core::ObjectKey key{core::namespace_kind, {"", object.ns()}};
+    const core::ObjectPtr space = objects().store->find(key);
+    if (space && (!space->deleted || object.deleted || blocked(objects().namespace_controller)))
+      return;
+    referee().report({.what = "an object outlived the deletion of its namespace",
+                      .keys = {key_of(object.key), key_of(key)},
+                      .expected = "it deleted",
+                      .actual = object.describe()});
+  }
+
+  bool has_contents(const core::Object& space) const {
+    return std::ranges::any_of(objects().store->by_kind, [&](const auto& kind) {
+      const auto first = kind.second.lower_bound({space.name(), ""});
+      return first != kind.second.end() && first->first.ns == space.name();
+    });
+  }
+
   bool excuses(const core::Object& object, const std::string& finalizer) const {
+    if (object.key.kind == core::namespace_kind && has_contents(object)) return true;
     const Address holder = objects().holder_of(object, finalizer);
     return holder == Address::nobody || blocked(holder);
   }
@@ -119,8 +142,9 @@ class DeletionCompletes : public Oracle {
 
 }  // namespace
 
-const Declaration deletion_completes{
-    "deletion-completes", "At rest, what was deleted is gone, with all that existed only for it.",
-    make<DeletionCompletes>};
+std::unique_ptr<sim::Checker> await_object_deletions(const ledger::Ledger& ledger,
+                                                     sim::Referee& referee) {
+  return make<DeletionCompletes>(ledger, referee);
+}
 
 }  // namespace stalemate::invariants

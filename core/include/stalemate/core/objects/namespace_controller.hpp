@@ -1,0 +1,27 @@
+#pragma once
+
+#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/work_queue.hpp"
+
+namespace stalemate::core {
+
+/// Deletes all that is in a namespace which is being deleted, and lets the namespace go once it is
+/// empty. It caches only the namespaces, and lists their contents live.
+class NamespaceController {
+ public:
+  NamespaceController(Process& process, std::vector<Address> api_servers,
+                      const std::vector<Kind>& kinds);
+
+  std::vector<const ObjectCache*> caches() const { return {&namespaces_.cache()}; }
+
+ private:
+  Task<Status> sync(ObjectKey key);
+  Task<Result<std::vector<ObjectPtr>>> contents_of(std::string ns);
+
+  std::vector<std::string_view> kinds_;
+  ServerList api_;
+  WorkQueue queue_;
+  Informer namespaces_;
+};
+
+}  // namespace stalemate::core

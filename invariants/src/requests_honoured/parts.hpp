@@ -1,0 +1,12 @@
+// This invariant has a part for each server that users send requests to.
+#pragma once
+
+#include "support/joint.hpp"
+
+namespace stalemate::invariants {
+
+std::unique_ptr<sim::Checker> follow_object_requests(const ledger::Ledger&, sim::Referee&);
+std::unique_ptr<sim::Checker> follow_catalog_requests(const ledger::Ledger&, sim::Referee&);
+std::unique_ptr<sim::Checker> follow_workload_requests(const ledger::Ledger&, sim::Referee&);
+
+}  // namespace stalemate::invariants
