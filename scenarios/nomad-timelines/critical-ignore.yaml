@@ -1,0 +1,17 @@
+version: 1
+about: >-
+  A critical check under ignore. Nomad said healthy at 3.3 s.
+source: recorded on Nomad 1.11.3
+world:
+  clusters:
+    dc1: {agents: [n1]}
+steps:
+  - run-job:
+      job: web
+      min-healthy: 3s
+      deadline: 12s
+      restarts: 0
+      checks:
+        - {name: c1, service: web, owner: main, on-update: ignore, status: critical}
+  - expect: {table: allocations, where: {health: unset}, count: 1, throughout: 2.75s}
+  - wait: {until: {table: allocations, where: {health: healthy}, count: 1}, within: 3.85s}

@@ -1,0 +1,20 @@
+version: 1
+about: >-
+  Two services each have a check named alive and only one is listed. Nomad said unhealthy at 11.91
+  s.
+source: recorded on Nomad 1.11.3
+world:
+  clusters:
+    dc1: {agents: [n1]}
+steps:
+  - hide-checks: {agent: n1, check: alive, service: api}
+  - run-job:
+      job: web
+      min-healthy: 3s
+      deadline: 12s
+      restarts: 0
+      checks:
+        - {name: alive, service: web, owner: main, on-update: require_healthy, status: passing}
+        - {name: alive, service: api, owner: main, on-update: require_healthy, status: passing}
+  - expect: {table: allocations, where: {health: unset}, count: 1, throughout: 11.36s}
+  - wait: {until: {table: allocations, where: {health: unhealthy}, count: 1}, within: 12.46s}

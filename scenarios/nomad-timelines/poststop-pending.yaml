@@ -1,0 +1,16 @@
+version: 1
+about: >-
+  A poststop task stays pending and is not counted. Nomad said healthy at 3 s.
+source: recorded on Nomad 1.11.3
+world:
+  clusters:
+    dc1: {agents: [n1]}
+steps:
+  - run-job:
+      job: web
+      min-healthy: 3s
+      deadline: 12s
+      restarts: 0
+      lifecycle-tasks: [{hook: poststop, name: last}]
+  - expect: {table: allocations, where: {health: unset}, count: 1, throughout: 2.45s}
+  - wait: {until: {table: allocations, where: {health: healthy}, count: 1}, within: 3.55s}
