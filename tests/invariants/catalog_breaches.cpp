@@ -49,6 +49,23 @@ void deregister_as_server(Stage& stage) {
            core::Deregister{.node = "n1", .ns = "default", .instance = "web"});
 }
 
+/// A server that answers registrations, and never writes one.
+Tampering answer_registrations(Status answer) {
+  return [answer](Stage& stage) {
+    sim::Host& server = stage.host("server-0");
+    server.crash();
+    server.set_boot([answer](Process& process) {
+      process.serve<core::Register>([answer](const core::Register&) { return answer; });
+      return nullptr;
+    });
+    server.restart();
+  };
+}
+
+void end_peering_as_server(Stage& stage) {
+  go_rogue(stage, "west/server-0", "west/server-0", core::EndPeering{"east"});
+}
+
 void forget_instances_on_loading(Stage& stage) {
   world::ledger_of(stage).through_snapshot =
       [](const core::CatalogTables& saved) -> Result<core::CatalogTables> {
@@ -101,6 +118,18 @@ std::vector<Breach> catalog_breaches() {
        .defect = "peer-cleanup-default-namespace-only"},
       {"wanted-not-removed", "a controller removed a catalog record that was wanted",
        with_agent("tamper"), deregister_as_server},
+      {"wanted-not-removed", "a leader ended a peering that neither side had deleted",
+       with_import("tamper"), end_peering_as_server},
+      {"deletion-completes", "a peer never learned that its peering was deleted",
+       with_import("tamper, unpeer: {cluster: east, peer: west}"), freeze_process("west/server-0")},
+      {"requests-honoured", "a request was accepted, but did not take effect",
+       with_agent("tamper, register: {node: external}"), answer_registrations(Done{})},
+      {"requests-honoured", "a request was refused without cause",
+       with_agent("tamper, register: {node: external}"),
+       answer_registrations(Error{Code::invalid})},
+      {"requests-honoured", "a request was accepted that the rules forbid",
+       with_agent("tamper, register: {node: n1, node-id: other, answer: refused}"),
+       answer_registrations(Done{})},
       {"versions-track-change", "a service changed without a rise in its index",
        with_agent("tamper"), move_port_under_the_old_index},
       {"no-going-back", "a watcher replaced its view with an older one", with_agent("tamper"),

@@ -135,6 +135,10 @@ std::vector<Breach> object_breaches() {
        rogue(controller, core::remove_finalizer({.key = web}, {}, "example.com/hold"))},
       {"deletion-completes", "an object refers to an owner that is gone",
        with_set("tamper, " + delete_set), kill_process("garbage-collector")},
+      {"deletion-completes", "an object outlived the deletion of its namespace",
+       with_set("apply-configmap: {name: a, namespace: shop}, tamper, delete-namespace: "
+                "{namespace: shop}"),
+       kill_process("namespace-controller")},
       {.invariant = "deletion-completes",
        .what = "a controller never released its finalizer",
        .scenario = with_balancer("apply-service: {name: web, drain-on-delete: true}, "

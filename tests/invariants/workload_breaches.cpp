@@ -29,11 +29,22 @@ Tampering forge_verdict(core::Health health) {
 
 Tampering forge_job(void (*edit)(core::Job&)) {
   return [edit](Stage& stage) {
-    const core::Job before = cluster_in(stage).workloads.jobs.begin()->second.stored;
+    const core::Job before = cluster_in(stage).workloads.jobs.begin()->second;
     core::Job after = before;
     edit(after);
     stage.host("scheduler").process()->publish(&before, &after);
   };
+}
+
+void start_main_task_early(Stage& stage) {
+  const core::TaskState task{cluster_in(stage).workloads.allocations.begin()->first, "main"};
+  stage.host("machines").process()->publish<core::TaskState>(nullptr, &task);
+}
+
+void promote_unasked(core::Job& job) {
+  job.unpromoted = false;
+  job.allocations.erase(job.allocations.begin());
+  job.allocations.back().canary = false;
 }
 
 void replace_all_at_once(core::Job& job) {
@@ -85,6 +96,22 @@ std::vector<Breach> workload_breaches() {
       {"rollout-finishes", "a deployment neither succeeded nor failed", early,
        kill_process("scheduler")},
       {"rollout-finishes", "an allocation never got its verdict", early, kill_process("n1-client")},
+      {"verdicts-justified", "a deployment was failed before its progress deadline", early,
+       forge_job([](core::Job& stored) { stored.deployment = core::DeploymentStatus::failed; })},
+      {"rollout-finishes", "a failed allocation was never replaced",
+       on_one_agent(
+           "run-job: {job: web, restarts: 0}, settle, exit-task: {job: web}, wait: 1s, tamper"),
+       kill_process("scheduler")},
+      {"rollout-finishes", "a restart in place never reached a task",
+       on_one_agent(job + "settle, tamper, restart-job: {job: web}"), kill_process("n1-client")},
+      {"rollout-limits-hold", "a task started before one that it must wait for",
+       on_one_agent("run-job: {job: web, lifecycle-tasks: [hook: prestart]}, wait: 100ms, tamper"),
+       start_main_task_early},
+      {"rollout-limits-hold", "canaries were promoted that no user had approved",
+       on_one_agent(job + "settle, run-job: {job: web, count: 2, canaries: 1}, settle, tamper"),
+       forge_job(promote_unasked)},
+      {"requests-honoured", "a request was never answered",
+       on_one_agent("tamper, " + job + "settle"), kill_process("scheduler")},
       {"rollout-limits-hold", "a deployment replaced more allocations at once than it may", late,
        forge_job(replace_all_at_once)},
   };

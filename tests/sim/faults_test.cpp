@@ -181,6 +181,15 @@ TEST(CallFaults, FailCallsHitsOnlyWhatMatchesAndOnlySoOften) {
             "");
 }
 
+TEST(CallFaults, OneNameKeepsToTheFirstThingThatItMeets) {
+  EXPECT_EQ(steps(R"(
+    - fail-calls: {process: worker-0, op: stamp, one-name: true}
+    - stamp: {name: b, answer: refused}
+    - stamp: {name: a, answer: ok}
+    - stamp: {name: b, answer: refused})"),
+            "");
+}
+
 TEST(CallFaults, AnAppliedFailureLeavesTheOutcomeUnknown) {
   EXPECT_EQ(steps(R"(
     - fail-calls: {process: worker-0, op: write, applied: true}

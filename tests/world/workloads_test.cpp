@@ -23,7 +23,8 @@ std::string verdicts(const std::string& checks, const std::string& after = "sett
   const auto listen = [&text](sim::Stage& stage) {
     stage.simulation().feed().on_change<core::Verdict>([&text, &stage](const auto& change) {
       const auto second = stage.simulation().now().time_since_epoch() / 1s;
-      text += change.after->describe() + " at " + std::to_string(second) + "s";
+      text += (text.empty() ? "" : ", ") + change.after->describe() + " at " +
+              std::to_string(second) + "s";
     });
   };
   const std::string complaints = on_two_agents(
@@ -78,10 +79,10 @@ TEST(AllocationHealth, TheDeadlineCutsARunningWindowShort) {
             "unhealthy at 12s");
 }
 
-TEST(AllocationHealth, ARestartBeginsTheWaitAgainAndALastExitFailsAtOnce) {
+TEST(AllocationHealth, ARestartBeginsTheWaitAgainAndALastExitFailsAtOnceAndIsRescheduled) {
   const std::string exit = "wait: 2s, exit-task: {job: web}";
   EXPECT_THAT(verdicts("", exit), ::testing::MatchesRegex("healthy at [56]s"));
-  EXPECT_EQ(verdicts("", exit + ", " + exit), "unhealthy at 4s");
+  EXPECT_EQ(verdicts("", exit + ", " + exit), "unhealthy at 4s, healthy at 37s");
 }
 
 TEST(AllocationHealth, FailedPollsAreNoEvidence) {
