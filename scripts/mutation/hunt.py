@@ -5,12 +5,14 @@ import json
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from mutation.scratch import Failure, complaint
 
 EXIT_BAD_INPUT = 2
+POLL_INTERVAL_S = 0.5
 
 
 @dataclasses.dataclass
@@ -30,12 +32,26 @@ class Result:
     error: str | None = None
 
 
-def stalemate(program: Path, *arguments: str) -> Any:
-    done = subprocess.run([program, *arguments, "--json"], capture_output=True, text=True,
-                          errors="replace")
-    if done.returncode == EXIT_BAD_INPUT or not done.stdout:
-        raise complaint(f"stalemate {arguments[0]} exited with {done.returncode}:", done.stderr)
-    return json.loads(done.stdout)
+def stalemate(program: Path, *arguments: str, is_spent: Callable[[], bool] = lambda: False) -> Any:
+    with subprocess.Popen([program, *arguments, "--json"], stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE, text=True, errors="replace") as process:
+        while True:
+            try:
+                out, err = process.communicate(timeout=POLL_INTERVAL_S)
+                break
+            except subprocess.TimeoutExpired:
+                if is_spent():
+                    process.terminate()  # A campaign then ends in good order, with its report.
+    if process.returncode == EXIT_BAD_INPUT or not out:
+        raise complaint(f"stalemate {arguments[0]} exited with {process.returncode}:", err)
+    return json.loads(out)
+
+
+def cpu_spent(campaign_folder: Path) -> float:
+    try:
+        return float(json.loads((campaign_folder / "checkpoint.json").read_text())["search_cpu_s"])
+    except FileNotFoundError:
+        return 0
 
 
 def outcome_of(program: Path, scenario: Path) -> str:
@@ -47,19 +63,21 @@ class Hunter:
     """Gives every mutant the same campaign, which knows nothing of the patch."""
 
     clean: Path
-    time: str
+    # In CPU seconds, so that a busy machine gives the same verdicts.
+    limit_s: float
     engine: str
     out: Path | None
 
     def hunt(self, patch: Path, mutant: Path, seed: int) -> Result:
         with tempfile.TemporaryDirectory() as folder:
-            campaign = stalemate(mutant, "fuzz", "--engine", self.engine, "--time", self.time,
-                                 "--seed", str(seed), "--stop-on-finding", "--out", folder)
+            campaign = stalemate(mutant, "fuzz", "--engine", self.engine, "--time", "24h",
+                                 "--seed", str(seed), "--stop-on-finding", "--out", folder,
+                                 is_spent=lambda: cpu_spent(Path(folder)) >= self.limit_s)
             result = Result(str(patch), seed, False, campaign["runs"], round(campaign["cpu_s"], 3),
                             inconclusive=campaign["inconclusive"])
-            if not campaign["findings"]:
+            finding = next(iter(campaign["findings"]), None)
+            if finding is None or finding["first_cpu_s"] > self.limit_s:
                 return result
-            finding = campaign["findings"][0]
             if self.out is not None:
                 shutil.copy(finding["scenario"], self.out / f"{patch.stem}-{seed}.yaml")
             if outcome_of(self.clean, Path(finding["scenario"])) != "pass":

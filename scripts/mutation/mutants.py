@@ -8,6 +8,7 @@ import concurrent.futures
 import dataclasses
 import functools
 import json
+import re
 import sys
 import tempfile
 import threading
@@ -21,11 +22,21 @@ from mutation.scratch import CORES, Failure, Scratch, say
 Trial = Callable[[Path], Result]
 
 
+def seconds(text: str) -> float:
+    units = {"h": 3600, "ms": 0.001, "m": 60, "s": 1}
+    part = rf"(\d+(?:\.\d+)?)({'|'.join(units)})"
+    total = sum(float(number) * units[unit] for number, unit in re.findall(part, text))
+    if not re.fullmatch(f"(?:{part})+", text) or total == 0:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a time above zero, such as 60s or 1m30s")
+    return total
+
+
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/mutants", description=__doc__)
     parser.add_argument("patches", nargs="*", type=Path, metavar="PATCH",
                         help="patches, or folders of them (default: corpus/mutants/)")
-    parser.add_argument("--time", default="60s", help="the limit of each campaign (default: 60s)")
+    parser.add_argument("--time", type=seconds, default="60s",
+                        help="CPU time for each campaign (default: 60s)")
     parser.add_argument("--seed", type=int, default=1, help="the campaigns' seed (default: 1)")
     parser.add_argument("--seeds", type=int, default=1, help="try this many seeds, counting up")
     parser.add_argument("--engine", choices=["swarm", "libfuzzer"], default="swarm")
@@ -55,7 +66,6 @@ def attempt(patch: Path, work: Callable[[], Result]) -> Result:
 
 def try_all(scratch: Scratch, folder: Path, trials: list[tuple[Path, list[Trial]]]) -> list[Result]:
     """Builds one mutant after another, while the other cores run those that are built."""
-    # A campaign's limit is on the clock, so it must have a core to itself.
     cores = threading.Semaphore(CORES)
 
     def run(patch: Path, work: Callable[[], Result]) -> Result:

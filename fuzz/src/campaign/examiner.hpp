@@ -27,6 +27,9 @@ class Examiner final : public Worker {
   bool has_killed_a_worker(const sim::Plan& plan) const override;
   std::optional<std::uint64_t> claim() override;
   sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) override;
+  sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) override {
+    return run(plan, std::move(options));
+  }
 
  private:
   sim::RunResult run(const sim::Plan& plan, sim::RunOptions options = {});

@@ -1,33 +1,100 @@
+// Runs come in epochs, each twice as long as the one before. The first runs of each are observed,
+// and later epochs make some of their plans from those that did something rare. A worker that did
+// not get one of those runs rehearses it, so every worker of every shard has the same stock.
+#include "engines/stock.hpp"
+#include "generate/aimed.hpp"
 #include "stalemate/fuzz/engines.hpp"
 #include "stalemate/fuzz/generate.hpp"
-#include "stalemate/sim/random.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
 constexpr std::size_t most_edits = 5;
+/// Also the length of the first epoch.
+constexpr std::uint64_t runs_observed = 800;
+constexpr std::size_t percent_from_stock = 60;
 
-sim::Plan plan_for(const sim::WorldType& world, const Search& search, std::uint64_t run) {
-  if (run < search.corpus.size()) return search.corpus[run];
-  // Corpus entries do not count, so that adding one does not change which plans are drawn.
-  const std::uint64_t number = run - search.corpus.size();
-  const std::uint64_t seed = mix(mix(0, search.seed), number);
-  if (!search.from) return draw_plan(world, seed, search.aim);
+class SwarmWorker {
+ public:
+  SwarmWorker(const sim::WorldType& world, const Search& search, Worker& worker)
+      : world_(world), search_(search), worker_(worker) {}
 
-  sim::Random random(seed);
-  sim::Plan plan = *search.from;
-  for (std::size_t left = number == 0 ? 0 : random.between(1, most_edits); left > 0; --left) {
-    plan = mutate_plan(world, plan, random.next(), search.aim);
+  void work() {
+    while (const auto run = worker_.claim()) {
+      if (*run < search_.corpus.size()) {
+        worker_.examine(search_.corpus[*run], {});
+      } else {
+        // Corpus entries do not count, so that adding one does not change which plans are drawn.
+        examine(*run - search_.corpus.size());
+      }
+    }
   }
-  return plan;
-}
+
+ private:
+  void examine(std::uint64_t number) {
+    while (number >= 2 * epoch_start_ + runs_observed) close_epoch();
+    if (number < epoch_start_ + runs_observed) {
+      observed_[number] = observe(plan_for(number), &Worker::examine);
+    } else {
+      worker_.examine(plan_for(number), {});
+    }
+  }
+
+  /// Null unless it passes: the offspring of a plan that fails would only fail in the same way.
+  std::shared_ptr<const Stock::Parent> observe(sim::Plan plan,
+                                               sim::RunResult (Worker::*run)(const sim::Plan&,
+                                                                             sim::RunOptions)) {
+    Observer observer;
+    const sim::RunResult result = (worker_.*run)(plan, observer.options());
+    if (result.outcome() != sim::Outcome::pass) return nullptr;
+    return std::make_shared<const Stock::Parent>(std::move(plan),
+                                                 std::move(observer).finish(result));
+  }
+
+  void close_epoch() {
+    for (std::uint64_t number = epoch_start_; number < epoch_start_ + runs_observed; ++number) {
+      if (observed_.contains(number)) continue;
+      sim::Plan plan = plan_for(number);
+      if (!worker_.has_killed_a_worker(plan))
+        observed_[number] = observe(std::move(plan), &Worker::rehearse);
+    }
+    for (const auto& [number, parent] : std::exchange(observed_, {})) {
+      if (parent) stock_.add(parent);
+    }
+    epoch_start_ = 2 * epoch_start_ + runs_observed;
+  }
+
+  sim::Plan plan_for(std::uint64_t number) const {
+    const std::uint64_t seed = mix(mix(0, search_.seed), number);
+    sim::Random random = sim::Random(seed).fork("source");
+    if (!stock_.empty() && random.percent(percent_from_stock)) {
+      const auto& [parent, step] = stock_.pick(random);
+      return disturb_plan(world_, parent->plan, parent->seen, step, seed, search_.aim);
+    }
+    if (!search_.from) return draw_plan(world_, seed, search_.aim);
+
+    sim::Plan plan = *search_.from;
+    for (std::size_t left = number == 0 ? 0 : random.between(1, most_edits); left > 0; --left) {
+      plan = mutate_plan(world_, plan, random.next(), search_.aim);
+    }
+    return plan;
+  }
+
+  const sim::WorldType& world_;
+  const Search& search_;
+  Worker& worker_;
+  Stock stock_;
+  std::uint64_t epoch_start_ = 0;
+  /// Of the present epoch, by number.
+  std::map<std::uint64_t, std::shared_ptr<const Stock::Parent>> observed_;
+};
 
 }  // namespace
 
 Engine swarm_engine(const sim::WorldType& world, Search search) {
-  return numbered_plans([&world, search = std::move(search)](std::uint64_t run) {
-    return plan_for(world, search, run);
-  });
+  return [&world, search = std::move(search)](Worker& worker) {
+    SwarmWorker(world, search, worker).work();
+  };
 }
 
 }  // namespace stalemate::fuzz

@@ -16,6 +16,8 @@ constexpr std::size_t fewest_steps = 4;
 constexpr std::size_t most_steps = 24;
 constexpr std::size_t percent_opening_with_fault = 25;
 constexpr std::size_t percent_of_openings_kept = 90;
+/// Much goes wrong only in a system that has been running well, and that takes time to come about.
+constexpr std::size_t percent_established = 40;
 
 }  // namespace
 
@@ -24,6 +26,14 @@ void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view nam
   if (subsystem == world.subsystems.end() || std::ranges::count(focus, name) > 0) return;
   focus.emplace_back(subsystem->name);
   for (const std::string& brought : subsystem->brings) widen_focus(focus, world, brought);
+}
+
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world) {
+  Focus focus;
+  for (const sim::Step& step : plan.steps) widen_focus(focus, world, step.verb->subsystem);
+  if (!focus.empty()) return focus;
+  for (const sim::Subsystem& subsystem : world.subsystems) focus.emplace_back(subsystem.name);
+  return focus;
 }
 
 Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random) {
@@ -77,6 +87,7 @@ sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& 
   for (const sim::Verb* verb : swarm.opening_verbs()) {
     if (random.percent(percent_of_openings_kept)) add(draw(verb));
   }
+  if (random.percent(percent_established)) add(draw(swarm.draw_verb(sim::Verb::Kind::settle)));
   for (std::size_t left = random.between(fewest_steps, most_steps); left > 0; --left) {
     add(swarm.draw_step(plan.steps));
   }

@@ -12,19 +12,8 @@ using sim::Plan;
 using sim::Step;
 using sim::Verb;
 
-/// Plans grow no further. Longer ones cost more and seldom reach more.
-constexpr std::size_t most_mutated_steps = 40;
 constexpr std::size_t most_steps_added = 6;
 constexpr int mutation_tries = 10;
-
-/// The subsystems whose verbs a plan uses; all, if it uses none.
-Focus focus_of(const Plan& plan, const sim::WorldType& world) {
-  Focus focus;
-  for (const Step& step : plan.steps) widen_focus(focus, world, step.verb->subsystem);
-  if (!focus.empty()) return focus;
-  for (const sim::Subsystem& subsystem : world.subsystems) focus.emplace_back(subsystem.name);
-  return focus;
-}
 
 class Mutator {
  public:
@@ -61,7 +50,7 @@ class Mutator {
 
   void add_steps_at(std::size_t gap) {
     for (std::size_t left = random_.between(1, most_steps_added); left > 0; --left) {
-      if (plan_.steps.size() < most_mutated_steps) insert(gap++, swarm_.draw_step(plan_.steps));
+      if (plan_.steps.size() < most_edited_steps) insert(gap++, swarm_.draw_step(plan_.steps));
     }
   }
   void add_steps() { add_steps_at(any_gap()); }
@@ -71,14 +60,14 @@ class Mutator {
   /// It may take a long plan past the limit, or such a plan could never get a fault.
   void add_fault() {
     if (const Verb* verb = swarm_.draw_verb(Verb::Kind::fault)) {
-      if (plan_.steps.size() > most_mutated_steps) remove_steps();
+      if (plan_.steps.size() > most_edited_steps) remove_steps();
       const std::size_t gap = any_gap();
       insert(gap, swarm_.draw_step(*verb, plan_.steps));
     }
   }
 
   void add_variation() {
-    if (plan_.steps.empty() || plan_.steps.size() >= most_mutated_steps) return;
+    if (plan_.steps.empty() || plan_.steps.size() >= most_edited_steps) return;
     const std::size_t index = any_step();
     if (!aim_.allows(*plan_.steps[index].verb)) return;
     const std::size_t gap = random_.between(index + 1, plan_.steps.size());
@@ -116,7 +105,7 @@ class Mutator {
     Swarm wider(world_, plan_.world, focus, aim_, random_);
     for (const Verb* verb : wider.opening_verbs()) {
       if (std::ranges::count(before, verb->subsystem) > 0 ||
-          plan_.steps.size() >= most_mutated_steps) {
+          plan_.steps.size() >= most_edited_steps) {
         continue;
       }
       insert(plan_.steps.size(), wider.draw_step(*verb, plan_.steps));
@@ -152,7 +141,7 @@ Plan cross_plans(const sim::WorldType& world, const Plan& first, const Plan& sec
       interleaved ? first.steps.size() : random.between(first.steps.size() / 2, first.steps.size());
   std::size_t own = 0;
   std::size_t other = random.between(0, theirs.size() / 2);
-  while ((own < own_end || other < theirs.size()) && child.steps.size() < most_mutated_steps) {
+  while ((own < own_end || other < theirs.size()) && child.steps.size() < most_edited_steps) {
     const bool take_own =
         other == theirs.size() || (own < own_end && (!interleaved || random.percent(60)));
     child.steps.push_back(take_own ? first.steps[own++] : theirs[other++]);

@@ -17,6 +17,12 @@ using Focus = std::vector<std::string_view>;
 /// Adds `name` and all that it brings.
 void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view name);
 Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random);
+/// The subsystems whose verbs a plan uses; all, if it uses none.
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world);
+
+/// Edited plans grow little further. Longer ones cost more and seldom reach more.
+inline constexpr std::size_t most_edited_steps = 40;
+
 /// `setup`, with what the subsystems in `focus` need.
 sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
                       sim::Value setup = sim::Value::record());
@@ -43,6 +49,8 @@ class Swarm {
   /// The same step, with one key added, removed or changed.
   std::optional<sim::Step> vary(const sim::Step& step);
 
+  /// Whether it could be on, in this layout and focus.
+  bool can_use(const sim::Verb& verb) const;
   const sim::Layout& layout() const { return layout_; }
 
  private:
@@ -51,7 +59,6 @@ class Swarm {
     std::size_t weight;
   };
 
-  bool can_use(const sim::Verb& verb) const;
   void choose_requests();
   void choose_faults();
   const sim::Verb* pick(const std::vector<Choice>& choices);

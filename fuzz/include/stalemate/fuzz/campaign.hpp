@@ -123,6 +123,8 @@ class Worker {
   /// Runs a plan as the run last claimed, and reports it, with its failures shrunk.
   /// `options` may listen to the run; the campaign fills in the rest.
   virtual sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) = 0;
+  /// Runs a plan in the same way, for the engine's own information. It is not counted or reported.
+  virtual sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) = 0;
 };
 
 /// Claims and examines runs until there are none, and then returns.

@@ -18,7 +18,7 @@ struct Search {
   std::vector<sim::Plan> corpus;
 };
 
-/// Each run's plan depends on the search and the run's number alone. `world` must outlive it.
+/// A run's plan is the same whatever the jobs and shards. `world` must outlive the engine.
 Engine swarm_engine(const sim::WorldType& world, Search search);
 
 /// Whether this build has libFuzzer. The rest of this file needs it.

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "generate/observation.hpp"
+#include "stalemate/sim/random.hpp"
+
+namespace stalemate::fuzz {
+
+/// Plans that passed, kept for the features that they showed, to make further plans from.
+class Stock {
+ public:
+  struct Parent {
+    sim::Plan plan;
+    Observation seen;
+  };
+  struct Lead {
+    std::shared_ptr<const Parent> parent;
+    /// Where the feature showed.
+    std::size_t step = 0;
+  };
+
+  bool empty() const { return features_.empty(); }
+  /// The order of the calls matters.
+  void add(const std::shared_ptr<const Parent>& parent);
+  /// The rarer a feature, the likelier a plan that has it.
+  const Lead& pick(sim::Random& random) const;
+
+ private:
+  struct Feature {
+    std::uint64_t runs = 0;
+    /// An even sample of those runs.
+    std::vector<Lead> leads;
+  };
+
+  std::map<std::uint64_t, Feature> features_;
+};
+
+}  // namespace stalemate::fuzz

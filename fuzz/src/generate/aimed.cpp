@@ -1,0 +1,183 @@
+#include "generate/aimed.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "generate/conforming.hpp"
+#include "generate/swarm.hpp"
+
+namespace stalemate::fuzz {
+namespace {
+
+using sim::Plan;
+using sim::Step;
+using sim::Value;
+using sim::Verb;
+
+constexpr std::array<std::size_t, 6> numbers_of_additions{1, 1, 2, 2, 3, 5};
+/// How many steps back, and on, the messages may lie. What led to a state lies before it.
+constexpr std::array<std::size_t, 4> reaches_back{1, 3, 6, 40};
+constexpr std::array<std::size_t, 3> reaches_on{0, 1, 4};
+/// Later steps often undo the state that made the plan worth keeping.
+constexpr std::size_t percent_cut_short = 50;
+/// A fault that names the very message counts this many times against one on its whole process.
+constexpr std::size_t precision_emphasis = 4;
+constexpr std::size_t percent_triggered = 40;
+/// Only a fault on one sort of call leaves most of the world to be checked while it is on.
+constexpr std::size_t percent_lasting = 35;
+
+bool takes(const Verb& verb, std::string_view key) {
+  return std::ranges::count(verb.args.fields, key, &sim::Param::name) > 0;
+}
+
+class Disturber {
+ public:
+  Disturber(const sim::WorldType& world, const Plan& plan, std::uint64_t seed, const Aim& aim)
+      : world_(world),
+        random_(seed),
+        plan_(plan),
+        swarm_(world, plan.world, focus_of(plan, world), aim, random_) {}
+
+  Plan run(const Observation& seen, std::size_t step) && {
+    first_ = step - std::min(step, random_.pick(reaches_back));
+    last_ = std::min(step + random_.pick(reaches_on), plan_.steps.size());
+    if (last_ + 1 < plan_.steps.size() &&
+        (random_.percent(percent_cut_short) || plan_.steps.size() > most_edited_steps)) {
+      plan_.steps.resize(last_ + 1);
+    }
+    sort_out(seen.moments);
+
+    // An addition that is listed twice is drawn twice as often.
+    static constexpr std::array additions{&Disturber::add_fault, &Disturber::add_fault,
+                                          &Disturber::add_fault, &Disturber::add_racing_request,
+                                          &Disturber::add_step,  &Disturber::add_step};
+    for (std::size_t left = random_.pick(numbers_of_additions); left > 0; --left)
+      (this->*random_.pick(additions))();
+
+    // From the back, so that each place still means what it did.
+    for (auto addition = added_.rbegin(); addition != added_.rend(); ++addition) {
+      plan_.steps.insert(plan_.steps.begin() + static_cast<std::ptrdiff_t>(addition->first),
+                         std::move(addition->second));
+    }
+    if (random_.percent(50)) plan_.seed = draw_run_seed(random_);
+    return std::move(plan_);
+  }
+
+ private:
+  /// By sort, so that a rare call is as likely a target as a poll.
+  void sort_out(const std::vector<Moment>& moments) {
+    std::map<std::pair<Address, std::size_t>, std::vector<Moment>> sorts;
+    for (Moment moment : moments) {
+      if (moment.step < first_ || moment.step > last_) continue;
+      sorts[{moment.process, moment.pattern}].push_back(moment);
+    }
+    for (auto& [sort, alike] : sorts) targets_.push_back(std::move(alike));
+  }
+
+  const sim::ProcessInfo& process(Address address) const {
+    return swarm_.layout().process(address);
+  }
+  const sim::CallPattern& pattern_of(const Moment& moment) const {
+    return process(moment.process).calls[moment.pattern];
+  }
+  std::span<const Step> steps_before(std::size_t place) const {
+    return std::span(plan_.steps).first(place);
+  }
+
+  /// What a step sets off often comes during the next, so a fault may have to precede both.
+  std::size_t place_before(const Moment& moment) {
+    return moment.step - std::min(moment.step, random_.below(3));
+  }
+
+  Value trigger_for(const Moment& moment) {
+    const sim::CallPattern& call = pattern_of(moment);
+    constexpr std::size_t latest_call = 8;
+    return Value::record(
+        {{"process", process(moment.process).full_name()},
+         {"op", call.op},
+         {"kind", call.kind},
+         {"nth", random_.between(1, std::min<std::size_t>(moment.times, latest_call))}});
+  }
+
+  const Verb* pick_fault(const sim::CallPattern& call) {
+    std::vector<const Verb*> tickets;
+    for (const Verb& verb : world_.verbs) {
+      if (verb.kind != Verb::Kind::fault || !swarm_.can_use(verb)) continue;
+      const bool precise = takes(verb, "kind") && takes(verb, "op") != call.stream;
+      tickets.insert(tickets.end(), verb.weight * (precise ? precision_emphasis : 1), &verb);
+    }
+    return tickets.empty() ? nullptr : random_.pick(tickets);
+  }
+
+  void point_at(const Moment& moment, const Verb& verb, Value& args) {
+    const sim::CallPattern& call = pattern_of(moment);
+    const bool server_can_fail = process(moment.server).exposure == sim::Exposure::fallible;
+    const bool at_server = !takes(verb, "kind") && server_can_fail && random_.percent(30);
+    for (const char* key : {"op", "kind", "peer", "from"}) args.erase(key);
+    if (takes(verb, "process"))
+      args.set("process", process(at_server ? moment.server : moment.process).full_name());
+    if (takes(verb, "op")) args.set("op", call.op);
+    if (takes(verb, "kind") && (call.stream || takes(verb, "op"))) args.set("kind", call.kind);
+    if (takes(verb, "op") && takes(verb, "outlast-settle") && random_.percent(percent_lasting)) {
+      args.erase("for");
+      args.erase("times");
+      args.set("outlast-settle", true);
+    }
+  }
+
+  void add_fault() {
+    if (targets_.empty()) return add_step();
+    const Moment& moment = random_.pick(random_.pick(targets_));
+    const Verb* verb = pick_fault(pattern_of(moment));
+    std::optional<Step> fault =
+        verb != nullptr ? swarm_.draw_step(*verb, steps_before(moment.step)) : std::nullopt;
+    if (!fault) return;
+    point_at(moment, *verb, fault->args);
+    fault->args.erase("after");
+    if (pattern_of(moment).stream || !random_.percent(percent_triggered))
+      return add(place_before(moment), *fault);
+    fault->args.set("after", trigger_for(moment));
+    add(moment.step, *fault);
+  }
+
+  void add_racing_request() {
+    if (targets_.empty()) return add_step();
+    const Moment& moment = random_.pick(random_.pick(targets_));
+    const Verb* verb = swarm_.draw_verb(Verb::Kind::request);
+    std::optional<Step> request =
+        verb != nullptr ? swarm_.draw_step(*verb, steps_before(moment.step)) : std::nullopt;
+    if (!request) return;
+    if (!pattern_of(moment).stream) request->args.set("after", trigger_for(moment));
+    add(moment.step, *request);
+  }
+
+  void add_step() {
+    const std::size_t place = std::min(random_.between(first_, last_ + 1), plan_.steps.size());
+    if (const std::optional<Step> step = swarm_.draw_step(steps_before(place))) add(place, *step);
+  }
+
+  void add(std::size_t place, const Step& step) {
+    if (std::optional<Step> checked = conforming(step, world_, swarm_.layout()))
+      added_.emplace(place, std::move(*checked));
+  }
+
+  const sim::WorldType& world_;
+  sim::Random random_;
+  Plan plan_;
+  Swarm swarm_;
+  /// The steps to work around.
+  std::size_t first_ = 0;
+  std::size_t last_ = 0;
+  std::vector<std::vector<Moment>> targets_;
+  /// By the index of the step that each goes before.
+  std::multimap<std::size_t, Step> added_;
+};
+
+}  // namespace
+
+Plan disturb_plan(const sim::WorldType& world, const Plan& plan, const Observation& seen,
+                  std::size_t step, std::uint64_t seed, const Aim& aim) {
+  return Disturber(world, plan, seed, aim).run(seen, step);
+}
+
+}  // namespace stalemate::fuzz

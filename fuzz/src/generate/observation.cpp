@@ -1,0 +1,58 @@
+#include "generate/observation.hpp"
+
+#include <algorithm>
+
+#include "stalemate/runtime/hash.hpp"
+#include "stalemate/sim/stage.hpp"
+
+namespace stalemate::fuzz {
+
+sim::RunOptions Observer::options() {
+  return {.on_built =
+              [this](sim::Stage& stage) {
+                stage_ = &stage;
+                stage.simulation().network().add(*this);
+              },
+          .on_step =
+              [this](std::size_t step) {
+                note_probes(stage_->simulation().probes());
+                step_ = step;
+                first_moment_of_step_ = seen_.moments.size();
+              }};
+}
+
+void Observer::note_probes(const std::vector<const Probe*>& reached) {
+  for (; probes_noted_ < reached.size(); ++probes_noted_) {
+    if (step_) seen_.features.emplace(hash_text(reached[probes_noted_]->name), *step_);
+  }
+}
+
+void Observer::intercept(sim::Transit& transit) {
+  using Leg = sim::Transit::Leg;
+  if (!step_ || (transit.leg != Leg::request && transit.leg != Leg::to_opener)) return;
+  const Address process = transit.caller();
+  const Subject& subject = transit.request.subject();
+  const std::span<const sim::CallPattern> calls = stage_->layout().process(process).calls;
+  const auto call = std::ranges::find_if(calls, [&](const sim::CallPattern& pattern) {
+    return pattern.op == subject.op && pattern.kind == subject.kind;
+  });
+  if (call == calls.end()) return;
+
+  const auto pattern = static_cast<std::size_t>(call - calls.begin());
+  for (Moment& moment : std::span(seen_.moments).subspan(first_moment_of_step_)) {
+    if (moment.process != process || moment.pattern != pattern) continue;
+    ++moment.times;
+    return;
+  }
+  seen_.moments.push_back(
+      {*step_, process, process == transit.to ? transit.from : transit.to, pattern, 1});
+  const std::string& caller = stage_->layout().process(process).name;
+  seen_.features.emplace(mix(mix(hash_text(caller), call->op), call->kind), *step_);
+}
+
+Observation Observer::finish(const sim::RunResult& result) && {
+  note_probes(result.probes);
+  return std::move(seen_);
+}
+
+}  // namespace stalemate::fuzz

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+
+#include "stalemate/sim/kernel/network.hpp"
+#include "stalemate/sim/run.hpp"
+
+namespace stalemate::fuzz {
+
+/// A sort of message that a fault can be aimed at, as a run showed it during one step.
+struct Moment {
+  /// Past the last step, for what happened in the last `settle`.
+  std::size_t step = 0;
+  /// The caller, or the watcher.
+  Address process = Address::nobody;
+  Address server = Address::nobody;
+  /// Its place in the process's declared calls. For a stream, the moment is a message that came.
+  std::size_t pattern = 0;
+  std::int64_t times = 0;
+};
+
+/// What one run did, as far as it helps in making further plans.
+struct Observation {
+  /// In order of their steps.
+  std::vector<Moment> moments;
+  /// Each probe that it reached, and each sort of call that a process made, with the first step.
+  std::map<std::uint64_t, std::size_t> features;
+};
+
+/// Watches one run, and changes nothing about it.
+class Observer : private sim::Interceptor {
+ public:
+  /// This must outlive the run.
+  sim::RunOptions options();
+  Observation finish(const sim::RunResult& result) &&;
+
+ private:
+  void intercept(sim::Transit& transit) override;
+  void note_probes(const std::vector<const Probe*>& reached);
+
+  sim::Stage* stage_ = nullptr;
+  /// Empty while the world boots.
+  std::optional<std::size_t> step_;
+  std::size_t first_moment_of_step_ = 0;
+  std::size_t probes_noted_ = 0;
+  Observation seen_;
+};
+
+}  // namespace stalemate::fuzz
