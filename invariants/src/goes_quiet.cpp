@@ -3,8 +3,12 @@
 namespace stalemate::invariants {
 namespace {
 
-/// A write that is accepted and changes nothing is allowed, so this listens for changes and for
-/// refusals, and not for calls.
+/// A process that sends one call more often than this, within this span, is not waiting between.
+constexpr int most_repeats = 200;
+constexpr Duration repeat_span = 10s;
+
+/// A write that is accepted and changes nothing is allowed, and so is a poll. So this listens for
+/// changes and for refusals, and minds calls only when they come without pause.
 class GoesQuiet : public Oracle {
  public:
   GoesQuiet(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
@@ -14,14 +18,18 @@ class GoesQuiet : public Oracle {
     referee.feed().on_answer([this](const sim::AnsweredCall& call) {
       if (listening_) on_answer(call);
     });
+    referee.feed().on_call([this](const sim::SentCall& call) {
+      if (at_rest_) on_call(call);
+    });
   }
 
   /// A fault that is still on causes retries, and may strike or end at any moment.
   void at_rest() override {
+    at_rest_ = true;
     listening_ = !conditions().faults_remain;
     if (listening_) referee().premise_held();
   }
-  void after_quiet_window() override { listening_ = false; }
+  void after_quiet_window() override { at_rest_ = listening_ = false; }
 
  private:
   void on_change(const Change& change) {
@@ -44,12 +52,32 @@ class GoesQuiet : public Oracle {
                                             answered.answer.error().message)});
   }
 
+  /// Not even a fault that is still on excuses a retry with no backoff.
+  void on_call(const sim::SentCall& call) {
+    // A server's calls to its log are as many as its clients' are to it.
+    if (call.request.subject().kind == "Log") return;
+    if (referee().now() >= span_end_) {
+      span_end_ = referee().now() + repeat_span;
+      repeats_.clear();
+    }
+    if (++repeats_[{call.from, call.request.subject_hash()}] <= most_repeats) return;
+    referee().report(
+        {.what = "a process repeats a call without pause",
+         .keys = {"calls " + to_text(call.request.subject())},
+         .expected = fmt::format("at most {} in {}", most_repeats, to_text(repeat_span)),
+         .actual = "more by " + ledger().name_of(call.from)});
+  }
+
+  bool at_rest_ = false;
   bool listening_ = false;
+  Instant span_end_ = Instant::min();
+  std::map<std::pair<Address, std::uint64_t>, int> repeats_;
 };
 
 }  // namespace
 
-const Declaration goes_quiet{"goes-quiet", "At rest, writes stop, refused ones included.",
+const Declaration goes_quiet{"goes-quiet",
+                             "At rest, writes stop, refused ones included, and no process spins.",
                              make<GoesQuiet>};
 
 }  // namespace stalemate::invariants

@@ -81,6 +81,40 @@ core::DeleteObject delete_absent(int /*turn*/) {
   return {{core::pod_kind, {"default", "absent"}}};
 }
 
+/// Puts a server in the API server's place that has only this handler, which gets the set as it is.
+template <class Request, class Handler>
+Tampering impersonate_api_server(Request request, Handler handler) {
+  return [=](Stage& stage) {
+    sim::Host& server = stage.host("api-server");
+    server.crash();
+    server.set_boot([&stage, handler](Process& process) {
+      process.serve<Request>([&stage, &process, handler](const Request&) -> Result<ObjectPtr> {
+        return handler(process, world::ledger_of(stage).objects->store->find(web));
+      });
+      return nullptr;
+    });
+    server.restart();
+    go_rogue(stage, "kubelet", "api-server", request);
+  };
+}
+
+ObjectPtr answer_with_first_version(Process& /*server*/, const ObjectPtr& set) {
+  auto older = std::make_shared<Object>(*set);
+  older->version = 1;
+  return older;
+}
+
+ObjectPtr write_regardless(Process& server, const ObjectPtr& set) {
+  const core::StoredObject record{set};
+  server.publish(&record, &record);
+  return set;
+}
+
+void read_without_pause(Stage& stage) {
+  for (int turn = 0; turn < 6'000; ++turn)
+    go_rogue(stage, "kubelet", "api-server", core::GetObject{web}, 3min + turn * 10ms);
+}
+
 void empty_owner_indexes(Stage& stage) {
   for (const ledger::ObjectCopy& copy : world::ledger_of(stage).objects->copies()) {
     if (copy.by_owner != nullptr) writable(*copy.by_owner).clear();
@@ -159,8 +193,15 @@ std::vector<Breach> object_breaches() {
        forge<core::CachedObject>([](Object& set) { --set.version; })},
       {"no-going-back", "a cache dropped an object that still exists", with_set("tamper"),
        forge<core::CachedObject>(nullptr)},
+      {"no-going-back", "a consistent read was answered from an older state", with_set("tamper"),
+       impersonate_api_server(core::GetObject{web}, answer_with_first_version)},
+      {"requests-honoured", "a write landed although its precondition did not hold",
+       with_set("tamper"),
+       impersonate_api_server(core::DeleteObject{web, {.version = 1}}, write_regardless)},
       {"refusal-changes-nothing", "a request was refused, but changed something",
        with_set("tamper"), write_and_refuse},
+      {"goes-quiet", "a process repeats a call without pause", with_set("tamper"),
+       read_without_pause},
       {"goes-quiet", "objects still change at rest", with_set("tamper"), nag(relabel)},
       {"goes-quiet", "a refused write is still being tried at rest", with_set("tamper"),
        nag(delete_absent)},

@@ -52,6 +52,8 @@ void RequestOracle::on_answer(const sim::AnsweredCall& answered) {
   if (error.transient() ? !conditions().disturbed : !pending.could_refuse) {
     report("a request was refused without cause", pending, "ok",
            fmt::format("{} ({})", to_text(error.code), error.message));
+  } else if (error.message.empty()) {
+    report("a refusal does not say why", pending, "a reason", std::string(to_text(error.code)));
   }
 }
 

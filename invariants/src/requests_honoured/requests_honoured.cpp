@@ -2,9 +2,10 @@
 
 namespace stalemate::invariants {
 
-const Declaration requests_honoured{
-    "requests-honoured",
-    "A user's request that is accepted takes effect, and one that is refused has a cause.",
-    make_joint<follow_object_requests, follow_catalog_requests, follow_workload_requests>};
+const Declaration requests_honoured{"requests-honoured",
+                                    "A request that is accepted does what it asks and no more, and "
+                                    "one that is refused has a cause.",
+                                    make_joint<follow_object_requests, follow_catalog_requests,
+                                               follow_workload_requests, watch_side_effects>};
 
 }  // namespace stalemate::invariants

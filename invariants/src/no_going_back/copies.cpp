@@ -1,3 +1,4 @@
+#include "no_going_back/parts.hpp"
 #include "support/objects.hpp"
 
 namespace stalemate::invariants {
@@ -62,8 +63,9 @@ class NoGoingBack : public Oracle {
 
 }  // namespace
 
-const Declaration no_going_back{"no-going-back",
-                                "A running process never replaces a value with an older one.",
-                                make<NoGoingBack>};
+std::unique_ptr<sim::Checker> watch_copies_advance(const ledger::Ledger& ledger,
+                                                   sim::Referee& referee) {
+  return make<NoGoingBack>(ledger, referee);
+}
 
 }  // namespace stalemate::invariants

@@ -1,0 +1,10 @@
+#include "no_going_back/parts.hpp"
+
+namespace stalemate::invariants {
+
+const Declaration no_going_back{"no-going-back",
+                                "A running process never replaces a value with an older one, and a "
+                                "consistent read is never stale.",
+                                make_joint<watch_copies_advance, watch_consistent_reads>};
+
+}  // namespace stalemate::invariants
