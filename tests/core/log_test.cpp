@@ -122,7 +122,7 @@ TEST_F(Logs, AMinorityCannotWrite) {
   append(0, "a");
   run_for(1s);
   EXPECT_THAT(journal, ElementsAre("unavailable"));
-  EXPECT_FALSE(voter(0).replica.knows_leader());
+  EXPECT_EQ(voter(0).replica.leading_term(), 0U);
 }
 
 TEST_F(Logs, ARepeatedAppendAppliesOnce) {

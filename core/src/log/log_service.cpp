@@ -77,7 +77,6 @@ Task<> LogService::serve_follower(Follow follow, Stream stream) {
     if (leadership_.leader == follow.server) crown(Address::nobody);
   }
   catch_up(stream, follow.applied);
-  if (leadership_.term != 0) stream.send(box(leadership_));
   review_leadership();
 
   static_cast<void>(co_await stream.next());

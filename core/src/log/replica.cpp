@@ -70,7 +70,6 @@ void Replica::take(const Message& message) {
 }
 
 void Replica::set_leadership(const Leadership& leadership) {
-  knows_leader_ = leadership.leader != Address::nobody;
   const Term term = leadership.leader == process_.address() ? leadership.term : 0;
   if (std::exchange(leading_term_, term) != term) hooks_.leadership_changed();
 }

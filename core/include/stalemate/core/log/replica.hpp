@@ -35,7 +35,6 @@ class Replica {
 
   /// Zero unless this server believes that it leads.
   Term leading_term() const { return leading_term_; }
-  bool knows_leader() const { return knows_leader_; }
   /// Notified after each entry, and each change of state or leader.
   Signal& progress() { return progress_; }
 
@@ -55,7 +54,6 @@ class Replica {
   Signal progress_;
   LogIndex applied_ = 0;
   Term leading_term_ = 0;
-  bool knows_leader_ = false;
   std::uint64_t next_number_ = 1;
   std::set<std::uint64_t> open_;
   std::vector<std::uint64_t> abandoned_;
