@@ -76,6 +76,8 @@ class Hunter:
             result = Result(str(patch), seed, False, campaign["runs"], round(campaign["cpu_s"], 3),
                             inconclusive=campaign["inconclusive"])
             finding = next(iter(campaign["findings"]), None)
+            if finding is None and campaign["search_cpu_s"] < self.limit_s:
+                raise Failure("its campaign was stopped before it had had its time")
             if finding is None or finding["first_cpu_s"] > self.limit_s:
                 return result
             if self.out is not None:

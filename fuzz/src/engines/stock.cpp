@@ -9,32 +9,38 @@ constexpr std::size_t leads_kept = 12;
 /// Keeps a feature that was seen once from taking nearly all the runs.
 constexpr std::uint64_t assumed_runs = 8;
 
-std::uint64_t weight_for(std::uint64_t runs) {
-  return (std::uint64_t{1} << 32U) / (runs + assumed_runs);
-}
+/// Someone has said that a probe's state matters. Calls are for worlds that have few probes.
+constexpr std::uint64_t worth_of_probe = 5;
+constexpr std::uint64_t worth_of_call = 1;
 
 }  // namespace
 
+std::uint64_t Stock::Feature::weight() const {
+  return (worth << 32U) / (runs + assumed_runs);
+}
+
 void Stock::add(const std::shared_ptr<const Parent>& parent) {
-  for (const auto& [key, step] : parent->seen.features) {
-    Feature& feature = features_[key];
-    ++feature.runs;
-    if (feature.leads.size() < leads_kept) {
-      feature.leads.push_back({parent, step});
-    } else if (const std::uint64_t place = mix(key, feature.runs) % feature.runs;
-               place < leads_kept) {
-      feature.leads[place] = {parent, step};
-    }
+  for (const auto& [key, site] : parent->seen.probes) add(key, worth_of_probe, {parent, site});
+  for (const auto& [key, site] : parent->seen.calls) add(key, worth_of_call, {parent, site});
+}
+
+void Stock::add(std::uint64_t key, std::uint64_t worth, Lead lead) {
+  Feature& feature = features_.try_emplace(key, worth).first->second;
+  ++feature.runs;
+  if (feature.leads.size() < leads_kept) {
+    feature.leads.push_back(std::move(lead));
+  } else if (const std::uint64_t place = mix(key, feature.runs) % feature.runs;
+             place < leads_kept) {
+    feature.leads[place] = std::move(lead);
   }
 }
 
 const Stock::Lead& Stock::pick(sim::Random& random) const {
   std::uint64_t total = 0;
-  for (const auto& [key, feature] : features_) total += weight_for(feature.runs);
+  for (const auto& [key, feature] : features_) total += feature.weight();
   std::uint64_t point = random.below(total);
   auto feature = features_.begin();
-  for (; point >= weight_for(feature->second.runs); ++feature)
-    point -= weight_for(feature->second.runs);
+  for (; point >= feature->second.weight(); ++feature) point -= feature->second.weight();
   return random.pick(feature->second.leads);
 }
 

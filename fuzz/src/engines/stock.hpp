@@ -16,8 +16,7 @@ class Stock {
   };
   struct Lead {
     std::shared_ptr<const Parent> parent;
-    /// Where the feature showed.
-    std::size_t step = 0;
+    Site site;
   };
 
   bool empty() const { return features_.empty(); }
@@ -28,10 +27,15 @@ class Stock {
 
  private:
   struct Feature {
+    std::uint64_t worth = 0;
     std::uint64_t runs = 0;
     /// An even sample of those runs.
     std::vector<Lead> leads;
+
+    std::uint64_t weight() const;
   };
+
+  void add(std::uint64_t key, std::uint64_t worth, Lead lead);
 
   std::map<std::uint64_t, Feature> features_;
 };

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t most_edits = 5;
 /// Also the length of the first epoch.
 constexpr std::uint64_t runs_observed = 800;
-constexpr std::size_t percent_from_stock = 60;
+constexpr std::size_t percent_from_stock = 70;
 
 class SwarmWorker {
  public:
@@ -68,8 +68,8 @@ class SwarmWorker {
     const std::uint64_t seed = mix(mix(0, search_.seed), number);
     sim::Random random = sim::Random(seed).fork("source");
     if (!stock_.empty() && random.percent(percent_from_stock)) {
-      const auto& [parent, step] = stock_.pick(random);
-      return disturb_plan(world_, parent->plan, parent->seen, step, seed, search_.aim);
+      const auto& [parent, site] = stock_.pick(random);
+      return disturb_plan(world_, parent->plan, parent->seen, site, seed, search_.aim);
     }
     if (!search_.from) return draw_plan(world_, seed, search_.aim);
 

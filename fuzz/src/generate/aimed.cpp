@@ -23,8 +23,8 @@ constexpr std::size_t percent_cut_short = 50;
 /// A fault that names the very message counts this many times against one on its whole process.
 constexpr std::size_t precision_emphasis = 4;
 constexpr std::size_t percent_triggered = 40;
-/// Only a fault on one sort of call leaves most of the world to be checked while it is on.
-constexpr std::size_t percent_lasting = 35;
+constexpr std::size_t percent_on_own_process = 60;
+constexpr std::size_t most_steps_during_outage = 4;
 
 bool takes(const Verb& verb, std::string_view key) {
   return std::ranges::count(verb.args.fields, key, &sim::Param::name) > 0;
@@ -38,19 +38,22 @@ class Disturber {
         plan_(plan),
         swarm_(world, plan.world, focus_of(plan, world), aim, random_) {}
 
-  Plan run(const Observation& seen, std::size_t step) && {
-    first_ = step - std::min(step, random_.pick(reaches_back));
-    last_ = std::min(step + random_.pick(reaches_on), plan_.steps.size());
+  Plan run(const Observation& seen, Site site) && {
+    first_ = site.step - std::min(site.step, random_.pick(reaches_back));
+    last_ = std::min(site.step + random_.pick(reaches_on), plan_.steps.size());
     if (last_ + 1 < plan_.steps.size() &&
         (random_.percent(percent_cut_short) || plan_.steps.size() > most_edited_steps)) {
       plan_.steps.resize(last_ + 1);
     }
-    sort_out(seen.moments);
+    sort_out(seen.moments,
+             random_.percent(percent_on_own_process) ? site.process : Address::nobody);
+    if (targets_.empty()) sort_out(seen.moments, Address::nobody);
 
     // An addition that is listed twice is drawn twice as often.
-    static constexpr std::array additions{&Disturber::add_fault, &Disturber::add_fault,
-                                          &Disturber::add_fault, &Disturber::add_racing_request,
-                                          &Disturber::add_step,  &Disturber::add_step};
+    static constexpr std::array additions{
+        &Disturber::add_fault,  &Disturber::add_fault,          &Disturber::add_fault,
+        &Disturber::add_outage, &Disturber::add_racing_request, &Disturber::add_step,
+        &Disturber::add_step};
     for (std::size_t left = random_.pick(numbers_of_additions); left > 0; --left)
       (this->*random_.pick(additions))();
 
@@ -65,9 +68,10 @@ class Disturber {
 
  private:
   /// By sort, so that a rare call is as likely a target as a poll.
-  void sort_out(const std::vector<Moment>& moments) {
+  void sort_out(const std::vector<Moment>& moments, Address only) {
     std::map<std::pair<Address, std::size_t>, std::vector<Moment>> sorts;
-    for (Moment moment : moments) {
+    for (const Moment& moment : moments) {
+      if (only != Address::nobody && moment.process != only) continue;
       if (moment.step < first_ || moment.step > last_) continue;
       sorts[{moment.process, moment.pattern}].push_back(moment);
     }
@@ -99,11 +103,12 @@ class Disturber {
          {"nth", random_.between(1, std::min<std::size_t>(moment.times, latest_call))}});
   }
 
-  const Verb* pick_fault(const sim::CallPattern& call) {
+  const Verb* pick_fault(const sim::CallPattern& call, bool only_precise) {
     std::vector<const Verb*> tickets;
     for (const Verb& verb : world_.verbs) {
       if (verb.kind != Verb::Kind::fault || !swarm_.can_use(verb)) continue;
       const bool precise = takes(verb, "kind") && takes(verb, "op") != call.stream;
+      if (only_precise && !precise) continue;
       tickets.insert(tickets.end(), verb.weight * (precise ? precision_emphasis : 1), &verb);
     }
     return tickets.empty() ? nullptr : random_.pick(tickets);
@@ -113,27 +118,47 @@ class Disturber {
     const sim::CallPattern& call = pattern_of(moment);
     const bool server_can_fail = process(moment.server).exposure == sim::Exposure::fallible;
     const bool at_server = !takes(verb, "kind") && server_can_fail && random_.percent(30);
-    for (const char* key : {"op", "kind", "peer", "from"}) args.erase(key);
+    for (const char* key : {"op", "kind", "peer", "from", "after"}) args.erase(key);
     if (takes(verb, "process"))
       args.set("process", process(at_server ? moment.server : moment.process).full_name());
     if (takes(verb, "op")) args.set("op", call.op);
     if (takes(verb, "kind") && (call.stream || takes(verb, "op"))) args.set("kind", call.kind);
-    if (takes(verb, "op") && takes(verb, "outlast-settle") && random_.percent(percent_lasting)) {
-      args.erase("for");
-      args.erase("times");
-      args.set("outlast-settle", true);
+    // Most faults, if they stayed on, would leave little of the world to be checked.
+    args.erase("outlast-settle");
+  }
+
+  std::optional<Step> draw_fault(const Moment& moment, bool only_precise) {
+    const Verb* verb = pick_fault(pattern_of(moment), only_precise);
+    std::optional<Step> fault =
+        verb != nullptr ? swarm_.draw_step(*verb, steps_before(moment.step)) : std::nullopt;
+    if (fault) point_at(moment, *verb, fault->args);
+    return fault;
+  }
+
+  /// One sort of call goes wrong for good, and users carry on. What heals with its fault shows only
+  /// so.
+  void add_outage() {
+    if (targets_.empty()) return add_step();
+    const Moment& moment = random_.pick(random_.pick(targets_));
+    std::optional<Step> fault = pattern_of(moment).stream ? std::nullopt : draw_fault(moment, true);
+    if (!fault || !takes(*fault->verb, "outlast-settle")) return add_fault();
+    fault->args.erase("for");
+    fault->args.erase("times");
+    fault->args.set("outlast-settle", true);
+    add(place_before(moment), *fault);
+    for (std::size_t left = random_.below(most_steps_during_outage + 1); left > 0; --left) {
+      const Verb* verb = swarm_.draw_verb(Verb::Kind::request);
+      const std::optional<Step> step =
+          verb != nullptr ? swarm_.draw_step(*verb, plan_.steps) : std::nullopt;
+      if (step) add(std::min(moment.step + 1, plan_.steps.size()), *step);
     }
   }
 
   void add_fault() {
     if (targets_.empty()) return add_step();
     const Moment& moment = random_.pick(random_.pick(targets_));
-    const Verb* verb = pick_fault(pattern_of(moment));
-    std::optional<Step> fault =
-        verb != nullptr ? swarm_.draw_step(*verb, steps_before(moment.step)) : std::nullopt;
+    std::optional<Step> fault = draw_fault(moment, false);
     if (!fault) return;
-    point_at(moment, *verb, fault->args);
-    fault->args.erase("after");
     if (pattern_of(moment).stream || !random_.percent(percent_triggered))
       return add(place_before(moment), *fault);
     fault->args.set("after", trigger_for(moment));
@@ -175,9 +200,9 @@ class Disturber {
 
 }  // namespace
 
-Plan disturb_plan(const sim::WorldType& world, const Plan& plan, const Observation& seen,
-                  std::size_t step, std::uint64_t seed, const Aim& aim) {
-  return Disturber(world, plan, seed, aim).run(seen, step);
+Plan disturb_plan(const sim::WorldType& world, const Plan& plan, const Observation& seen, Site site,
+                  std::uint64_t seed, const Aim& aim) {
+  return Disturber(world, plan, seed, aim).run(seen, site);
 }
 
 }  // namespace stalemate::fuzz

@@ -5,9 +5,9 @@
 
 namespace stalemate::fuzz {
 
-/// `plan` with a few more faults and requests around one of its steps. They are aimed at messages
+/// `plan` with a few more faults and requests around one site. They are aimed at messages
 /// that its run was `seen` to have there, where a drawn one would seldom meet any.
 sim::Plan disturb_plan(const sim::WorldType& world, const sim::Plan& plan, const Observation& seen,
-                       std::size_t step, std::uint64_t seed, const Aim& aim);
+                       Site site, std::uint64_t seed, const Aim& aim);
 
 }  // namespace stalemate::fuzz

@@ -21,14 +21,15 @@ sim::RunOptions Observer::options() {
               }};
 }
 
-void Observer::note_probes(const std::vector<const Probe*>& reached) {
+void Observer::note_probes(const std::vector<const Probe*>& reached, Address sender) {
   for (; probes_noted_ < reached.size(); ++probes_noted_) {
-    if (step_) seen_.features.emplace(hash_text(reached[probes_noted_]->name), *step_);
+    if (step_) seen_.probes.try_emplace(hash_text(reached[probes_noted_]->name), *step_, sender);
   }
 }
 
 void Observer::intercept(sim::Transit& transit) {
   using Leg = sim::Transit::Leg;
+  note_probes(stage_->simulation().probes(), transit.from);
   if (!step_ || (transit.leg != Leg::request && transit.leg != Leg::to_opener)) return;
   const Address process = transit.caller();
   const Subject& subject = transit.request.subject();
@@ -46,8 +47,7 @@ void Observer::intercept(sim::Transit& transit) {
   }
   seen_.moments.push_back(
       {*step_, process, process == transit.to ? transit.from : transit.to, pattern, 1});
-  const std::string& caller = stage_->layout().process(process).name;
-  seen_.features.emplace(mix(mix(hash_text(caller), call->op), call->kind), *step_);
+  seen_.calls.try_emplace(mix(hash_text(call->op), call->kind), *step_, process);
 }
 
 Observation Observer::finish(const sim::RunResult& result) && {

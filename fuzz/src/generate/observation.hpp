@@ -19,12 +19,20 @@ struct Moment {
   std::int64_t times = 0;
 };
 
+/// Where a run first showed something.
+struct Site {
+  std::size_t step = 0;
+  /// The next to send a message, which is most often the one that it happened in.
+  Address process = Address::nobody;
+};
+
 /// What one run did, as far as it helps in making further plans.
 struct Observation {
   /// In order of their steps.
   std::vector<Moment> moments;
-  /// Each probe that it reached, and each sort of call that a process made, with the first step.
-  std::map<std::uint64_t, std::size_t> features;
+  /// Its features, by a hash of their names: the probes that it reached, and its sorts of call.
+  std::map<std::uint64_t, Site> probes;
+  std::map<std::uint64_t, Site> calls;
 };
 
 /// Watches one run, and changes nothing about it.
@@ -36,7 +44,7 @@ class Observer : private sim::Interceptor {
 
  private:
   void intercept(sim::Transit& transit) override;
-  void note_probes(const std::vector<const Probe*>& reached);
+  void note_probes(const std::vector<const Probe*>& reached, Address sender = Address::nobody);
 
   sim::Stage* stage_ = nullptr;
   /// Empty while the world boots.

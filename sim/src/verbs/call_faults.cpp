@@ -96,8 +96,8 @@ class StaleCache : public Fault {
 
 std::vector<Param> call_params(std::vector<Param> own) {
   std::vector<Param> params = call_filter_params();
-  params.push_back(
-      param::flag("one-name", "Only calls about the first named thing that it meets."));
+  params.push_back(param::flag("one-name", "Only calls about the first named thing that it meets.")
+                       .pool({true}));
   params.push_back(param::integer("times", "Only this many; otherwise all.")
                        .between(1, 1'000'000)
                        .pool({1, 2, 5}));
