@@ -81,7 +81,15 @@ class HistoryMinimal : public Oracle {
                    const std::vector<ObjectPtr>& pods) {
     std::set<std::string_view> in_use{set_status(set).current_revision,
                                       set_status(set).update_revision};
-    for (const ObjectPtr& pod : pods) in_use.insert(pod->label(core::revision_label));
+    for (const ObjectPtr& pod : pods) {
+      const std::string_view label = pod->label(core::revision_label);
+      in_use.insert(label);
+      // A pod whose revision is gone has a claim on another with its template.
+      if (lives_under(objects().store->find(revision_key(set, label)), set.uid)) continue;
+      for (const ObjectPtr& revision : revisions) {
+        if (revision_spec(*revision).data == pod_template(*pod)) in_use.insert(revision->name());
+      }
+    }
     const auto unused = std::ranges::count_if(revisions, [&](const ObjectPtr& revision) {
       return !revision->deleted && !in_use.contains(revision->name());
     });

@@ -56,6 +56,8 @@ Task<Status> PodRoster::repair_labels(RevisionHistory& history) {
     if (!revision) co_return revision.error();
     if (pod->label(revision_label) == (*revision)->name()) continue;
     owner_.api().process().reach(probe::pod_relabelled);
+    // If the patch fails and this were trimmed, each sync would make it and delete it again.
+    awaited_revisions_.insert((*revision)->name());
     PatchObject patch{pod->key, Preconditions::unchanged(*pod),
                       [name = (*revision)->name()](Object& edited) {
                         edited.labels[std::string(revision_label)] = name;
@@ -101,6 +103,8 @@ Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
 }
 
 Task<Status> PodRoster::create(int ordinal, ObjectPtr revision) {
+  // For a set that is gone, the collector would delete each pod as fast as this could make it.
+  if (const Status alive = co_await owner_.confirm(); !alive) co_return alive;
   const PodTemplate& data = data_of(*revision);
   Object pod =
       owner_.new_dependent(pod_kind, fmt::format("{}-{}", owner_.set().name(), ordinal), data);
@@ -128,7 +132,7 @@ void PodRoster::count(StatefulSetStatus& status) const {
 }
 
 std::set<std::string, std::less<>> PodRoster::revisions_in_use() const {
-  std::set<std::string, std::less<>> names;
+  std::set<std::string, std::less<>> names = awaited_revisions_;
   for (const auto& [ordinal, pod] : pods_) names.emplace(pod->label(revision_label));
   return names;
 }

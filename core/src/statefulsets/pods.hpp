@@ -31,6 +31,8 @@ class PodRoster {
 
   SetOwner& owner_;
   std::map<int, ObjectPtr> pods_;
+  /// Revisions that a pod is to name, and does not yet.
+  std::set<std::string, std::less<>> awaited_revisions_;
   /// Pods that have one of the set's names, and are not the set's.
   std::map<int, ObjectPtr> strangers_;
 };
