@@ -7,12 +7,13 @@ cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
   libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
-  libsqlite3-dev)
+  libsqlite3-dev libboost-context-dev)
 test_packages=(libgtest-dev libgmock-dev)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
 script_lint_packages=(git pyflakes3 shellcheck)
 bench_packages=(libbenchmark-dev libsimgrid-dev)
+package_check_packages=(dpkg-dev file git python3 python3-jsonschema python3-yaml)
 page_packages=(chromium graphviz python3)
 
 fail() {
