@@ -2,6 +2,7 @@
 
 #include "build_name.hpp"
 #include "command.hpp"
+#include "help_examples.hpp"
 
 namespace stalemate::cli {
 namespace {
@@ -15,6 +16,9 @@ void declare(Command& command, RunFlags& flags) {
   command.number("--seeds", flags.seeds, "Run this many seeds, counting up", 1);
   command.names("--defect", flags.defects, "Replace the file's defects, and skip its catches");
   command.flag("--strict", flags.strict, "Fail on warnings");
+  command.flag("--twin", flags.checks.twin, "Compare the state at rest with a fault-free run's");
+  command.flag("--check-determinism", flags.checks.determinism,
+               "Repeat each run, and name the first event that differs");
   command.flag("--trace", flags.trace, "Print every event and change");
   command.number("--break-at", flags.break_at, "Stop a debugger before this event", 1);
   command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
@@ -25,6 +29,9 @@ void declare(Command& command, fuzz::CampaignOptions& options, std::string& out)
   command.number("--jobs", options.jobs, "Worker processes (default: 1)", 1, most_jobs);
   command.names("--defect", options.defects, "Switch a defect on");
   command.flag("--stop-on-finding", options.stop_on_finding, "End with the first failing run");
+  command.flag("--twin", options.twin, "Compare each state at rest with a fault-free run's");
+  command.number("--repeat-every", options.repeat_every,
+                 "Check the determinism of one run in N (default: 101; 0 for none)", 0);
   command.number("--shrink-budget", options.shrink_budget, "The most runs to shrink a finding", 0);
   command.value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
                 [&](const std::string& given) { options.hang_limit = parse_time_limit(given); });
@@ -45,6 +52,7 @@ void declare(Command& command, FuzzFlags& flags) {
   command.text("--from", "FILE", flags.from, "Search around this scenario");
   command.names("--only", flags.only, "Keep to these subsystems, verbs or invariants");
   command.names("--skip", flags.skip, "Leave out these subsystems, verbs or invariants");
+  command.flag("--no-invariants", flags.no_invariants, "Leave the judging to --twin");
   declare(command, options, flags.out);
 }
 
@@ -88,6 +96,10 @@ void declare(Command& command, PromoteFlags& flags) {
   command.text("--name", "NAME", flags.name, "The new file's stem (default: the finding's)");
 }
 
+void declare(Command& command, SchemaFlags& flags) {
+  command.text("--out", "FILE", flags.out, "Where to write it (default: standard output)");
+}
+
 void declare(Command& command, ListFlags& flags) {
   command.operand("TOPIC", flags.topic,
                   "verbs, tables, invariants, probes, defects, subsystems or world");
@@ -124,6 +136,7 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
     Command command(parent, name, doc);
     const auto flags = std::make_shared<Flags>();
     declare(command, *flags);
+    command.app().footer(help_examples(app.get_name(), name));
     command.app().callback([&, flags, perform] {
       chosen = [&invocation, flags, perform] { return perform(invocation, *flags); };
     });
@@ -140,8 +153,12 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
   add(app, "promote", "Make a regression scenario of a finding", promote_command);
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
       .json(invocation);
+  add(app, "schema", "Print a JSON Schema of this world's scenario files", schema_command);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);
   add(corpus, "minimise", "Merge corpora into few and short plans", minimise_command);
+
+  // Last, or the commands would inherit it.
+  app.footer(help_examples(app.get_name(), ""));
 
   if (arguments.size() == 1) {
     invocation.err << app.help();
@@ -165,6 +182,7 @@ int run_command_line(const sim::WorldType& world, const std::vector<std::string>
   STALEMATE_ASSERT(!arguments.empty());
   Invocation invocation{world, arguments.front(), out, err};
   try {
+    world.validate();
     const int status = dispatch(invocation, arguments);
     if (!out.flush()) throw std::runtime_error("cannot write to standard output");
     return status;

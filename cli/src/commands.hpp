@@ -39,6 +39,7 @@ struct RunFlags {
   std::vector<std::string> defects;
   bool strict = false;
   bool trace = false;
+  sim::Checks checks;
   std::optional<EventNumber> break_at;
   std::string junit;
   std::string out;
@@ -52,6 +53,7 @@ struct FuzzFlags {
   std::string from;
   std::vector<std::string> only;
   std::vector<std::string> skip;
+  bool no_invariants = false;
   std::string out;
   fuzz::CampaignOptions campaign;
 };
@@ -103,6 +105,11 @@ struct PromoteFlags {
   std::string name;
 };
 int promote_command(const Invocation& invocation, const PromoteFlags& flags);
+
+struct SchemaFlags {
+  std::string out;
+};
+int schema_command(const Invocation& invocation, const SchemaFlags& flags);
 
 struct ListFlags {
   std::string topic;

@@ -15,6 +15,7 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
   if (flags.seed) scenario.plan.seed = *flags.seed;
   if (options.defects.empty()) options.defects = scenario.defects;
   options.skipped_invariants = scenario.skip;
+  options.twin = options.twin || scenario.checks.twin;
 
   const fuzz::Exploration exploration(
       invocation.world, scenario.plan,

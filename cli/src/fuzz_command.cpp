@@ -39,11 +39,13 @@ void start_from(const sim::Scenario& scenario, fuzz::Search& search,
   search.from = fuzz::without_expectations(scenario.plan);
   if (options.defects.empty()) options.defects = scenario.defects;
   if (options.skipped_invariants.empty()) options.skipped_invariants = scenario.skip;
+  options.twin = options.twin || scenario.checks.twin;
 }
 
 std::map<std::string, std::string> settings_of(const FuzzFlags& flags, const fuzz::Search& search) {
   std::map<std::string, std::string> settings{{"--only", sorted_list(flags.only)},
                                               {"--skip", sorted_list(flags.skip)}};
+  if (flags.no_invariants) settings["--no-invariants"] = "on";
   if (search.from) settings["--from"] = digest_of({*search.from});
   // The swarm numbers its runs from the corpus. libFuzzer does not, and changes the corpus itself.
   if (flags.engine == "swarm" && !search.corpus.empty())
@@ -68,6 +70,10 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
                       fuzz::Aim(world, flags.only, flags.skip)};
   options.skipped_invariants = search.aim.skipped_invariants();
   if (!flags.from.empty()) start_from(read_one_scenario(flags.from, world), search, options);
+  if (flags.no_invariants) {
+    if (!options.twin) throw sim::InputError("--no-invariants leaves nothing to check; add --twin");
+    options.skipped_invariants = sim::names_in(world.invariants);
+  }
   if (!flags.corpus.empty()) {
     // A nightly job's first run has no corpus yet.
     std::error_code ignored;

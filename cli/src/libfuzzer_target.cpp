@@ -14,6 +14,7 @@ It takes libFuzzer's flags and corpus folders (see -help=1), and these:
   --defect=NAME      Switch a defect on
   --only=NAME        Keep to this subsystem, verb or invariant
   --skip=NAME        Leave it out
+  --twin             Compare each state at rest with a fault-free run's
   --out=DIR          Where findings/ goes (default: stalemate-out/libfuzzer)
   --stop-on-finding  Abort at the first finding, as libFuzzer expects of a target
 )";
@@ -41,11 +42,13 @@ void take_flag(const std::string& word, TargetFlags& flags) {
     flags.skip.push_back(value());
   } else if (name == "--out") {
     flags.options.folder = value();
+  } else if (word == "--twin") {
+    flags.options.twin = true;
   } else if (word == "--stop-on-finding") {
     flags.options.stop_on_finding = true;
   } else {
-    throw sim::unknown_name("flag", word,
-                            {"--defect", "--only", "--skip", "--out", "--stop-on-finding"});
+    throw sim::unknown_name(
+        "flag", word, {"--defect", "--only", "--skip", "--out", "--twin", "--stop-on-finding"});
   }
 }
 
@@ -61,6 +64,7 @@ int run_libfuzzer_target(const sim::WorldType& world, const std::vector<std::str
     }
     if (word.starts_with("--")) take_flag(word, flags);
   }
+  world.validate();
   check_defects(world, flags.options.defects);
   const fuzz::Aim aim(world, flags.only, flags.skip);
   flags.options.skipped_invariants = aim.skipped_invariants();

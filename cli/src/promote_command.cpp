@@ -14,7 +14,8 @@ namespace {
 
 std::uint64_t seeds_that_catch(const sim::WorldType& world, sim::Scenario scenario,
                                const std::string& defect) {
-  const sim::RunOptions options{.defects = {defect}, .skipped_invariants = scenario.skip};
+  sim::RunOptions options = sim::options_of(scenario);
+  options.defects = {defect};
   std::uint64_t caught = 0;
   for (std::uint64_t number = 0; number < fuzz::recheck_seeds; ++number, ++scenario.plan.seed) {
     if (!sim::run(world, scenario.plan, options).violations.empty()) ++caught;

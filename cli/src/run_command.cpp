@@ -1,5 +1,7 @@
 #include <csignal>
 #include <fstream>
+#include <map>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -43,6 +45,8 @@ std::vector<std::string> replay_flags(const RunFlags& flags) {
   std::vector<std::string> words;
   for (const std::string& defect : flags.defects) words.insert(words.end(), {"--defect", defect});
   if (flags.strict) words.emplace_back("--strict");
+  if (flags.checks.twin) words.emplace_back("--twin");
+  if (flags.checks.determinism) words.emplace_back("--check-determinism");
   return words;
 }
 
@@ -88,10 +92,34 @@ void check_breakpoint(const reports::RegressionReport& report, const RunFlags& f
       reports::replay_command(report.program, report.scenarios.front().file, words));
 }
 
+/// The first seed of each scenario whose determinism is to be checked. Then it waits for the next
+/// real second, since two quick runs would agree on a clock that is read in whole seconds.
+std::map<const ScenarioReport*, sim::Trace> trace_ahead(
+    const Invocation& invocation, const RunFlags& flags,
+    const std::vector<ScenarioReport>& scenarios) {
+  std::map<const ScenarioReport*, sim::Trace> traces;
+  for (const ScenarioReport& each : scenarios) {
+    if (!each.scenario.checks.determinism) continue;
+    sim::Plan plan = each.scenario.plan;
+    plan.seed = flags.seed.value_or(plan.seed);
+    sim::run(invocation.world, plan,
+             {.defects = flags.defects.empty() ? each.scenario.defects : flags.defects,
+              .trace = &traces[&each],
+              .skipped_invariants = each.scenario.skip});
+  }
+  // time() may lag the precise clock by a tick.
+  const auto next_second =
+      std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now());
+  if (!traces.empty()) std::this_thread::sleep_until(next_second + 20ms);
+  return traces;
+}
+
 sim::RegressionResult run_once(const Invocation& invocation, const RunFlags& flags,
-                               const sim::Scenario& scenario, std::uint64_t seed) {
+                               const sim::Scenario& scenario, std::uint64_t seed,
+                               const sim::Trace* earlier) {
   sim::Trace trace;
-  sim::RegressionOptions options{.strict = flags.strict, .trace = flags.trace ? &trace : nullptr};
+  sim::RegressionOptions options{
+      .strict = flags.strict, .trace = flags.trace ? &trace : nullptr, .earlier_trace = earlier};
   if (!flags.defects.empty()) options.defects = flags.defects;
   if (flags.break_at) {
     options.on_built = [&](sim::Stage& stage) {
@@ -121,11 +149,20 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
   if (!folder.empty() && !holds_earlier_run(folder)) check_empty(make_folder(folder));
   if (!flags.junit.empty()) check_writable(flags.junit);
 
+  for (ScenarioReport& each : report.scenarios) {
+    each.scenario.checks.twin |= flags.checks.twin;
+    each.scenario.checks.determinism |= flags.checks.determinism;
+  }
+  const auto earlier = trace_ahead(invocation, flags, report.scenarios);
+
   std::ostream& text = invocation.json ? invocation.err : invocation.out;
   for (ScenarioReport& each : report.scenarios) {
     const std::uint64_t first_seed = flags.seed.value_or(each.scenario.plan.seed);
     for (std::uint64_t offset = 0; offset < flags.seeds; ++offset) {
-      each.results.push_back(run_once(invocation, flags, each.scenario, first_seed + offset));
+      const sim::Trace* trace =
+          offset == 0 && earlier.contains(&each) ? &earlier.at(&each) : nullptr;
+      each.results.push_back(
+          run_once(invocation, flags, each.scenario, first_seed + offset, trace));
     }
     if (each.worst().outcome == sim::Outcome::violation) {
       each.story = reports::tell_story(invocation.world, each.as_run(report));

@@ -15,7 +15,7 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
   if (!flags.defects.empty()) scenario.defects = flags.defects;
   if (flags.seed) scenario.plan.seed = *flags.seed;
 
-  const sim::RunOptions options{.defects = scenario.defects, .skipped_invariants = scenario.skip};
+  const sim::RunOptions options = sim::options_of(scenario);
   const auto failures = fuzz::failures_of(sim::run(world, scenario.plan, options));
   if (failures.empty()) {
     const std::string hint =

@@ -48,6 +48,8 @@ Supervision::Supervision(const Invocation& invocation, const std::string& out,
   report_.defects = options_.defects;
   if (options_.runs) report_.settings["--runs"] = std::to_string(*options_.runs);
   if (options_.time) report_.settings["--time"] = to_text(*options_.time);
+  if (options_.twin) report_.settings["--twin"] = "on";
+  report_.settings["--repeat-every"] = std::to_string(options_.repeat_every);
   report_.settings["--stop-on-finding"] = options_.stop_on_finding ? "on" : "off";
   report_.settings["--shrink-budget"] = std::to_string(options_.shrink_budget);
 

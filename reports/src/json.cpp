@@ -24,6 +24,7 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
   Json violations = Json::array();
   for (const sim::Violation& violation : result.run.violations) {
     violations.push_back({{"invariant", violation.invariant},
+                          {"oracle", sim::oracle_of(violation.invariant)},
                           {"at_s", to_seconds(violation.at.time_since_epoch())},
                           {"event", violation.event},
                           {"message", violation.message()}});
@@ -39,6 +40,7 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
             {"warnings", json_of(result.run.warnings)},
             {"uncaught", result.uncaught}};
   if (scenario.story && &result == &scenario.worst()) json["story"] = to_lines(*scenario.story);
+  if (scenario.scenario.checks.twin) json["twin"] = sim::to_text(result.run.twin);
   if (!result.run.inconclusive.empty()) json["inconclusive"] = result.run.inconclusive;
   return json;
 }
@@ -52,6 +54,7 @@ Json json_of(const std::vector<std::filesystem::path>& files) {
 Json json_of(const fuzz::Finding& finding) {
   return {{"id", finding.id},
           {"invariant", finding.failure.symptom.invariant},
+          {"oracle", sim::oracle_of(finding.failure.symptom.invariant)},
           {"what", finding.failure.symptom.what},
           {"message", finding.failure.message},
           {"count", finding.count},
@@ -121,6 +124,8 @@ std::string to_json(const CampaignReport& report) {
             {"elapsed_s", result.elapsed_s},
             {"inconclusive", result.inconclusive},
             {"inconclusive_scenarios", json_of(result.inconclusive_files)},
+            {"twin", {{"compared", result.twin_compared}, {"alarms", twin_alarms(result)}}},
+            {"repeated", result.repeated},
             {"probes", json_of(result.probes)},
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},

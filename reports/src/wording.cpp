@@ -46,6 +46,12 @@ std::vector<std::string> warnings(const ScenarioReport& scenario) {
       lines.back() += fmt::format(" ({} of {} seeds)", count, scenario.results.size());
     }
   }
+  const auto& results = scenario.results;
+  if (std::ranges::all_of(results, [](const sim::RegressionResult& result) {
+        return result.run.twin == sim::TwinVerdict::not_applicable && result.run.violations.empty();
+      })) {
+    lines.emplace_back("the fault-free twin did not apply");
+  }
   return lines;
 }
 
@@ -105,15 +111,27 @@ std::vector<std::string> totals(const CampaignReport& report) {
       fmt::format("{} of {:.1f} steps on average, {}, {:.0f} simulated seconds, {:.1f} CPU seconds",
                   counted(result.runs, "run"), mean_steps(result), counted(result.events, "event"),
                   result.simulated_s, result.cpu_s));
-  lines.push_back(fmt::format("{} of {} probes hit; {} inconclusive", probes_hit(result),
-                              result.probes.size(), counted(result.inconclusive, "run")));
+  lines.push_back(fmt::format(
+      "{} of {} probes hit; {} inconclusive; {} repeated to check determinism", probes_hit(result),
+      result.probes.size(), counted(result.inconclusive, "run"), result.repeated));
+  if (report.settings.contains("--twin")) {
+    lines.push_back(fmt::format("the fault-free twin applied to {}, and raised {}",
+                                counted(result.twin_compared, "run"),
+                                counted(twin_alarms(result), "alarm")));
+  }
   lines.insert(lines.end(), report.gaps.begin(), report.gaps.end());
   if (result.interrupted) lines.emplace_back("interrupted before its limit");
   return lines;
 }
 
 std::string verdict(const fuzz::CampaignResult& result) {
-  if (!result.findings.empty()) return counted(result.findings.size(), "finding");
+  const auto alarms = std::ranges::count_if(result.findings, [](const fuzz::Finding& finding) {
+    return finding.failure.symptom.invariant == sim::twin_alarm;
+  });
+  if (!result.findings.empty()) {
+    return counted(result.findings.size(), "finding") +
+           (alarms > 0 ? fmt::format(", {} from the twin", alarms) : "");
+  }
   if (result.outcome() == sim::Outcome::pass) return "no findings";
   if (result.runs == 0) return "inconclusive: nothing ran";
   return "inconclusive: more than 0.1% of the runs proved nothing";
@@ -163,6 +181,14 @@ double mean_steps(const fuzz::CampaignResult& result) {
 
 std::uint64_t points_tried(const fuzz::CampaignResult& result) {
   return std::max<std::uint64_t>(result.runs, 1) - 1;
+}
+
+std::uint64_t twin_alarms(const fuzz::CampaignResult& result) {
+  std::uint64_t alarms = 0;
+  for (const fuzz::Finding& finding : result.findings) {
+    if (finding.failure.symptom.invariant == sim::twin_alarm) alarms += finding.count;
+  }
+  return alarms;
 }
 
 std::size_t probes_hit(const fuzz::CampaignResult& result) {

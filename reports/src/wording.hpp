@@ -36,6 +36,8 @@ std::string verdict(const fuzz::CampaignResult& result);
 std::string verdict(const CampaignReport& report);
 double mean_steps(const fuzz::CampaignResult& result);
 std::uint64_t points_tried(const fuzz::CampaignResult& result);
+/// The runs in which the twin raised one.
+std::uint64_t twin_alarms(const fuzz::CampaignResult& result);
 std::size_t probes_hit(const fuzz::CampaignResult& result);
 
 }  // namespace stalemate::reports

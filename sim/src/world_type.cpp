@@ -31,10 +31,11 @@ WorldType::WorldType() {
   declare_network_faults(*this);
   declare_call_faults(*this);
   declare_calls_table(*this);
+  tables.back().twin = TwinRole::ignored;
 }
 
 Verb& WorldType::add_request(Verb verb, std::vector<Param> params, Verb::Request handler) {
-  verb.request = handler;
+  verb.request = std::move(handler);
   params.push_back(param::choice("answer", "The answer to expect.", {"ok", "refused", "timeout"})
                        .drawn(Drawn::never));
   params.push_back(
@@ -45,7 +46,7 @@ Verb& WorldType::add_request(Verb verb, std::vector<Param> params, Verb::Request
 
 Verb& WorldType::add_instant_fault(Verb verb, std::vector<Param> params, Verb::MakeFault make) {
   verb.kind = Verb::Kind::fault;
-  verb.make_fault = make;
+  verb.make_fault = std::move(make);
   verb.instant = true;
   params.push_back(trigger_param());
   return add_verb(verbs, std::move(verb), std::move(params));
@@ -56,7 +57,7 @@ Verb& WorldType::add_fault(Verb verb, std::vector<Param> params, Verb::MakeFault
                        .pool({1s, 100ms, 3s, 10s, 40s}));
   params.push_back(
       param::flag("outlast-settle", "Keep it on through settle.").drawn(Drawn::rarely));
-  Verb& added = add_instant_fault(std::move(verb), std::move(params), make);
+  Verb& added = add_instant_fault(std::move(verb), std::move(params), std::move(make));
   added.instant = false;
   return added;
 }

@@ -15,6 +15,11 @@ namespace {
 constexpr EventNumber spare_events = 10'000;
 constexpr EventNumber events_for_a_shrinking_run = 500;
 
+/// A finding's file asks for a check only if that is what shows it.
+sim::Checks checks_that_show(const Symptom& symptom) {
+  return {symptom.invariant == sim::twin_alarm, symptom.invariant == sim::nondeterminism};
+}
+
 double own_cpu_seconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
@@ -47,11 +52,12 @@ std::optional<std::uint64_t> Examiner::claim() {
   return recorder_.run;
 }
 
-std::string Examiner::print(const sim::Plan& plan, std::string about) const {
+std::string Examiner::print(const sim::Plan& plan, std::string about, sim::Checks checks) const {
   return sim::print_scenario({.about = std::move(about),
                               .defects = options_.defects,
                               .skip = options_.skipped_invariants,
-                              .plan = plan});
+                              .plan = plan,
+                              .checks = checks});
 }
 
 sim::RunResult Examiner::run(const sim::Plan& plan, sim::RunOptions options) {
@@ -70,7 +76,9 @@ RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& resul
                    .simulated_s = to_seconds(result.simulated),
                    .search_cpu_s = own_cpu_seconds() - cpu_s_at_last_report_,
                    .premises = result.premises_held,
-                   .inconclusive = result.violations.empty() && !result.inconclusive.empty()};
+                   .inconclusive = result.violations.empty() && !result.inconclusive.empty(),
+                   .twin_compared = result.twin >= sim::TwinVerdict::agrees,
+                   .repeated = result.repeated};
   for (const Probe* probe : result.probes) {
     const auto declared = std::ranges::find(world_.probes, probe);
     if (declared != world_.probes.end()) report.probes.push_back(declared - world_.probes.begin());
@@ -84,6 +92,9 @@ RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& resul
 }
 
 sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options) {
+  const std::uint64_t every = options_.repeat_every;
+  options.checks = {options_.twin, every != 0 && recorder_.run % every == 0};
+  options.repeats = 1;
   sim::RunResult result = run(plan, std::move(options));
   RunReport report = summarise(plan, result);
   if (report.inconclusive && inconclusive_sent_++ < inconclusive_plans_kept) {
@@ -111,7 +122,8 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
 }
 
 void Examiner::attach(Sighting& sighting, const sim::Plan& plan) const {
-  sighting.scenario_text = print(plan, sighting.failure.message);
+  sighting.scenario_text =
+      print(plan, sighting.failure.message, checks_that_show(sighting.failure.symptom));
   sighting.steps = plan.steps.size();
   sighting.shape = shape_of(plan);
 }
@@ -120,7 +132,9 @@ void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan, EventNumbe
   EventNumber spent = 0;
   const auto holds = [&](const sim::Plan& candidate) {
     if (spent / events_for_a_shrinking_run >= options_.shrink_budget) return false;
-    const sim::RunResult result = run(candidate, {.event_budget = 2 * events + spare_events});
+    const sim::RunResult result =
+        run(candidate, {.event_budget = 2 * events + spare_events,
+                        .checks = checks_that_show(sighting.failure.symptom)});
     spent += result.events;
     for (Failure& failure : failures_of(result)) {
       if (failure.symptom != sighting.failure.symptom) continue;

@@ -34,7 +34,7 @@ class Examiner final : public Worker {
  private:
   sim::RunResult run(const sim::Plan& plan, sim::RunOptions options = {});
   RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
-  std::string print(const sim::Plan& plan, std::string about = {}) const;
+  std::string print(const sim::Plan& plan, std::string about = {}, sim::Checks checks = {}) const;
   void attach(Sighting& sighting, const sim::Plan& plan) const;
   void shrink_into(Sighting& sighting, const sim::Plan& plan, EventNumber events);
 

@@ -37,7 +37,7 @@ void transfer(Archive& archive, Item& item) {
   } else if constexpr (std::is_same_v<Item, RunReport>) {
     each(item.run, item.provisional, item.events, item.steps, item.simulated_s, item.search_cpu_s,
          item.probes, item.premises, item.faults, item.inconclusive, item.inconclusive_text,
-         item.sightings);
+         item.twin_compared, item.repeated, item.sightings);
   } else {
     std::size_t size = item.size();
     each(size);

@@ -33,6 +33,8 @@ struct RunReport {
   std::vector<std::size_t> premises;
   std::vector<std::size_t> faults;
   bool inconclusive = false;
+  bool twin_compared = false;
+  bool repeated = false;
   /// Given for a worker's first few inconclusive runs.
   std::string inconclusive_text;
   std::vector<Sighting> sightings;

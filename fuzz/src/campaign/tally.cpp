@@ -105,6 +105,8 @@ void Tally::count(const RunReport& report) {
   for (const std::size_t invariant : report.premises) ++result_.premises[invariant].runs;
   for (const std::size_t verb : report.faults) ++result_.faults[verb].runs;
   if (report.inconclusive) ++result_.inconclusive;
+  if (report.twin_compared) ++result_.twin_compared;
+  if (report.repeated) ++result_.repeated;
 
   auto& kept = result_.inconclusive_files;
   if (!report.inconclusive_text.empty() && kept.size() < inconclusive_plans_kept) {

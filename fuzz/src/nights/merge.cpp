@@ -108,6 +108,8 @@ CampaignResult merge_results(const sim::WorldType& world, const std::vector<Camp
     whole.search_cpu_s += part.search_cpu_s;
     whole.elapsed_s = std::max(whole.elapsed_s, part.elapsed_s);
     whole.inconclusive += part.inconclusive;
+    whole.twin_compared += part.twin_compared;
+    whole.repeated += part.repeated;
     whole.stopped_on_finding |= part.stopped_on_finding;
     add_counts(whole.probes, part.probes);
     add_counts(whole.premises, part.premises);

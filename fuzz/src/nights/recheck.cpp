@@ -47,6 +47,8 @@ Recheck recheck(const sim::WorldType& world, const std::string& id,
                                 .stop_on_finding = true,
                                 .defects = defects,
                                 .skipped_invariants = scenario.skip,
+                                .twin = scenario.checks.twin,
+                                .repeat_every = scenario.checks.determinism ? 1U : 0U,
                                 .shrink_budget = 0};
   const auto plan_for = [&](std::uint64_t run) { return with_seed_number(scenario.plan, run); };
   CampaignResult result = run_campaign(world, numbered_plans(plan_for), options);

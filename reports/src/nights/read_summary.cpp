@@ -56,6 +56,8 @@ fuzz::CampaignResult result_in(const ordered_json& json, const fs::path& folder)
       .search_cpu_s = json.at("search_cpu_s"),
       .elapsed_s = json.at("elapsed_s"),
       .inconclusive = count_in(json.at("inconclusive")),
+      .twin_compared = json.contains("twin") ? count_in(json["twin"].at("compared")) : 0,
+      .repeated = json.contains("repeated") ? count_in(json["repeated"]) : 0,
       .inconclusive_files = files_in(json.at("inconclusive_scenarios"), folder / "inconclusive"),
       .probes = counts_in(json.at("probes")),
       .premises = counts_in(json.at("premises")),

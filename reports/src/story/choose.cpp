@@ -181,7 +181,8 @@ void drop_bystanders(std::vector<Fact>& facts, const Essence& essence) {
 
 Essence essence_of(const sim::WorldType& world, const sim::Scenario& scenario,
                    const sim::Violation& violation) {
-  sim::RunOptions options{.defects = scenario.defects, .skipped_invariants = scenario.skip};
+  sim::RunOptions options = sim::options_of(scenario);
+  options.checks = {.twin = violation.invariant == sim::twin_alarm};
   const auto is_the_same = [&](const sim::Violation& other) {
     return other.invariant == violation.invariant && other.what == violation.what &&
            other.keys == violation.keys;

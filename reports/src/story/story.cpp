@@ -108,9 +108,11 @@ void add_records(Story& story, const sim::Trace& trace) {
 std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
                                 const std::optional<fuzz::Symptom>& symptom) {
   sim::Trace trace;
-  const sim::RunResult result =
-      sim::run(world, scenario.plan,
-               {.defects = scenario.defects, .trace = &trace, .skipped_invariants = scenario.skip});
+  sim::RunOptions options = sim::options_of(scenario);
+  options.trace = &trace;
+  // A run that does not repeat has no one story.
+  options.checks.determinism = false;
+  const sim::RunResult result = sim::run(world, scenario.plan, options);
   const auto violation =
       std::ranges::find_if(result.violations, [&](const sim::Violation& candidate) {
         return !symptom || *symptom == fuzz::Symptom{candidate.invariant, candidate.what};

@@ -42,7 +42,9 @@ void Host::restart() {
   if (--crashes_ > 0) return;
   ++incarnation_;
   process_ = std::make_unique<Process>(*this);
+  simulation_.set_running(process_.get());
   if (boot_) program_ = boot_(*process_);
+  simulation_.set_running(nullptr);
   // The first tasks run in an event of their own, so that a pause holds them back too.
   schedule(0s, EventKind::timer, {});
 }

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 namespace stalemate::sim {
-namespace {
-
 std::string describe(const TraceNote& note) {
   switch (note.kind) {
     case TraceNote::Kind::read:
@@ -19,8 +17,6 @@ std::string describe(const TraceNote& note) {
   }
   return note.text;
 }
-
-}  // namespace
 
 std::string describe(const Error& error) {
   return fmt::format("{} ({})", to_text(error.code), error.message);

@@ -56,18 +56,7 @@ std::uint64_t seed_from(const Value& value) {
 
 /// Reads every key but `world` and `steps`, which need a layout.
 Scenario heading_from(Value document, const WorldType& world) {
-  const Domain defects{"defect", [](const Context& in) { return names_in(in.world.defects); }};
-  const Domain invariants{"invariant",
-                          [](const Context& in) { return names_in(in.world.invariants); }};
-  const Param heading =
-      param::record("scenario", "",
-                    {param::text("version", ""), param::text("name", ""), param::text("about", ""),
-                     param::text("source", ""), param::text("seed", ""),
-                     param::list("defects", "", param::reference("defects", "", defects)),
-                     param::list("catches", "", param::reference("catches", "", defects)),
-                     param::list("catches-mutants", "", param::text("catches-mutants", "")),
-                     param::list("skip", "", param::reference("skip", "", invariants)),
-                     param::text("world", ""), param::text("steps", "")});
+  const Param heading = param::record("scenario", "", scenario_keys());
   document.erase("world");
   document.erase("steps");
   const Value keys = conform(document, heading, {world, Layout(), Value()});
@@ -78,11 +67,33 @@ Scenario heading_from(Value document, const WorldType& world) {
   for (const Field& item : keys["skip"].fields()) scenario.skip.push_back(item.value.text());
   for (const Field& item : keys["catches-mutants"].fields())
     scenario.catches_mutants.push_back(item.value.text());
+  scenario.checks = {keys["twin"].flag(), keys["check-determinism"].flag()};
   scenario.plan.seed = seed_from(keys["seed"]);
   return scenario;
 }
 
 }  // namespace
+
+std::vector<Param> scenario_keys() {
+  const Domain defects{"defect", [](const Context& in) { return names_in(in.world.defects); }};
+  const Domain invariants{"invariant",
+                          [](const Context& in) { return names_in(in.world.invariants); }};
+  return {param::text("version", "The version of the format."),
+          param::text("name", "The default is the file's stem."),
+          param::text("about", "What the scenario shows."),
+          param::text("source", "Where it comes from."),
+          param::text("seed", "It decides link delays, jitter and UIDs. The default is 1."),
+          param::list("defects", "Defects to switch on.", param::reference("defects", "", defects)),
+          param::list("catches", "Defects that it guards against.",
+                      param::reference("catches", "", defects)),
+          param::list("catches-mutants", "Patches that it guards against.",
+                      param::text("catches-mutants", "")),
+          param::list("skip", "Invariants not to check.", param::reference("skip", "", invariants)),
+          param::flag("twin", "Compare the state at rest with a fault-free run's."),
+          param::flag("check-determinism", "Repeat the run, and compare the events."),
+          param::text("world", "What runs."),
+          param::text("steps", "Requests, faults, waits and expectations, in order.")};
+}
 
 Plan conform(const Plan& plan, const WorldType& world) {
   const Value nothing;

@@ -55,6 +55,8 @@ std::string print_scenario(const Scenario& scenario) {
   add_names("catches", scenario.catches);
   add_names("catches-mutants", scenario.catches_mutants);
   add_names("skip", scenario.skip);
+  if (scenario.checks.twin) text += "twin: true\n";
+  if (scenario.checks.determinism) text += "check-determinism: true\n";
 
   if (!scenario.plan.world.fields().empty()) text += "world:\n";
   for (const Field& part : scenario.plan.world.fields()) {

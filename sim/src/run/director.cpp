@@ -15,6 +15,7 @@ Director::Director(Stage& stage, RunResult& result) : stage_(stage), result_(res
 void Director::add(std::size_t step, const Verb& verb, Value args) {
   Cue& cue = cues_.emplace_back(step, verb, std::move(args));
   since_settle_.push_back(&cue);
+  if (verb.kind == Verb::Kind::request) cue.request_number = requests_added_++;
   if (verb.kind == Verb::Kind::fault) {
     cue.fault = verb.make_fault(stage_, cue.args);
     cue.fault->report_to([this, &verb] {
@@ -118,6 +119,9 @@ Task<> Director::request(Cue& cue) {
   cue.state = State::over;
   --requests_pending_;
   trace_end(cue, status);
+  result_.requests.push_back({cue.request_number,
+                              status ? std::nullopt : std::optional(status.error().code),
+                              requests_pending_ > 0});
 
   const std::string_view answer = status ? "ok" : answer_word(status.error().code);
   const std::string& expected = cue.args["answer"].text();

@@ -46,6 +46,7 @@ class Director {
     std::optional<CallFilter> trigger;
     std::int64_t calls_to_go = 0;
     TimerId ending;
+    std::size_t request_number = 0;
 
     bool live() const { return state == State::waiting || (state == State::on && fault); }
   };
@@ -62,6 +63,7 @@ class Director {
   std::deque<Cue> cues_;
   std::vector<Cue*> waiting_;
   std::vector<Cue*> since_settle_;
+  std::size_t requests_added_ = 0;
   int requests_pending_ = 0;
   int faults_on_ = 0;
 };

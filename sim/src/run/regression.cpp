@@ -9,18 +9,19 @@ RegressionResult run_regression(const WorldType& world, const Scenario& scenario
   Plan plan = scenario.plan;
   plan.seed = seed;
   RegressionResult result{.seed = seed};
-  result.run = run(world, plan,
-                   {.defects = options.defects.value_or(scenario.defects),
-                    .trace = options.trace,
-                    .on_built = options.on_built,
-                    .skipped_invariants = scenario.skip});
+  RunOptions own = options_of(scenario);
+  if (options.defects) own.defects = *options.defects;
+  own.trace = options.trace;
+  own.on_built = options.on_built;
+  own.earlier_trace = options.earlier_trace;
+  result.run = run(world, plan, own);
   result.outcome = result.run.outcome();
   const auto worsen = [&](Outcome outcome) { result.outcome = std::min(result.outcome, outcome); };
   if (options.strict && !result.run.warnings.empty()) worsen(Outcome::failed_expectation);
   if (options.defects || result.outcome == Outcome::violation) return result;
 
   for (const std::string& defect : scenario.catches) {
-    RunOptions with_defect{.defects = scenario.defects, .skipped_invariants = scenario.skip};
+    RunOptions with_defect = options_of(scenario);
     with_defect.defects.push_back(defect);
     const RunResult guarded = run(world, plan, with_defect);
     if (!guarded.violations.empty()) continue;

@@ -5,8 +5,10 @@
 #include <fmt/core.h>
 
 #include "run/director.hpp"
+#include "run/escape.hpp"
 #include "run/expectation.hpp"
 #include "run/jury.hpp"
+#include "run/run_once.hpp"
 
 namespace stalemate::sim {
 namespace {
@@ -58,15 +60,25 @@ class Runner {
   }
 
   void run() {
+    try {
+      play();
+    } catch (...) {
+      std::optional<Violation> escaped = blame_for_exception(simulation_);
+      if (!escaped) throw;
+      result_.violations.push_back(std::move(*escaped));
+    }
+    director_.finish();
+    if (options_.on_passed && !over()) options_.on_passed(stage_);
+  }
+
+ private:
+  void play() {
     boot();
     for (std::size_t index = 0; index < plan_.steps.size() && !over(); ++index) perform(index);
     if (options_.on_step) options_.on_step(plan_.steps.size());
     if (!at_rest_) settle();
     while (!watches_.empty() && !over()) run_to(watches_.back().until);
-    director_.finish();
   }
-
- private:
   struct Watch {
     std::size_t step;
     Expectation expectation;
@@ -231,12 +243,15 @@ Outcome RunResult::outcome() const {
   return inconclusive.empty() ? Outcome::pass : Outcome::inconclusive;
 }
 
-RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options) {
+RunResult run_once(const WorldType& world, const Plan& plan, const RunOptions& options) {
   RunResult result;
   try {
     Runner(world, plan, options, result).run();
   } catch (const std::exception& failure) {
     result.inconclusive = failure.what();
+    result.harness_failed = true;
+  } catch (...) {
+    result.inconclusive = "a verb, table or checker threw something that is no std::exception";
     result.harness_failed = true;
   }
   return result;

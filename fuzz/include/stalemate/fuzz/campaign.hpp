@@ -61,7 +61,10 @@ struct CampaignResult {
   double search_cpu_s = 0;
   double elapsed_s = 0;
   std::uint64_t inconclusive = 0;
-  /// The plans of the first few.
+  /// The runs that the fault-free twin applied to, and those whose determinism was checked.
+  std::uint64_t twin_compared = 0;
+  std::uint64_t repeated = 0;
+  /// The plans of the first few inconclusive runs.
   std::vector<std::filesystem::path> inconclusive_files;
   /// Each has an entry for all that the world declares, but for skipped invariants.
   std::vector<Count> probes;
@@ -93,6 +96,10 @@ struct CampaignOptions {
   bool stop_on_finding = false;
   std::vector<std::string> defects;
   std::vector<std::string> skipped_invariants;
+  bool twin = false;
+  /// The determinism of one run in so many is checked; zero means none. The default is a prime, so
+  /// that shards share those runs.
+  std::uint64_t repeat_every = 101;
   /// Runs, for each finding.
   std::size_t shrink_budget = default_shrink_budget;
   /// Real time for one run, after which its worker is killed.

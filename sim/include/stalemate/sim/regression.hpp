@@ -16,6 +16,8 @@ struct RegressionOptions {
   /// These two apply to the scenario's own run, and not to those for its `catches`.
   Trace* trace = nullptr;
   std::function<void(class Stage&)> on_built;
+  /// As in RunOptions.
+  const Trace* earlier_trace = nullptr;
 };
 
 /// One scenario under one seed, with its `catches` folded in.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,30 @@ struct StepNote {
   std::string text;
 };
 
+// These stand where an invariant's name would, in the violations that the harness itself finds.
+inline constexpr std::string_view escaped_exception = "escaped-exception";
+inline constexpr std::string_view twin_alarm = "fault-free-twin";
+inline constexpr std::string_view nondeterminism = "nondeterminism";
+
+/// What found a violation of this name: "invariant", "exception", "twin" or "determinism".
+std::string_view oracle_of(std::string_view invariant);
+
+enum class TwinVerdict : std::uint8_t { not_asked, not_applicable, agrees, differs };
+constexpr auto names_of(TwinVerdict /*tag*/) {
+  return std::to_array<std::string_view>({"not-asked", "not-applicable", "agrees", "differs"});
+}
+
+/// How one request step ended.
+struct RequestEnd {
+  /// Its place among the plan's requests.
+  std::size_t number = 0;
+  std::optional<Code> error;
+  /// Another was still pending.
+  bool overlapped = false;
+
+  bool operator==(const RequestEnd&) const = default;
+};
+
 struct RunResult {
   /// All that the run's last event broke.
   std::vector<Violation> violations;
@@ -33,7 +59,7 @@ struct RunResult {
   std::vector<StepNote> warnings;
   /// Why the run proves nothing, if so.
   std::string inconclusive;
-  /// It is inconclusive because an assertion failed or an exception escaped.
+  /// It is inconclusive because an assertion failed, or an exception came from outside any process.
   bool harness_failed = false;
 
   std::uint64_t trace_hash = 0;
@@ -44,6 +70,12 @@ struct RunResult {
   std::vector<std::size_t> premises_held;
   /// Indexes into the plan's steps: the faults that took effect.
   std::vector<std::size_t> faults_in_effect;
+
+  /// In the order of their answers.
+  std::vector<RequestEnd> requests;
+  TwinVerdict twin = TwinVerdict::not_asked;
+  /// Whether its determinism was checked.
+  bool repeated = false;
 
   Outcome outcome() const;
 };
@@ -59,7 +91,19 @@ struct RunOptions {
   /// Called before each step with its index, and before the last `settle` with their number.
   std::function<void(std::size_t step)> on_step;
   std::vector<std::string> skipped_invariants;
+  /// Called with the world at its last rest, unless a violation or a failure ended the run.
+  std::function<void(class Stage&)> on_passed;
+
+  /// They make further runs, which the listeners above do not hear.
+  Checks checks;
+  /// For Checks::determinism. Two things in pointer order change places in every other repeat.
+  std::size_t repeats = 8;
+  /// For the same: a trace of this very run from a while ago, to compare the repeats with.
+  const Trace* earlier_trace = nullptr;
 };
+
+/// Its defects, skipped invariants and checks.
+RunOptions options_of(const Scenario& scenario);
 
 /// Builds a fresh world and runs a conforming plan in it, with a last `settle`. Pure.
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options = {});

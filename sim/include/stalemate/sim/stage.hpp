@@ -38,7 +38,7 @@ class Stage {
   Simulation& simulation() { return simulation_; }
   const Layout& layout() const { return layout_; }
   Conditions& conditions() { return conditions_; }
-  /// For a world's build function alone.
+  /// For a world's build and boot functions alone.
   bool has_defect(std::string_view name) const;
 
   /// The process must exist.

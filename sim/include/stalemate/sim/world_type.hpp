@@ -10,6 +10,10 @@
 #include "stalemate/sim/checker.hpp"
 #include "stalemate/sim/plan/param.hpp"
 
+namespace stalemate {
+class Process;
+}
+
 namespace stalemate::sim {
 
 class Fault;
@@ -20,8 +24,8 @@ class Stage;
 struct Verb {
   enum class Kind : std::uint8_t { request, fault, wait, settle, expect };
   /// Runs in the user's process. The arguments have their defaults filled in.
-  using Request = Task<Status> (*)(Stage& stage, Value args);
-  using MakeFault = std::unique_ptr<Fault> (*)(Stage& stage, const Value& args);
+  using Request = std::function<Task<Status>(Stage& stage, Value args)>;
+  using MakeFault = std::function<std::unique_ptr<Fault>(Stage& stage, const Value& args)>;
 
   std::string name;
   std::string doc;
@@ -34,6 +38,9 @@ struct Verb {
   int weight = 2;
   /// Little else in its subsystem matters until it has run, so generators tend to open with it.
   bool opens = false;
+  /// For a fault: the world should end up as if it had never struck. The fault-free twin does not
+  /// apply after one that changes the facts, as the loss of a disk does.
+  bool heals = true;
 
   // WorldType::add_* fills in the rest.
   Kind kind = Kind::request;
@@ -42,11 +49,24 @@ struct Verb {
   /// The key that `verb: value` stands for.
   std::string shorthand;
   bool instant = false;
-  Request request = nullptr;
-  MakeFault make_fault = nullptr;
+  Request request;
+  MakeFault make_fault;
 };
 
-/// State that `expect` and `wait` can count.
+/// What the fault-free twin makes of a table.
+enum class TwinRole : std::uint8_t {
+  /// The requests alone decide it, however late they are acted on. It is always compared.
+  state,
+  /// It rightly depends on the states that a controller saw on the way. It is compared only if each
+  /// request found all tables the same in both runs, with no message in flight.
+  history,
+  /// It holds late answers that faults may rightly change, such as a verdict by a deadline. If it
+  /// differs, the twin does not apply.
+  answer,
+  ignored,
+};
+
+/// State that `expect` and `wait` can count, and that the fault-free twin compares.
 struct Table {
   using Row = std::vector<Value>;
 
@@ -55,6 +75,7 @@ struct Table {
   std::string needs;
   std::vector<Param> columns;
   std::function<std::vector<Row>(Stage&)> rows;
+  TwinRole twin = TwinRole::state;
 };
 
 struct Invariant {
@@ -79,6 +100,18 @@ struct Subsystem {
   std::function<void(Random&, Value& setup)> draw_setup;
 };
 
+/// A process that does not depend on the set-up.
+struct ProcessType {
+  std::string name;
+  /// The calls and streams that it makes. Faults can name no others.
+  std::vector<CallPattern> calls;
+  Exposure exposure = Exposure::fallible;
+  /// As in ProcessInfo.
+  std::string subsystem;
+  /// The feature without which it does not run. Empty means none.
+  std::string needs;
+};
+
 /// All that the harness knows about a kind of world. It is built once, and never changed by a run.
 struct WorldType {
   /// Has the verbs and tables that every world has.
@@ -100,10 +133,37 @@ struct WorldType {
   std::vector<Defect> defects;
   std::vector<Subsystem> subsystems;
 
+  /// Builds a process's components, afresh at each start. The result lives until the next crash.
+  /// Hand them addresses, settings and defects from the stage, and never the stage itself.
+  using BootIn = std::function<std::shared_ptr<void>(Process&, Stage&)>;
+  void add_process(ProcessType type, BootIn boot);
+
+  /// Once faults end, the world comes to rest within `bound`, and then must not write for
+  /// `quiet_window`. The longest of all that are declared counts.
+  void settles_within(Duration bound, Duration quiet_window = {});
+
+  /// An invariant that is checked at each rest, unless a fault has outlasted `settle`.
+  void check_at_rest(std::string name, std::string doc,
+                     std::function<void(Stage&, Referee&)> check);
+  /// An invariant that is checked whenever a process publishes a change to such a record.
+  /// `check` takes a ChangeOf<Record> and the Referee. Each run has a fresh copy of it.
+  template <class Record, class Check>
+  void check_changes(std::string name, std::string doc, Check check) {
+    invariants.push_back({std::move(name), std::move(doc), [check](Stage&, Referee& referee) {
+                            referee.feed().on_change<Record>(
+                                [own = std::make_shared<Check>(check), &referee](
+                                    const ChangeOf<Record>& change) { (*own)(change, referee); });
+                            return std::make_unique<Checker>();
+                          }});
+  }
+
   Verb& add_request(Verb verb, std::vector<Param> params, Verb::Request handler);
   Verb& add_fault(Verb verb, std::vector<Param> params, Verb::MakeFault make);
   /// A fault that is over as soon as it has struck, and so has no `for`.
   Verb& add_instant_fault(Verb verb, std::vector<Param> params, Verb::MakeFault make);
+
+  /// Throws std::invalid_argument for a name that is taken, or a verb that could never be drawn.
+  void validate() const;
 
   const Verb* find_verb(std::string_view name) const;
   const Table* find_table(std::string_view name) const;

@@ -50,9 +50,12 @@ class Simulation {
   /// Null unless the run is being traced.
   Trace* trace() const { return trace_; }
   bool tracing() const { return trace_ != nullptr; }
+  /// The process whose code is running, if any. After an exception, the one that it came from.
+  const Process* running() const { return running_; }
 
   // For hosts and the network.
   TimerId schedule(Instant time, EventKind kind, Address from, Address to);
+  void set_running(const Process* process) { running_ = process; }
   void publish(const Change& change);
   void reach(const Probe& probe);
   /// Only while tracing.

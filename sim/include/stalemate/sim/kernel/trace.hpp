@@ -76,6 +76,7 @@ struct Trace {
 };
 
 std::string describe(const Error& error);
+std::string describe(const TraceNote& note);
 
 /// What a message or timer was, in a few words.
 std::string describe(const Event& event);

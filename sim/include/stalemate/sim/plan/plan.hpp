@@ -28,6 +28,16 @@ struct Plan {
   bool operator==(const Plan&) const = default;
 };
 
+/// The checks that need further runs of a plan.
+struct Checks {
+  /// Compare the state at rest with that of the same requests without the faults.
+  bool twin = false;
+  /// Repeat the run, and compare the events.
+  bool determinism = false;
+
+  bool operator==(const Checks&) const = default;
+};
+
 /// A plan with what its file says about it.
 struct Scenario {
   std::string name;
@@ -40,6 +50,8 @@ struct Scenario {
   Plan plan;
   /// Patches that it guards against, by name. A run cannot apply one, so it only carries these.
   std::vector<std::string> catches_mutants;
+
+  Checks checks;
 
   bool operator==(const Scenario&) const = default;
 };

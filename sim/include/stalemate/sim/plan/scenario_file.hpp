@@ -4,11 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "stalemate/sim/plan/param.hpp"
 #include "stalemate/sim/plan/plan.hpp"
 
 namespace stalemate::sim {
 
 inline constexpr int scenario_version = 1;
+
+/// The keys of a file. `version`, `seed`, `world` and `steps` stand here as text.
+std::vector<Param> scenario_keys();
 
 /// Throws InputError, with a line and column but no file.
 Scenario parse_scenario(std::string_view text, const WorldType& world);
