@@ -102,9 +102,8 @@ Address ObjectLedger::holder_of(const Object& object, std::string_view finalizer
   if (finalizer == core::orphan_finalizer || finalizer == core::foreground_finalizer) {
     return collector;
   }
-  if (object.key.kind != core::service_kind) return Address::nobody;
-  if (finalizer == core::balancer_finalizer) return service_controller;
-  return finalizer == core::drain_finalizer ? drain_controller : Address::nobody;
+  const auto holder = finalizer_holders.find({object.key.kind, finalizer});
+  return holder != finalizer_holders.end() ? holder->second : Address::nobody;
 }
 
 std::span<const RevisionAttempt> ObjectLedger::attempts_of(Uid set) const {

@@ -23,6 +23,8 @@ class ObjectRemovals : public Oracle {
     const Address writer = change.writer.process;
     if (object == nullptr || writer == ledger().user) return;
     referee().premise_held();
+    const auto rule = objects().may_delete.find(writer);
+    if (rule != objects().may_delete.end() && rule->second(*object)) return;
     if (writer == objects().collector && is_garbage(*object)) return;
     if (writer == objects().set_controller && is_surplus(*object)) return;
     if (writer == objects().namespace_controller && objects().is_in_deleted_namespace(*object))

@@ -46,7 +46,10 @@ class ObjectLedger {
   Address set_controller = Address::nobody;
   Address kubelet = Address::nobody;
   Address service_controller = Address::nobody;
-  Address drain_controller = Address::nobody;
+  /// Who is to remove each finalizer, by kind and name, apart from the store's own.
+  std::map<std::pair<std::string_view, std::string_view>, Address> finalizer_holders;
+  /// For a controller that the invariants know nothing of: whether it may delete an object now.
+  std::map<Address, std::function<bool(const core::Object&)>> may_delete;
 
   void record(const ChangeOf<core::StoredObject>& change, bool by_user);
   void record_attempt(const core::Object& revision);
