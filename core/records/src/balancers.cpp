@@ -16,7 +16,7 @@ std::string CloudKey::text() const {
 
 std::string CloudResource::describe() const {
   if (shared()) return "shared";
-  return fmt::format("for Service {} (uid {})", service.text(), to_text(owner).substr(0, 4));
+  return fmt::format("for {} (uid {})", service.text(), to_text(owner).substr(0, 4));
 }
 
 std::string ServiceStatus::describe() const {
