@@ -4,6 +4,7 @@
 
 #include "stalemate/sim/stage.hpp"
 #include "stalemate/sim/world_type.hpp"
+#include "stalemate/world/basics.hpp"
 
 // What the subsystems' declarations share.
 namespace stalemate::world {
@@ -16,9 +17,6 @@ using sim::Value;
 namespace param = sim::param;
 
 using Rows = std::vector<sim::Table::Row>;
-
-/// Longer than any server takes to give up on the log, so that the user hears the reason.
-inline constexpr Duration user_timeout = 10s;
 
 inline Param namespace_param() {
   return param::text("namespace", "The namespace, which is made on first use.")

@@ -1,6 +1,6 @@
-#include "kubernetes/client.hpp"
-
 #include <nlohmann/json.hpp>
+
+#include "kubernetes/kubernetes.hpp"
 
 namespace stalemate::world {
 
@@ -11,7 +11,7 @@ std::string json_string(const std::string& text) {
 Task<Status> create_object(Stage& stage, core::Object object) {
   const core::ObjectKey space{core::namespace_kind, {"", object.ns()}};
   // A user knows which namespaces they have made.
-  if (!stage.part<KubernetesPart>().store.tables().find(space)) {
+  if (!object.ns().empty() && !stored_objects(stage).find(space)) {
     const Status made = status_of(co_await call_api(stage, core::CreateObject{{.key = space}}),
                                   Code::already_exists);
     if (!made) co_return made;

@@ -12,8 +12,9 @@ Cloud::Cloud(Process& process, core::CloudResources& resources)
 }
 
 Status Cloud::admit(core::FencingToken token) {
-  if (token <= newest_token_) return Error{Code::expired, "a later request has come first"};
-  newest_token_ = token;
+  core::FencingToken& newest = newest_tokens_[process_.current_task().origin.process];
+  if (token <= newest) return Error{Code::expired, "a later request has come first"};
+  newest = token;
   return Done{};
 }
 

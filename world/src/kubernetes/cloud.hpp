@@ -24,7 +24,8 @@ class Cloud {
   Process& process_;
   core::CloudResources& resources_;
   std::map<core::CloudKey, int> users_;
-  core::FencingToken newest_token_;
+  /// By client.
+  std::map<Address, core::FencingToken> newest_tokens_;
 };
 
 }  // namespace stalemate::world

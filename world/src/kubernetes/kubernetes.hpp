@@ -1,41 +1,60 @@
 #pragma once
 
 #include "common.hpp"
-#include "stalemate/core/objects/object_store.hpp"
 #include "stalemate/records/balancers.hpp"
-#include "stalemate/records/object_requests.hpp"
 #include "stalemate/records/statefulsets.hpp"
-#include "stalemate/runtime/process.hpp"
+#include "stalemate/world/object_client.hpp"
 
 namespace stalemate::world {
 
-inline constexpr const char* kubernetes_feature = "kubernetes";
-inline constexpr const char* objects_subsystem = "objects";
 inline constexpr const char* statefulsets_subsystem = "statefulsets";
 inline constexpr const char* balancers_subsystem = "load-balancers";
 
-/// The state that outlives every process: the durable store and the cloud.
-struct KubernetesPart : sim::Part {
-  Duration settle_bound() const override;
-  Duration quiet_window() const override;
+/// All that has been added to one world's object store. It no longer changes once runs begin.
+struct ObjectRegistry {
+  struct Controller {
+    ControllerType type;
+    std::vector<const core::ObjectCache*> (*caches_in)(const sim::Host&);
+  };
 
-  core::ObjectStore store;
-  core::CloudResources cloud;
-  std::vector<Address> api_servers;
+  /// But for Namespace.
+  std::vector<KindType> kinds;
+  std::vector<std::function<void(const Stage&, core::Kind&)>> adjustments;
+  /// But for the two of the store's own.
+  std::vector<Controller> controllers;
+  // These follow from the kinds.
+  Calls api_server_calls;
+  Calls collector_calls;
+  Calls namespace_controller_calls;
+
+  /// Null if there is none.
+  const KindType* find_kind(std::string_view name) const;
+  sim::Domain kind_names() const;
 };
 
-void declare_kubernetes(sim::WorldType& world);
-
-// Its pieces.
-void declare_object_verbs(sim::WorldType& world);
+void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry);
+void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry);
+void declare_object_tables(Objects& objects, const ObjectRegistry* registry);
 void declare_statefulset_verbs(sim::WorldType& world);
 void declare_service_verbs(sim::WorldType& world);
-void declare_stale_relist(sim::WorldType& world);
-void declare_kubernetes_tables(sim::WorldType& world);
 
-/// Stands for the container runtime: an image whose name starts with "broken" never comes up.
-inline bool image_runs(const core::PodTemplate& pod_template) {
-  return !pod_template.image.starts_with("broken");
+/// Gives a generated set-up its `kubernetes` key.
+void draw_kubernetes(sim::Random& random, Value& setup);
+
+/// `text` as a JSON string, with its quotes.
+std::string json_string(const std::string& text);
+
+/// All kinds draw from the same few names, so that a key which lacks its kind would show.
+inline Param object_name_param(std::string name, std::string doc) {
+  return param::text(std::move(name), std::move(doc)).required().pool({"web", "db"});
+}
+
+inline void set_finalizer(core::Object& object, std::string_view finalizer, bool present) {
+  if (!present) {
+    std::erase(object.finalizers, finalizer);
+  } else if (!object.has_finalizer(finalizer)) {
+    object.finalizers.emplace_back(finalizer);
+  }
 }
 
 }  // namespace stalemate::world

@@ -1,4 +1,4 @@
-#include "kubernetes/client.hpp"
+#include "kubernetes/kubernetes.hpp"
 
 namespace stalemate::world {
 namespace {

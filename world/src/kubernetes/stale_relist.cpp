@@ -12,7 +12,7 @@ class StaleRelist : public sim::Fault {
  public:
   StaleRelist(Stage& stage, const Value& args)
       : simulation_(stage.simulation()),
-        servers_(stage.part<KubernetesPart>().api_servers),
+        servers_(api_servers(stage)),
         process_(sim::process_in(stage, args)),
         lagging_(args["server"].given() ? stage.address(args["server"].text()) : servers_.back()),
         lag_(args["lag"].duration()) {}
@@ -57,12 +57,13 @@ class StaleRelist : public sim::Fault {
 
 }  // namespace
 
-void declare_stale_relist(sim::WorldType& world) {
-  const sim::Domain watchers{"controller", [](const Context&) {
-                               return std::vector<std::string>{
-                                   "statefulset-controller", "kubelet",
-                                   "garbage-collector",      "namespace-controller",
-                                   "service-controller",     "drain-controller"};
+void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry) {
+  const sim::Domain watchers{"controller", [registry](const Context&) {
+                               std::vector<std::string> names{"garbage-collector",
+                                                              "namespace-controller"};
+                               for (const auto& controller : registry->controllers)
+                                 names.push_back(controller.type.name);
+                               return names;
                              }};
   world.add_fault(
       {"stale-relist", "Let an API server fall behind, and then make a controller list from it.",

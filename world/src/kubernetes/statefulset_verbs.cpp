@@ -1,4 +1,4 @@
-#include "kubernetes/client.hpp"
+#include "kubernetes/kubernetes.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 
 namespace stalemate::world {

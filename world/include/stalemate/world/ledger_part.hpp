@@ -2,6 +2,7 @@
 
 #include "stalemate/ledger/ledger.hpp"
 #include "stalemate/sim/stage.hpp"
+#include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::world {
 
@@ -11,6 +12,10 @@ struct LedgerPart : sim::Part {
 
   ledger::Ledger ledger;
 };
+
+/// The ledger, and the invariants that are about no one part. Of those, goes-quiet serves any world
+/// that publishes its changes. The other parts add it themselves; adding it again does nothing.
+void add_ledger(sim::WorldType& world);
 
 inline ledger::Ledger& ledger_of(const sim::Stage& stage) {
   return stage.part<LedgerPart>().ledger;

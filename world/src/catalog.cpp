@@ -1,0 +1,70 @@
+// The clusters and their workloads, as parts of any world.
+#include "stalemate/world/catalog.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "clusters/clusters.hpp"
+#include "part_invariants.hpp"
+#include "stalemate/world/ledger_part.hpp"
+#include "workloads/workloads.hpp"
+
+namespace stalemate::world {
+namespace {
+
+template <class Items>
+auto& declared_as(Items& items, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+  STALEMATE_ASSERT(found != items.end());
+  return *found;
+}
+
+const Cluster& cluster_or_first(const Stage& stage, const std::string& name) {
+  const auto& clusters = stage.part<ClustersPart>().clusters;
+  const auto found = name.empty() ? clusters.begin() : clusters.find(name);
+  if (found == clusters.end())
+    throw std::invalid_argument("this run has no cluster '" + name + "'");
+  return found->second;
+}
+
+}  // namespace
+
+void add_catalog(sim::WorldType& world, Presence presence) {
+  add_ledger(world);
+  add_invariants_of(Topic::catalog, world);
+  declare_clusters(world);
+  if (presence == Presence::always) {
+    Param& clusters = declared_as(world.setup.fields, clusters_feature);
+    clusters.fallback = Value::record({{"east", Value::record({{"servers", 1}})}});
+    clusters.least = 1;
+  }
+  // A watch lives in its agent's memory, and an ended peering keeps the last lists that got
+  // through.
+  declared_as(world.tables, "watches").twin = sim::TwinRole::ignored;
+  declared_as(world.tables, "peerings").twin = sim::TwinRole::history;
+  // Each leaves an agent with another identity.
+  for (const char* fault : {"replace-agent", "rename-agent"})
+    declared_as(world.verbs, fault).heals = false;
+}
+
+void add_workloads(sim::WorldType& world) {
+  if (std::ranges::count(world.subsystems, catalog_subsystem, &sim::Subsystem::name) == 0) {
+    throw std::invalid_argument("add the catalog before the workloads");
+  }
+  add_invariants_of(Topic::workloads, world);
+  declare_workloads(world);
+  // A fault may make a deployment miss its deadline, and what runs follows from that.
+  for (const char* table : {"deployments", "allocations"})
+    declared_as(world.tables, table).twin = sim::TwinRole::answer;
+}
+
+const std::vector<Address>& catalog_servers(const Stage& stage, const std::string& cluster) {
+  return cluster_or_first(stage, cluster).servers;
+}
+
+const core::CatalogTables& stored_catalog(const Stage& stage, const std::string& cluster) {
+  return cluster_or_first(stage, cluster).catalog.tables();
+}
+
+}  // namespace stalemate::world
