@@ -1,10 +1,8 @@
-// Built twice: as the command, and as the plain fuzz target.
-#include <iostream>
+// The `stalemate` command is made as a user's would be.
+#include "stalemate/main.hpp"
 
-#include "stalemate/cli/command_line.hpp"
 #include "stalemate/world/control_plane.hpp"
 
-int main(int argc, char** argv) {
-  return stalemate::cli::STALEMATE_ENTRY(stalemate::world::control_plane(), {argv, argv + argc},
-                                         std::cout, std::cerr);
+stalemate::sim::WorldType stalemate::make_world() {
+  return world::control_plane();
 }

@@ -13,18 +13,3 @@ endif()
 if(NOT STALEMATE_LIBFUZZER)
   message(STATUS "No libFuzzer engine: it needs Clang and its runtime (libclang-rt-19-dev)")
 endif()
-
-# Lets the libFuzzer engine and `corpus minimise` see which edges of a library run. It uses counters
-# alone: -fsanitize=fuzzer-no-link also traces comparisons, which slows the simulator severalfold
-# and tells a mutator of steps nothing.
-function(stalemate_measure_coverage target)
-  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-    return()
-  endif()
-  target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
-  target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/coverage_hooks.cpp")
-  if(STALEMATE_LINE_COVERAGE)
-    target_compile_options(${target} PRIVATE -fprofile-instr-generate -fcoverage-mapping)
-    target_link_options(${target} INTERFACE -fprofile-instr-generate)
-  endif()
-endfunction()

@@ -25,6 +25,10 @@ function(stalemate_compile_options target)
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
     $<$<BOOL:${STALEMATE_WERROR}>:-Werror>
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+  # A project that fetches ours may have chosen no build type, and the search would crawl.
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
+  endif()
   # For scripts/common.sh, which lists the targets whose files do not compile as one unit.
   if(target IN_LIST STALEMATE_FILE_BY_FILE)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS OFF)
@@ -38,18 +42,35 @@ function(stalemate_compile_options target)
   endif()
 endfunction()
 
-# stalemate_library(NAME [USES public...] [HIDES private...])
-# Makes stalemate::NAME from the current folder's src/ and include/. Only the folders named in
-# USES and HIDES are on its include path, which is how the build enforces the layering.
+# Makes stalemate_NAME known as stalemate::NAME, both here and in the installed package.
+function(stalemate_publish name)
+  add_library(stalemate::${name} ALIAS stalemate_${name})
+  set_target_properties(stalemate_${name} PROPERTIES EXPORT_NAME ${name})
+  if(STALEMATE_INSTALL)
+    install(TARGETS stalemate_${name} EXPORT StalemateTargets
+      INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  elseif(NOT PROJECT_IS_TOP_LEVEL)
+    # A project that fetches ours builds only what it links.
+    set_target_properties(stalemate_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# stalemate_library(NAME [USES public...] [HIDES private...] [HEADERS header-only...])
+# Makes stalemate::NAME from the current folder's src/ and include/. Only the libraries named are on
+# its include path, which is how the build enforces the layering. Users need not have the HEADERS.
 function(stalemate_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES;HEADERS")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
   add_library(stalemate_${name} STATIC ${sources})
-  add_library(stalemate::${name} ALIAS stalemate_${name})
+  stalemate_publish(${name})
+  if(STALEMATE_INSTALL)
+    install(DIRECTORY include/ TYPE INCLUDE)
+  endif()
+  list(TRANSFORM arg_HEADERS REPLACE ".+" "$<BUILD_INTERFACE:\\0>")
   target_include_directories(stalemate_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE src)
-  target_link_libraries(stalemate_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})
+  target_link_libraries(stalemate_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES} ${arg_HEADERS})
   stalemate_compile_options(stalemate_${name})
   target_precompile_headers(stalemate_${name} PRIVATE
     <algorithm> <chrono> <coroutine> <deque> <functional> <map> <memory> <optional> <set> <string>

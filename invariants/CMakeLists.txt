@@ -1,1 +1,1 @@
-stalemate_library(invariants USES stalemate::ledger stalemate::sim HIDES Boost::headers)
+stalemate_library(invariants USES stalemate::ledger stalemate::sim HEADERS Boost::headers)

@@ -1,2 +1,2 @@
 stalemate_library(reports USES stalemate::fuzz
-  HIDES Boost::headers nlohmann_json::nlohmann_json SQLite::SQLite3)
+  HIDES SQLite::SQLite3 HEADERS Boost::headers nlohmann_json::nlohmann_json)

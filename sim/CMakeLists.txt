@@ -1,1 +1,1 @@
-stalemate_library(sim USES stalemate::runtime HIDES yaml-cpp)
+stalemate_library(sim USES stalemate::runtime HIDES yaml-cpp HEADERS Boost::headers)

@@ -45,3 +45,11 @@ endif()
 add_executable(print_hashes determinism/print_hashes.cpp)
 target_link_libraries(print_hashes PRIVATE stalemate::world stalemate::fuzz)
 stalemate_compile_options(print_hashes)
+
+# scripts/check-package builds the examples as the projects that they are. This only tells
+# scripts/lint and editors how their files compile.
+file(GLOB example_sources CONFIGURE_DEPENDS ../examples/*/*.cpp)
+add_library(stalemate_examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
+target_link_libraries(stalemate_examples PRIVATE stalemate::cli stalemate::world GTest::gtest)
+target_compile_definitions(stalemate_examples PRIVATE SCENARIO_FOLDER="scenarios")
+stalemate_compile_options(stalemate_examples)

@@ -1,2 +1,2 @@
 stalemate_library(world USES stalemate::sim stalemate::core stalemate::invariants
-                  HIDES nlohmann_json::nlohmann_json)
+                  HEADERS nlohmann_json::nlohmann_json)

@@ -1,0 +1,10 @@
+# Part of the installed package too, since the headers hold coroutines.
+function(stalemate_refuse_bad_compiler)
+  set(found "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} (${CMAKE_CXX_COMPILER})")
+  set(cure "Install clang-19 or GCC 13 or newer, and configure a new build folder with -DCMAKE_CXX_COMPILER=clang++-19 or the like.")
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    message(FATAL_ERROR "${found} miscompiles `co_await f(Aggregate{...})`. ${cure}")
+  elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
+    message(FATAL_ERROR "${found} is too old for the ranges and coroutines used here. ${cure}")
+  endif()
+endfunction()
