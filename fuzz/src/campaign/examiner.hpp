@@ -28,6 +28,7 @@ class Examiner final : public Worker {
   std::optional<std::uint64_t> claim() override;
   sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) override;
   sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) override {
+    options.checks.twin = options_.twin;
     return run(plan, std::move(options));
   }
 

@@ -63,6 +63,12 @@ Twin::Observation Twin::observe(const Plan& plan, RunOptions options, bool close
           answered.answer ? 0 : 1 + static_cast<std::uint64_t>(answered.answer.error().code);
       seen.dialogue = mix(mix(seen.dialogue, answered.call.request->subject().op), code);
     });
+    feed.on_any_change([&](const Change& change) {
+      if (change.writer.process != user_address || !change.type->source_table.empty()) return;
+      const std::uint64_t shape =
+          (change.before != nullptr ? 2 : 0) + (change.after != nullptr ? 1 : 0);
+      seen.dialogue = mix(seen.dialogue + shape, change.type->table);
+    });
     if (closely) {
       feed.on_call([&](const SentCall& call) {
         // The script makes a request's first call, between the processes' events.

@@ -30,7 +30,8 @@ class Twin {
     RunResult result;
     /// It came to rest with no fault left on, and each request was served once.
     bool comparable = false;
-    /// The user's calls and their answers. One step's `ok` may stand for a create or for an edit.
+    /// A hash of the user's calls, their answers, and whether each added, changed or removed. One
+    /// `ok` may stand for a create, or for an edit of what a controller is about to remove.
     std::uint64_t dialogue = 0;
     TableStates at_rest;
     /// These two only on a close look.
