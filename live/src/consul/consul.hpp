@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "http/exchange.hpp"
+#include "stalemate/live/real_runtime.hpp"
+#include "stalemate/runtime/process.hpp"
+
+namespace stalemate::live {
+
+/// The agent whose HTTP API a front stands for, and the servers of its cluster.
+struct ConsulBackend {
+  std::string datacenter;
+  Address agent = Address::nobody;
+  std::vector<Address> servers;
+};
+
+std::unique_ptr<Front> make_consul_front(Process& process, ConsulBackend backend);
+
+Response consul_refusal(unsigned status, const std::string& reason);
+
+/// Adds the processes of a cluster with one server, which is its only agent.
+ConsulBackend add_consul_cluster(RealRuntime& runtime);
+
+}  // namespace stalemate::live

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "stalemate/runtime/result.hpp"
+
+namespace stalemate::live {
+
+using Json = nlohmann::json;
+
+/// Copying, comparing and printing JSON all recurse, so a body may nest no deeper than this.
+inline constexpr int deepest_json = 100;
+
+/// For a client's text. The error names the cause and the place.
+Result<Json> parse_json(std::string_view text);
+
+/// Compact, with sorted keys. Bytes that are not UTF-8 become U+FFFD.
+std::string to_text(const Json& json);
+
+}  // namespace stalemate::live
