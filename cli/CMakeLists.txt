@@ -1,4 +1,4 @@
-stalemate_library(cli USES stalemate::sim HIDES stalemate::fuzz stalemate::reports
+stalemate_library(cli USES stalemate::sim HIDES stalemate::fuzz stalemate::reports stalemate::live
   HEADERS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(stalemate_cli PRIVATE STALEMATE_VERSION="${PROJECT_VERSION}")
 

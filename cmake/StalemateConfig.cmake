@@ -2,6 +2,7 @@ include(CMakeFindDependencyMacro)
 include("${CMAKE_CURRENT_LIST_DIR}/CheckCompiler.cmake")
 stalemate_refuse_bad_compiler()
 
+find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(yaml-cpp)
 find_dependency(SQLite3)

@@ -32,6 +32,12 @@ endfunction()
 
 stalemate_tests(simulator_tests FOLDERS runtime sim)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
+stalemate_tests(live_tests FOLDERS live
+  USES stalemate::live stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
+if(TARGET live_tests)
+  # They also test the fronts' own pieces, which are not installed.
+  target_include_directories(live_tests PRIVATE ../live/src)
+endif()
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy
   USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)
 if(TARGET stalemate-libfuzzer)

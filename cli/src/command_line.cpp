@@ -96,6 +96,15 @@ void declare(Command& command, PromoteFlags& flags) {
   command.text("--name", "NAME", flags.name, "The new file's stem (default: the finding's)");
 }
 
+void declare(Command& command, ServeFlags& flags) {
+  constexpr std::uint64_t last_port = 65'535;
+  command.number("--consul-port", flags.consul_port, "Default: 8500; 0 for any", 0, last_port);
+  command.number("--kubernetes-port", flags.kubernetes_port, "Default: 8080; 0 for any", 0,
+                 last_port);
+  command.flag("--kubelet", flags.kubelet, "Report every pod ready");
+  command.flag("--load-balancers", flags.load_balancers, "Build them, in a cloud that is a fake");
+}
+
 void declare(Command& command, SchemaFlags& flags) {
   command.text("--out", "FILE", flags.out, "Where to write it (default: standard output)");
 }
@@ -152,6 +161,8 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
   add(app, "accept", "Let a finding fail no more nights", accept_command);
   add(app, "promote", "Make a regression scenario of a finding", promote_command);
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
+      .json(invocation);
+  add(app, "serve", "Run a test control plane on 127.0.0.1, with no authentication", serve_command)
       .json(invocation);
   add(app, "schema", "Print a JSON Schema of this world's scenario files", schema_command);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);

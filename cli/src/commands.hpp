@@ -106,6 +106,14 @@ struct PromoteFlags {
 };
 int promote_command(const Invocation& invocation, const PromoteFlags& flags);
 
+struct ServeFlags {
+  std::uint64_t consul_port = 8500;
+  std::uint64_t kubernetes_port = 8080;
+  bool kubelet = false;
+  bool load_balancers = false;
+};
+int serve_command(const Invocation& invocation, const ServeFlags& flags);
+
 struct SchemaFlags {
   std::string out;
 };

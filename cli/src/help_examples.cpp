@@ -29,6 +29,7 @@ constexpr auto examples = std::to_array<Example>({
     {"report", "shards --out night --history nights.db", "Merge a night's shards"},
     {"accept", "goes-quiet-3fa9c1d2 --reason known", "Keep a known finding from failing"},
     {"promote", "out/findings/ID.yaml --to scenarios", "Guard against a finding"},
+    {"serve", "--kubelet", "Answer consul and kubectl on their usual ports"},
     {"schema", "--out scenario.schema.json", "Let an editor complete scenario files"},
     {"minimise", "corpus other-corpus", "Merge the second into the first"},
 });

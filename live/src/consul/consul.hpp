@@ -10,6 +10,9 @@
 
 namespace stalemate::live {
 
+/// A snapshot is the one large body.
+inline constexpr std::size_t largest_consul_body = 16 << 20;
+
 /// The agent whose HTTP API a front stands for, and the servers of its cluster.
 struct ConsulBackend {
   std::string datacenter;

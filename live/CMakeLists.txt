@@ -1,0 +1,2 @@
+stalemate_library(live USES stalemate::core stalemate::sim HIDES Threads::Threads
+  HEADERS Boost::headers nlohmann_json::nlohmann_json)
