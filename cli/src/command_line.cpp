@@ -105,6 +105,25 @@ void declare(Command& command, ServeFlags& flags) {
   command.flag("--load-balancers", flags.load_balancers, "Build them, in a cloud that is a fake");
 }
 
+void declare(Command& command, LiveFlags& flags) {
+  const auto limit = [&](const std::string& flag, Duration& target, const std::string& doc) {
+    command.value(flag, "DURATION", doc + " (default: " + to_text(target) + ")",
+                  [&target](const std::string& given) { target = parse_time_limit(given); });
+  };
+  command.operand("FILE", flags.file, "A scenario. The command to run comes last, after --");
+  command.required_text("--replace", "PROCESS", flags.replace,
+                        "The process that the command stands for");
+  command.number("--seed", flags.seed, "The seed (default: the file's, else 1)", 0);
+  command.flag("--strict", flags.strict, "Fail on warnings");
+  command.flag("--trace", flags.trace, "Print every event, change and HTTP request");
+  command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
+  command.text("--out", "DIR", flags.out, "Write a report, with the command's output");
+  limit("--quiet-for", flags.patience.quiet_for, "The lull that counts as rest");
+  limit("--settle-within", flags.patience.settle_within, "The longest wait for that lull");
+  limit("--connect-within", flags.patience.connect_within,
+        "The longest wait for its first request");
+}
+
 void declare(Command& command, SchemaFlags& flags) {
   command.text("--out", "FILE", flags.out, "Where to write it (default: standard output)");
 }
@@ -133,7 +152,16 @@ void refuse_unknown_words(CLI::App& app) {
   }
 }
 
-int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) {
+/// CLI11 would take words such as "[a,b]" apart.
+void set_outside_command_aside(Invocation& invocation, std::vector<std::string>& arguments) {
+  if (arguments.size() < 2 || arguments[1] != "live") return;
+  const auto mark = std::ranges::find(arguments, "--");
+  if (mark != arguments.end()) invocation.outside_command.assign(mark + 1, arguments.end());
+  arguments.erase(mark, arguments.end());
+}
+
+int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
+  set_outside_command_aside(invocation, arguments);
   CLI::App app("Finds control-plane bugs that need bad timing.",
                std::filesystem::path(invocation.program).filename().string());
   app.set_version_flag("--version", "stalemate " + build_name());
@@ -163,6 +191,8 @@ int dispatch(Invocation& invocation, const std::vector<std::string>& arguments) 
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
       .json(invocation);
   add(app, "serve", "Run a test control plane on 127.0.0.1, with no authentication", serve_command)
+      .json(invocation);
+  add(app, "live", "Run a scenario with an outside program in it; not deterministic", live_command)
       .json(invocation);
   add(app, "schema", "Print a JSON Schema of this world's scenario files", schema_command);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);

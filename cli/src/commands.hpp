@@ -8,6 +8,7 @@
 
 #include "stalemate/fuzz/campaign.hpp"
 #include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/live/patience.hpp"
 
 /// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
 /// input, before it has run anything.
@@ -28,6 +29,8 @@ struct Invocation {
   std::ostream& out;
   std::ostream& err;
   bool json = false;
+  /// For `live`: the words after `--`.
+  std::vector<std::string> outside_command;
 };
 
 fuzz::Warn warnings_of(const Invocation& invocation);
@@ -113,6 +116,18 @@ struct ServeFlags {
   bool load_balancers = false;
 };
 int serve_command(const Invocation& invocation, const ServeFlags& flags);
+
+struct LiveFlags {
+  std::string file;
+  std::string replace;
+  std::optional<std::uint64_t> seed;
+  bool strict = false;
+  bool trace = false;
+  std::string junit;
+  std::string out;
+  live::Patience patience;
+};
+int live_command(const Invocation& invocation, const LiveFlags& flags);
 
 struct SchemaFlags {
   std::string out;

@@ -7,11 +7,11 @@
 
 #include "commands.hpp"
 #include "inputs.hpp"
-#include "report_files.hpp"
+#include "regression_output.hpp"
+#include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/regression_report.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/stage.hpp"
-#include "terminal.hpp"
 
 namespace stalemate::cli {
 namespace {
@@ -48,26 +48,6 @@ std::vector<std::string> replay_flags(const RunFlags& flags) {
   if (flags.checks.twin) words.emplace_back("--twin");
   if (flags.checks.determinism) words.emplace_back("--check-determinism");
   return words;
-}
-
-/// Such a report can be made again at will, unlike a campaign's, so it may be replaced.
-bool holds_earlier_run(const std::filesystem::path& folder) {
-  std::ifstream summary(folder / "summary.json");
-  return reports::is_regression_summary(std::string(std::istreambuf_iterator<char>(summary), {}));
-}
-
-/// Those of an earlier run into this folder: each page, and the files of its name. Nothing else.
-void remove_earlier_findings(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  std::vector<std::filesystem::path> pages;
-  for (const auto& entry : std::filesystem::directory_iterator(folder / "findings", ignored)) {
-    if (entry.path().extension() == ".html") pages.push_back(entry.path());
-  }
-  for (std::filesystem::path& file : pages) {
-    for (const char* extension : {".html", ".dot", ".yaml"}) {
-      std::filesystem::remove(file.replace_extension(extension), ignored);
-    }
-  }
 }
 
 bool debugger_is_attached() {
@@ -145,9 +125,7 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
   reports::RegressionReport report{invocation.program, replay_flags(flags),
                                    read_all(invocation.world, flags.paths), flags.defects};
   if (flags.break_at) check_breakpoint(report, flags);
-  const std::filesystem::path folder = flags.out;
-  if (!folder.empty() && !holds_earlier_run(folder)) check_empty(make_folder(folder));
-  if (!flags.junit.empty()) check_writable(flags.junit);
+  const RegressionOutput output(invocation, flags.out, flags.junit);
 
   for (ScenarioReport& each : report.scenarios) {
     each.scenario.checks.twin |= flags.checks.twin;
@@ -155,7 +133,6 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
   }
   const auto earlier = trace_ahead(invocation, flags, report.scenarios);
 
-  std::ostream& text = invocation.json ? invocation.err : invocation.out;
   for (ScenarioReport& each : report.scenarios) {
     const std::uint64_t first_seed = flags.seed.value_or(each.scenario.plan.seed);
     for (std::uint64_t offset = 0; offset < flags.seeds; ++offset) {
@@ -167,18 +144,9 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
     if (each.worst().outcome == sim::Outcome::violation) {
       each.story = reports::tell_story(invocation.world, each.as_run(report));
     }
-    text << with_first_word_in_colour(text, to_text(each, report), each.worst().outcome)
-         << std::flush;
+    output.print(each, report);
   }
-  if (report.scenarios.size() > 1) text << totals_line(report) << '\n';
-
-  if (invocation.json) invocation.out << to_json(report);
-  if (!flags.junit.empty()) fuzz::write_file(flags.junit, to_junit(report));
-  if (!folder.empty()) {
-    remove_earlier_findings(folder);
-    write_report_files(invocation, folder, report);
-  }
-  return exit_status(report.outcome());
+  return output.finish(report);
 }
 
 }  // namespace stalemate::cli

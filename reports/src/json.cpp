@@ -89,6 +89,13 @@ std::string to_json(const RegressionReport& report) {
   for (const ScenarioReport& scenario : report.scenarios) {
     for (const auto& result : scenario.results) results.push_back(json_of(scenario, result));
   }
+  if (report.live) {
+    results.back().update({{"deterministic", false},
+                           {"replaced", report.live->process},
+                           {"command", report.live->command},
+                           {"skipped", report.live->skipped},
+                           {"notes", report.live->notes}});
+  }
   return dump({{"version", summary_version},
                {"outcome", sim::to_text(report.outcome())},
                {"results", std::move(results)}});

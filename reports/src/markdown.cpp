@@ -63,6 +63,7 @@ std::string to_markdown(const CampaignReport& report) {
 
 std::string to_markdown(const RegressionReport& report) {
   std::string text = fmt::format("## Stalemate: {}\n\n", markdown(totals_line(report)));
+  for (const std::string& caveat : caveats(report)) text += markdown(caveat) + "\n\n";
   for (const ScenarioReport& scenario : report.scenarios) {
     const sim::RegressionResult& worst = scenario.worst();
     if (worst.outcome == sim::Outcome::pass) continue;

@@ -97,9 +97,9 @@ std::string command_line(const std::vector<std::string>& words) {
 }
 
 std::string replay_command(const std::string& program, const std::filesystem::path& file,
-                           const std::vector<std::string>& flags) {
+                           const std::vector<std::string>& flags, const std::string& command) {
   const bool looks_like_flag = file.string().starts_with('-');
-  std::vector<std::string> words{program, "run", (looks_like_flag ? "." / file : file).string()};
+  std::vector<std::string> words{program, command, (looks_like_flag ? "." / file : file).string()};
   words.insert(words.end(), flags.begin(), flags.end());
   return command_line(words);
 }

@@ -71,7 +71,24 @@ std::string replay_command(const ScenarioReport& scenario, const sim::Regression
   if (result.seed != scenario.scenario.plan.seed) {
     flags.insert(flags.end(), {"--seed", std::to_string(result.seed)});
   }
-  return replay_command(whole.program, scenario.file, flags);
+  if (!whole.live) return replay_command(whole.program, scenario.file, flags);
+  flags.insert(flags.end(), {"--replace", whole.live->process, "--"});
+  flags.insert(flags.end(), whole.live->command.begin(), whole.live->command.end());
+  return replay_command(whole.program, scenario.file, flags, "live");
+}
+
+std::vector<std::string> caveats(const RegressionReport& report) {
+  if (!report.live) return {};
+  const Replacement& live = *report.live;
+  std::vector<std::string> lines{fmt::format(
+      "not deterministic: {} was an outside program on the real clock, so a replay may differ",
+      live.process)};
+  if (!live.skipped.empty()) {
+    lines.push_back(
+        fmt::format("skipped where they need its memory: {}", fmt::join(live.skipped, ", ")));
+  }
+  for (const std::string& note : live.notes) lines.push_back("note: " + note);
+  return lines;
 }
 
 std::string history(const fuzz::Finding& finding) {

@@ -16,6 +16,8 @@ std::vector<std::string> reasons(const ScenarioReport& scenario,
                                  const sim::RegressionResult& result);
 /// Each once, with the number of seeds that gave it.
 std::vector<std::string> warnings(const ScenarioReport& scenario);
+/// What a reader must know about a run of `live`. Nothing for other runs.
+std::vector<std::string> caveats(const RegressionReport& report);
 /// Such as "3 of 200 seeds".
 std::string extent(const ScenarioReport& scenario);
 std::string replay_command(const ScenarioReport& scenario, const sim::RegressionResult& result,

@@ -61,8 +61,9 @@ void add_invariants_of(Topic topic, sim::WorldType& world) {
     if (present) {
       ++place;
     } else if (is_about(topic, declared.name)) {
-      place = 1 + world.invariants.insert(place, {std::string(declared.name),
-                                                  std::string(declared.doc), MakeOracle{declared}});
+      place =
+          1 + world.invariants.insert(place, {std::string(declared.name), std::string(declared.doc),
+                                              MakeOracle{declared}, declared.reads_memory});
     }
   }
 }

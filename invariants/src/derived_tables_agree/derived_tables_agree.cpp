@@ -4,8 +4,9 @@
 namespace stalemate::invariants {
 
 const Declaration derived_tables_agree{
-    "derived-tables-agree",
-    "Every index, counter and tracker equals a fresh computation from the records.",
-    make_joint<recompute_object_summaries, recompute_catalog_indexes>};
+    .name = "derived-tables-agree",
+    .doc = "Every index, counter and tracker equals a fresh computation from the records.",
+    .make = make_joint<recompute_object_summaries, recompute_catalog_indexes>,
+    .reads_memory = true};
 
 }  // namespace stalemate::invariants

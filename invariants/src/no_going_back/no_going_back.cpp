@@ -2,9 +2,11 @@
 
 namespace stalemate::invariants {
 
-const Declaration no_going_back{"no-going-back",
-                                "A running process never replaces a value with an older one, and a "
-                                "consistent read is never stale.",
-                                make_joint<watch_copies_advance, watch_consistent_reads>};
+const Declaration no_going_back{.name = "no-going-back",
+                                .doc =
+                                    "A running process never replaces a value with an older one, "
+                                    "and a consistent read is never stale.",
+                                .make = make_joint<watch_copies_advance, watch_consistent_reads>,
+                                .reads_memory = true};
 
 }  // namespace stalemate::invariants

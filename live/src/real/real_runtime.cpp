@@ -43,11 +43,14 @@ Process* RealRuntime::process(Address address) const {
 }
 
 void RealRuntime::run(Duration limit) {
+  constexpr int most_ready = 16;
   const auto keep_running = boost::asio::make_work_guard(state_->io);
   if (limit == forever) {
     state_->io.run();
   } else {
-    state_->io.poll();
+    // Bounded, since processes that chatter for ever always have more that is ready.
+    for (int count = 0; count < most_ready && state_->io.poll_one() > 0; ++count) {
+    }
     state_->io.run_for(limit);
   }
   state_->io.restart();

@@ -163,6 +163,7 @@ std::vector<ReportFile> finding_files(const RegressionReport& report) {
     const Story* story = scenario.story ? &*scenario.story : nullptr;
     std::vector<std::string> untold = reasons(scenario, worst);
     if (story != nullptr) untold.erase(untold.begin());
+    for (std::string& caveat : caveats(report)) untold.push_back(std::move(caveat));
     files.push_back({"findings/" + id + ".yaml", text});
     html::add_files(
         files, {.id = id,

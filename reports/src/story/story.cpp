@@ -103,7 +103,28 @@ void add_records(Story& story, const sim::Trace& trace) {
   }
 }
 
+Story assemble_story(const sim::Plan& plan, const sim::Trace& trace,
+                     const sim::Violation& violation, const std::set<std::size_t>& steps,
+                     std::vector<Fact> facts) {
+  Story story{.violation = violation, .processes = trace.processes};
+  for (const sim::TraceEvent& event : trace.events) story.events.push_back({event.time, event.to});
+  add_steps(story, trace, plan, steps);
+  const CausalGraph graph(trace);
+  const std::size_t room =
+      std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size()));
+  add_facts(story, choose_facts(std::move(facts), graph, violation, room));
+  join_lines(story, graph);
+  add_records(story, trace);
+  return story;
+}
+
 }  // namespace
+
+Story tell_story(const sim::Plan& plan, const sim::Trace& trace, const sim::Violation& violation) {
+  std::set<std::size_t> steps;
+  for (const sim::TraceStep& step : trace.steps) steps.insert(step.index);
+  return assemble_story(plan, trace, violation, steps, facts_of(trace, violation));
+}
 
 std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
                                 const std::optional<fuzz::Symptom>& symptom) {
@@ -119,20 +140,10 @@ std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario
       });
   if (violation == result.violations.end()) return std::nullopt;
 
-  Story story{.violation = *violation, .processes = trace.processes};
-  for (const sim::TraceEvent& event : trace.events) story.events.push_back({event.time, event.to});
   const Essence essence = essence_of(world, scenario, *violation);
-  add_steps(story, trace, scenario.plan, essence.steps);
   std::vector<Fact> facts = facts_of(trace, *violation);
   drop_bystanders(facts, essence);
-
-  const CausalGraph graph(trace);
-  const std::size_t room =
-      std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size()));
-  add_facts(story, choose_facts(std::move(facts), graph, *violation, room));
-  join_lines(story, graph);
-  add_records(story, trace);
-  return story;
+  return assemble_story(scenario.plan, trace, *violation, essence.steps, std::move(facts));
 }
 
 void add_stories(CampaignReport& report, const sim::WorldType& world) {

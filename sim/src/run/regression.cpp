@@ -13,6 +13,7 @@ RegressionResult run_regression(const WorldType& world, const Scenario& scenario
   if (options.defects) own.defects = *options.defects;
   own.trace = options.trace;
   own.on_built = options.on_built;
+  own.pacer = options.pacer;
   own.earlier_trace = options.earlier_trace;
   result.run = run(world, plan, own);
   result.outcome = result.run.outcome();

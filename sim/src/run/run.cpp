@@ -9,6 +9,7 @@
 #include "run/expectation.hpp"
 #include "run/jury.hpp"
 #include "run/run_once.hpp"
+#include "stalemate/sim/pacer.hpp"
 
 namespace stalemate::sim {
 namespace {
@@ -95,7 +96,9 @@ class Runner {
       // Time alone can change a table, so the clock stops wherever a watch ends.
       Instant stop = limit;
       for (const Watch& watch : watches_) stop = std::min(stop, watch.until);
-      const bool stepped = simulation_.step(stop);
+      // The outside must live through all the time that an expectation is watched for.
+      const bool stepped =
+          pacer_ == nullptr ? simulation_.step(stop) : pacer_->step(stop, watches_.empty());
       if (!watches_.empty()) check_watches();
       if (!stepped) {
         std::erase_if(watches_, [&](const Watch& watch) { return watch.until <= stop; });
@@ -120,6 +123,14 @@ class Runner {
     }
   }
 
+  void enter(Pacer::Phase phase) {
+    if (pacer_ != nullptr && !over()) pacer_->enter(phase);
+  }
+  /// The pacer has a bound of its own.
+  void await_outside() {
+    if (pacer_ != nullptr) run_until(Instant::max(), [this] { return pacer_->is_quiet(); });
+  }
+
   void boot() {
     simulation_.act([this] {
       for (std::uint32_t index = 0; index < stage_.layout().processes().size(); ++index) {
@@ -127,6 +138,10 @@ class Runner {
       }
     });
     run_to(Instant());
+    pacer_ = options_.pacer;
+    enter(Pacer::Phase::warming_up);
+    await_outside();
+    enter(Pacer::Phase::script);
     stage_.on_rest();
   }
 
@@ -198,6 +213,8 @@ class Runner {
     simulation_.act([&] { faults_remain = director_.end_faults(); });
     await_requests([this] { return !director_.requests_pending(); });
     run_to(simulation_.network().last_delayed_arrival());
+    enter(Pacer::Phase::settling);
+    await_outside();
 
     Conditions& conditions = stage_.conditions();
     conditions.faults_remain = faults_remain;
@@ -210,9 +227,13 @@ class Runner {
       }
     }
     run_for(stage_.settle_bound());
+    await_outside();
     ask_jury(&Checker::at_rest);
+    enter(Pacer::Phase::quiet_window);
     run_for(stage_.quiet_window());
+    await_outside();
     ask_jury(&Checker::after_quiet_window);
+    enter(Pacer::Phase::script);
 
     at_rest_ = true;
     // With a fault still on, old messages and stale views may live on, so nothing is forgotten.
@@ -230,6 +251,8 @@ class Runner {
   Jury jury_;
   Director director_{stage_, result_};
   EventNumber budget_;
+  /// Null until the world has booted.
+  Pacer* pacer_ = nullptr;
   std::vector<Watch> watches_;
   /// Nothing has happened since the last `settle`, so another would find the same.
   bool at_rest_ = false;

@@ -14,6 +14,8 @@ struct Declaration {
   std::string_view doc;
   /// The ledger outlives the checker, and hears of each change before the checker does.
   std::unique_ptr<sim::Checker> (*make)(const ledger::Ledger&, sim::Referee&);
+  /// As in sim::Invariant.
+  bool reads_memory = false;
 };
 
 std::vector<Declaration> all();

@@ -24,7 +24,8 @@ std::string printable(std::string_view text);
 std::string command_line(const std::vector<std::string>& words);
 
 std::string replay_command(const std::string& program, const std::filesystem::path& file,
-                           const std::vector<std::string>& flags = {});
+                           const std::vector<std::string>& flags = {},
+                           const std::string& command = "run");
 
 /// "1 run", "2 runs".
 std::string counted(std::uint64_t number, std::string_view noun);

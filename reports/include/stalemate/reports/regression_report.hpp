@@ -25,7 +25,17 @@ struct ScenarioReport {
   sim::Scenario as_run(const RegressionReport& whole) const;
 };
 
-/// What `run` did.
+/// What sets a run of `live` apart.
+struct Replacement {
+  std::string process;
+  /// As the user gave it.
+  std::vector<std::string> command;
+  /// The invariants that did not judge the outside program, since they need its memory.
+  std::vector<std::string> skipped;
+  std::vector<std::string> notes;
+};
+
+/// What `run` or `live` did.
 struct RegressionReport {
   /// How the user starts this program, for replay commands.
   std::string program;
@@ -34,6 +44,7 @@ struct RegressionReport {
   std::vector<ScenarioReport> scenarios;
   /// If any, they replace each scenario's own.
   std::vector<std::string> defects;
+  std::optional<Replacement> live;
 
   sim::Outcome outcome() const;
 };

@@ -78,6 +78,10 @@ struct Story {
 std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
                                 const std::optional<fuzz::Symptom>& symptom = std::nullopt);
 
+/// For a run that cannot be replayed, from its own trace. No step can be tried without, so every
+/// step counts as needed.
+Story tell_story(const sim::Plan& plan, const sim::Trace& trace, const sim::Violation& violation);
+
 /// No line has a newline or a control character in it.
 std::vector<std::string> to_lines(const Story& story);
 

@@ -13,9 +13,10 @@ struct RegressionOptions {
   std::optional<std::vector<std::string>> defects;
   /// Treat warnings as failed expectations.
   bool strict = false;
-  /// These two apply to the scenario's own run, and not to those for its `catches`.
+  /// These three apply to the scenario's own run, and not to those for its `catches`.
   Trace* trace = nullptr;
   std::function<void(class Stage&)> on_built;
+  Pacer* pacer = nullptr;
   /// As in RunOptions.
   const Trace* earlier_trace = nullptr;
 };

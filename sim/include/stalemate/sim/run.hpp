@@ -100,12 +100,15 @@ struct RunOptions {
   std::size_t repeats = 8;
   /// For the same: a trace of this very run from a while ago, to compare the repeats with.
   const Trace* earlier_trace = nullptr;
+  /// With one, the run cannot be repeated, so ask for no `checks`.
+  class Pacer* pacer = nullptr;
 };
 
 /// Its defects, skipped invariants and checks.
 RunOptions options_of(const Scenario& scenario);
 
-/// Builds a fresh world and runs a conforming plan in it, with a last `settle`. Pure.
+/// Builds a fresh world and runs a conforming plan in it, with a last `settle`. It is pure,
+/// unless it has a pacer.
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options = {});
 
 }  // namespace stalemate::sim

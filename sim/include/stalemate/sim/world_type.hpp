@@ -82,6 +82,9 @@ struct Invariant {
   std::string name;
   std::string doc;
   std::function<std::unique_ptr<Checker>(Stage&, Referee&)> make;
+  /// It looks at what processes keep in memory, and passes over one whose Host::program is null.
+  /// `live` lists it as skipped for the process that it replaces.
+  bool reads_memory = false;
 };
 
 /// A named mistake that the world's build function can put back.

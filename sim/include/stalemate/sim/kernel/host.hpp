@@ -33,7 +33,7 @@ class Host final : public Ports {
   void set_boot(Boot boot) { boot_ = std::move(boot); }
   /// Null while the process is down.
   Process* process() const { return process_.get(); }
-  /// What the boot function returned; null while the process is down.
+  /// What the boot function returned; null while the process is down, or if `live` replaces it.
   template <class Program>
   Program* program() const {
     return static_cast<Program*>(program_.get());

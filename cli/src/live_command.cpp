@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "inputs.hpp"
+#include "regression_output.hpp"
+#include "stalemate/fuzz/files.hpp"
+#include "stalemate/live/live_run.hpp"
+#include "stalemate/reports/quoting.hpp"
+
+namespace stalemate::cli {
+namespace {
+
+std::vector<std::string> live_replay_flags(const LiveFlags& flags) {
+  std::vector<std::string> words;
+  if (flags.strict) words.emplace_back("--strict");
+  const auto add = [&](const char* flag, Duration live::Patience::* limit) {
+    if (flags.patience.*limit == live::Patience().*limit) return;
+    words.insert(words.end(), {flag, to_text(flags.patience.*limit)});
+  };
+  add("--quiet-for", &live::Patience::quiet_for);
+  add("--settle-within", &live::Patience::settle_within);
+  add("--connect-within", &live::Patience::connect_within);
+  return words;
+}
+
+}  // namespace
+
+int live_command(const Invocation& invocation, const LiveFlags& flags) {
+  const std::vector<std::string>& command = invocation.outside_command;
+  if (command.empty()) throw sim::InputError("live needs a command to run, last and after --");
+  reports::ScenarioReport scenario{flags.file, read_one_scenario(flags.file, invocation.world)};
+  try {
+    live::check_replaceable(invocation.world, scenario.scenario.plan, flags.replace);
+  } catch (const sim::InputError& error) {
+    throw error.in_file("--replace");
+  }
+  const RegressionOutput output(invocation, flags.out, flags.junit);
+
+  sim::Scenario seeded = scenario.scenario;
+  seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
+  live::LiveResult live =
+      run_live(invocation.world, seeded,
+               live::LiveOptions{flags.replace, command, flags.strict, flags.patience});
+
+  if (flags.trace) {
+    output.text() << reports::printable(
+        fmt::format("trace of {}, seed {}:\n{}HTTP requests, as each ended:\n{}", seeded.name,
+                    seeded.plan.seed, sim::to_text(live.trace), live.requests));
+  }
+  if (!flags.out.empty()) {
+    fuzz::write_file(std::filesystem::path(flags.out) / "command.log", live.output);
+    fuzz::write_file(std::filesystem::path(flags.out) / "requests.log", live.requests);
+  }
+  if (const auto& violations = live.result.run.violations; !violations.empty()) {
+    scenario.story = reports::tell_story(seeded.plan, live.trace, violations.front());
+  }
+  scenario.results.push_back(std::move(live.result));
+  const reports::RegressionReport report{
+      .program = invocation.program,
+      .flags = live_replay_flags(flags),
+      .scenarios = {std::move(scenario)},
+      .live = reports::Replacement{flags.replace, command, live.skipped, live.notes}};
+  output.print(report.scenarios.front(), report);
+  return output.finish(report);
+}
+
+}  // namespace stalemate::cli
