@@ -30,7 +30,7 @@ function(stalemate_tests name)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
-stalemate_tests(simulator_tests FOLDERS runtime sim)
+stalemate_tests(simulator_tests FOLDERS runtime sim USES stalemate::live)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
 stalemate_tests(live_tests FOLDERS live
   USES stalemate::live stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
@@ -54,8 +54,9 @@ stalemate_compile_options(print_hashes)
 
 # scripts/check-package builds the examples as the projects that they are. This only tells
 # scripts/lint and editors how their files compile.
-file(GLOB example_sources CONFIGURE_DEPENDS ../examples/*/*.cpp)
+file(GLOB example_sources CONFIGURE_DEPENDS ../examples/*/*.cpp ../examples/*/real/*.cpp)
 add_library(stalemate_examples OBJECT EXCLUDE_FROM_ALL ${example_sources})
-target_link_libraries(stalemate_examples PRIVATE stalemate::cli stalemate::world GTest::gtest)
+target_link_libraries(stalemate_examples PRIVATE
+  stalemate::cli stalemate::live stalemate::world GTest::gtest)
 target_compile_definitions(stalemate_examples PRIVATE SCENARIO_FOLDER="scenarios")
 stalemate_compile_options(stalemate_examples)

@@ -26,7 +26,7 @@ Duration WallPacer::listen(Duration limit) {
 
 void WallPacer::enter(Phase phase) {
   Activity& activity = stand_in_.activity();
-  if (phase_ == Phase::settling && !activity.is_quiet()) ran_out_of_patience_ = true;
+  ran_out_of_patience_ = ran_out_of_patience();
   phase_ = phase;
   // Time zero is the program's first request.
   while (phase == Phase::warming_up && stand_in_.is_starting()) listen(longest_slice);
@@ -41,6 +41,11 @@ void WallPacer::enter(Phase phase) {
 bool WallPacer::is_quiet() const {
   const Activity& activity = stand_in_.activity();
   return !stand_in_.is_starting() && (activity.is_quiet() || activity.now() >= deadline_);
+}
+
+bool WallPacer::ran_out_of_patience() const {
+  return ran_out_of_patience_ ||
+         (phase_ == Phase::settling && is_quiet() && !stand_in_.activity().is_quiet());
 }
 
 bool WallPacer::step(Instant limit, bool may_skip) {

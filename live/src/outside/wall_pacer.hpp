@@ -19,7 +19,7 @@ class WallPacer final : public sim::Pacer {
   bool is_quiet() const override;
 
   /// Some `settle` judged a program that had not gone quiet.
-  bool ran_out_of_patience() const { return ran_out_of_patience_; }
+  bool ran_out_of_patience() const;
 
  private:
   /// Returns the real time that has passed since the last call.

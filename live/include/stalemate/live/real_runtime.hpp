@@ -38,6 +38,13 @@ class RealRuntime {
   Address add_process(const std::string& name);
   /// Crashes it first, if it is running. Its tasks begin in run().
   void start(Address address, const Boot& boot);
+  /// Adds a process, and starts it with a `Program(Process&, args...)`.
+  template <class Program, class... Args>
+  Address run_as(const std::string& name, const Args&... args) {
+    const Address address = add_process(name);
+    start(address, [&](Process& process) { return std::make_shared<Program>(process, args...); });
+    return address;
+  }
   /// Only its disk survives. A process must not crash itself.
   void crash(Address address);
   /// Null while it is down.
