@@ -20,8 +20,11 @@ ROOT = Path(__file__).resolve().parent.parent
 BATCH_SIZE = 64
 DIAGNOSTIC_START = re.compile(r"^(?=(?:\S.*:\d+:\d+: )?(?:error|warning): )", re.MULTILINE)
 
+Flags = tuple[str, ...]
+Batch = list[Path]
 
-def flags_by_file(build):
+
+def flags_by_file(build: Path) -> dict[Path, Flags]:
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
@@ -29,11 +32,11 @@ def flags_by_file(build):
     return flags
 
 
-def split(files, parts):
+def split(files: Batch, parts: int) -> list[Batch]:
     return [files[start::parts] for start in range(parts)]
 
 
-def tidy(files, flags, analyze):
+def tidy(files: Batch, flags: Flags, analyze: bool) -> tuple[list[str], list[Batch]]:
     """Returns the diagnostics, and the batches that are still to be checked."""
     command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
     if not analyze or files[0].is_relative_to(ROOT / "tests"):
@@ -43,7 +46,7 @@ def tidy(files, flags, analyze):
             batch.write(f'#include "{file}"  // NOLINT(bugprone-suspicious-include)\n')
         batch.flush()
         # Compiler warnings are the build's business; in a batch they would be false.
-        command += [batch.name if len(files) > 1 else files[0], "--", *flags]
+        command += [batch.name if len(files) > 1 else str(files[0]), "--", *flags]
         run = subprocess.run([*command, "-w", "-ferror-limit=0"], capture_output=True, text=True)
 
     diagnostics = [text for text in DIAGNOSTIC_START.split(run.stdout) if text.strip()]
@@ -53,24 +56,24 @@ def tidy(files, flags, analyze):
     if not errors or len(files) == 1:
         return diagnostics, []
 
-    def source_of(text):
+    def source_of(text: str) -> Path | None:
         named = [file for file in files if f"{file}:" in text]
         return min(named, key=lambda file: text.index(f"{file}:"), default=None)
 
     clashing = set(map(source_of, errors))
     if None in clashing or len(clashing) == len(files):
         return [], split(files, 2)
-    return [text for text in diagnostics if source_of(text) not in clashing], [sorted(clashing)]
+    return [text for text in diagnostics if source_of(text) not in clashing], [sorted(filter(None, clashing))]
 
 
-def tidy_until_done(files, flags, analyze):
+def tidy_until_done(files: Batch, flags: Flags, analyze: bool) -> list[str]:
     diagnostics, remaining = tidy(files, flags, analyze)
     for batch in remaining:
         diagnostics += tidy_until_done(batch, flags, analyze)
     return diagnostics
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--analyze", action="store_true")
@@ -78,7 +81,7 @@ def main():
     arguments = parser.parse_args()
 
     flags = flags_by_file(arguments.build)
-    groups = {}
+    groups: dict[Flags, Batch] = {}
     for file in sorted(file.resolve() for file in arguments.files):
         if file not in flags:
             sys.exit(f"error: {file} is in no CMake target, so it is neither built nor checked")

@@ -5,7 +5,7 @@
 namespace stalemate::core {
 
 std::string ServiceSpec::describe() const {
-  if (type == ServiceType::cluster_ip) return "ClusterIP";
+  if (type != ServiceType::load_balancer) return std::string(to_text(type));
   return fmt::format("{} LoadBalancer, policy {}, ports [{}]", internal ? "internal" : "external",
                      to_text(traffic_policy), fmt::join(ports, ", "));
 }

@@ -7,6 +7,7 @@ namespace stalemate::core {
 std::string StatefulSetSpec::describe() const {
   std::string text = fmt::format("{} replicas of {}", replicas, pod_template.image);
   if (strategy == UpdateStrategy::on_delete) text += ", OnDelete";
+  if (parallel) text += ", parallel";
   if (partition > 0) text += fmt::format(", partition {}", partition);
   return text;
 }

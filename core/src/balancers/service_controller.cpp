@@ -11,12 +11,25 @@ namespace {
 /// Services share parts, and fencing tokens must reach the cloud in order.
 constexpr std::size_t service_workers = 1;
 
-Status admit_service(Object& service, const Object* /*stored*/) {
+Status admit_service(Object& service, const Object* stored) {
   ServiceSpec spec = service.spec.as<ServiceSpec>();
-  if (spec.type == ServiceType::cluster_ip && spec.traffic_policy != TrafficPolicy::cluster) {
-    spec.traffic_policy = TrafficPolicy::cluster;
-    service.spec = Payload(std::move(spec));
+  const ServiceSpec was = stored != nullptr ? stored->spec.as<ServiceSpec>() : ServiceSpec();
+  if (spec.cluster_ip.empty()) spec.cluster_ip = was.cluster_ip;
+  if (stored != nullptr && spec.cluster_ip != was.cluster_ip) {
+    return Error{Code::invalid, service.key.text() + " cannot change its cluster IP"};
   }
+  if (spec.type == ServiceType::cluster_ip && spec.traffic_policy != TrafficPolicy::cluster) {
+    // A policy that is left over from the last type is erased. One that is asked for is a mistake.
+    if (spec.traffic_policy != was.traffic_policy) {
+      return Error{Code::invalid, service.key.text() + " is ClusterIP, and has no traffic policy"};
+    }
+    spec.traffic_policy = TrafficPolicy::cluster;
+  }
+  if (was.type == ServiceType::load_balancer && spec.type != ServiceType::load_balancer) {
+    service.status =
+        Payload(ServiceStatus{.recorded = service.status.as<ServiceStatus>().recorded});
+  }
+  service.spec = Payload(std::move(spec));
   return Done{};
 }
 

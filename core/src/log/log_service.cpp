@@ -18,6 +18,11 @@ LogService::LogService(Process& process, StateMachine& machine, std::size_t vote
   process.accept<Follow>(std::bind_front(&LogService::serve_follower, this));
 }
 
+void LogService::seed(const MessagePtr& command) {
+  const Answer outcome = machine_.apply(*command, ++last_, Herald(process_));
+  STALEMATE_ASSERT(outcome && followers_.empty());
+}
+
 LogService::Session& LogService::advance(const Fence& fence) {
   Session& session = sessions_[fence.server];
   if (fence.incarnation > session.incarnation) session = {fence.incarnation};

@@ -23,7 +23,7 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
 Status validate_while_finalizing(const Kind& kind, const Object& stored, const Object& proposed) {
   for (const std::string& finalizer : proposed.finalizers) {
     if (!stored.has_finalizer(finalizer)) {
-      return refuse(Code::invalid, stored.key, "is being deleted, and takes no new finalizer");
+      return refuse(Code::invalid, stored.key, "is being deleted, and takes no new finalizers");
     }
   }
   if (kind.spec_frozen_while_finalizing && proposed.spec != stored.spec) {
@@ -77,6 +77,12 @@ Status check_open(const ObjectKey& key, const Object* space) {
   return Done{};
 }
 
+Error name_taken(const Object& holder) {
+  return refuse(
+      Code::already_exists, holder.key,
+      holder.deleted ? "already exists, and that object is being deleted" : "already exists");
+}
+
 Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now) {
   if (object.version != 0) return refuse(Code::invalid, object.key, "is new, but has a version");
   object.uid = uid;
@@ -90,6 +96,11 @@ Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime
 }
 
 Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed) {
+  const Status current = check_preconditions(stored.key, &stored, {.version = proposed.version});
+  if (!current) return current.error();
+  if (proposed.uid != Uid{} && proposed.uid != stored.uid) {
+    return refuse(Code::invalid, stored.key, "cannot change its UID, which is immutable");
+  }
   if (proposed.key != stored.key) return refuse(Code::invalid, stored.key, "cannot be renamed");
   if (proposed.deleted && !stored.deleted) {
     return refuse(Code::invalid, stored.key, "can be marked for deletion only by a delete");
@@ -115,6 +126,16 @@ Admitted admit_status(const Object& stored, const Payload& status) {
   if (stored.status == status) return {};
   Admitted admitted{stored};
   admitted.next->status = status;
+  return admitted;
+}
+
+Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed) {
+  const Payload status = proposed.status;
+  proposed.spec = stored.spec;
+  Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
+  if (!admitted) return admitted;
+  if (!admitted->next) return admit_status(stored, status);
+  admitted->next->status = status;
   return admitted;
 }
 

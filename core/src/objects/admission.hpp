@@ -19,9 +19,12 @@ Status check_preconditions(const ObjectKey& key, const Object* stored, Precondit
 /// `space` is the key's namespace, or null if there is none.
 Status check_open(const ObjectKey& key, const Object* space);
 
+Error name_taken(const Object& holder);
+
 Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now);
 Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed);
 Admitted admit_status(const Object& stored, const Payload& status);
+Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed);
 Admitted admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
                       WallTime now);
 

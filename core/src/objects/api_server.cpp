@@ -27,6 +27,7 @@ ApiServer::ApiServer(Process& process, Address log, std::vector<Kind> kinds)
   process.serve<UpdateObject>(std::bind_front(&ApiServer::update, this));
   process.serve<UpdateStatus>(std::bind_front(&ApiServer::update_status, this));
   process.serve<PatchObject>(std::bind_front(&ApiServer::patch, this));
+  process.serve<RewriteObject>(std::bind_front(&ApiServer::rewrite, this));
   process.serve<DeleteObject>(std::bind_front(&ApiServer::remove, this));
   process.accept<WatchObjects>(std::bind_front(&ApiServer::serve_watch, this));
 }
@@ -63,7 +64,7 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
         if (kind.namespaced) {
           if (const Status open = check_open(key, space.get()); !open) return open.error();
         }
-        if (stored != nullptr) return Error{Code::already_exists, key.text() + " already exists"};
+        if (stored != nullptr) return name_taken(*stored);
         Result<Admitted> admitted = admit_create(kind, request.object, uid, process_.wall_time());
         // Or the object could land after its namespace has been found empty.
         if (admitted && space) admitted->namespace_version = space->version;
@@ -90,6 +91,17 @@ Task<Result<ObjectPtr>> ApiServer::patch(PatchObject request) {
                              Object proposed = *stored;
                              request.edit(proposed);
                              return admit_update(kind, *stored, std::move(proposed));
+                           });
+}
+
+Task<Result<ObjectPtr>> ApiServer::rewrite(RewriteObject request) {
+  co_return co_await write(request.key, request.preconditions,
+                           [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
+                             Result<Object> proposed = request.rewrite(*stored);
+                             if (!proposed) return proposed.error();
+                             const auto admit =
+                                 request.of_status ? admit_all_but_spec : admit_update;
+                             return admit(kind, *stored, std::move(*proposed));
                            });
 }
 
@@ -125,8 +137,9 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
     SwapObject swap{key, stored ? stored->version : 0, nullptr, admitted->remove,
                     admitted->namespace_version};
     if (admitted->next) swap.next = std::make_shared<const Object>(std::move(*admitted->next));
+    const ObjectPtr last = swap.next ? swap.next : stored;
     const Result<WatchEvent> swapped = co_await replica_.append(std::move(swap));
-    if (swapped) co_return swapped->after ? swapped->after : swapped->before;
+    if (swapped) co_return swapped->after ? swapped->after : last;
     if (!swapped.failed_with(Code::conflict)) co_return swapped.error();
     process_.reach(probe::write_raced);
   }

@@ -18,7 +18,10 @@ StatefulSetStatus next_status(const SetOwner& owner, const PodRoster& roster, co
   const bool complete = spec.strategy == UpdateStrategy::rolling_update &&
                         status.replicas == spec.replicas && status.ready == spec.replicas &&
                         status.updated == spec.replicas;
-  if (complete) status.current_revision = status.update_revision;
+  if (complete) {
+    status.current_revision = status.update_revision;
+    status.current = status.updated;
+  }
   return status;
 }
 

@@ -65,7 +65,9 @@ Task<Result<ObjectPtr>> RevisionHistory::update_revision() {
 
   owner_.api().process().reach(probe::revision_rolled_back);
   Object renumbered = *revision;
-  renumbered.spec = Payload(RevisionSpec{data_of(*revision), next_number});
+  RevisionSpec spec = revision->spec.as<RevisionSpec>();
+  spec.number = next_number;
+  renumbered.spec = Payload(std::move(spec));
   Result<ObjectPtr> updated = co_await owner_.api().call(UpdateObject{std::move(renumbered)});
   if (updated) remember(*updated);
   co_return updated;
@@ -73,9 +75,11 @@ Task<Result<ObjectPtr>> RevisionHistory::update_revision() {
 
 Task<Result<ObjectPtr>> RevisionHistory::create(PodTemplate data, std::int64_t number) {
   if (const Status alive = co_await owner_.confirm(); !alive) co_return alive.error();
+  const std::string first_hash = revision_hash(data, collision_count_);
   for (;; ++collision_count_) {
     Object revision = owner_.new_dependent(
         revision_kind, revision_name(owner_.set().name(), data, collision_count_), data);
+    revision.labels.emplace(hash_label, first_hash);
     revision.spec = Payload(RevisionSpec{data, number});
     const ObjectKey key = revision.key;
     Result<ObjectPtr> stored = co_await owner_.api().call(CreateObject{std::move(revision)});

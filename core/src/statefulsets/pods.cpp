@@ -77,10 +77,10 @@ Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
   for (int ordinal = 0; ordinal < spec.replicas; ++ordinal) {
     const auto pod = pods_.find(ordinal);
     if (pod != pods_.end()) {
-      if (!running(*pod->second)) co_return Done{};
+      if (!running(*pod->second) && !spec.parallel) co_return Done{};
     } else if (strangers_.contains(ordinal)) {
       process.reach(probe::pod_name_taken);
-      co_return Done{};
+      if (!spec.parallel) co_return Done{};
     } else {
       const bool held_back = rolling && ordinal < spec.partition && current != update;
       if (held_back) process.reach(probe::pod_held_by_partition);
@@ -88,16 +88,21 @@ Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
     }
   }
 
-  if (!pods_.empty() && pods_.rbegin()->first >= spec.replicas) {
-    process.reach(probe::scaled_down);
-    co_return co_await remove(pods_.rbegin()->second);
-  }
-
   for (const auto& [ordinal, pod] : std::views::reverse(pods_)) {
-    if (!rolling || ordinal < spec.partition) break;
-    if (has_template(*pod, data_of(*update))) continue;
-    process.reach(probe::pod_replaced);
+    if (ordinal < spec.replicas) break;
+    if (spec.parallel && pod->deleted) continue;
+    process.reach(probe::scaled_down);
     co_return co_await remove(pod);
+  }
+  // Even a parallel set replaces one pod at a time, each after the one above it is ready.
+  for (int ordinal = spec.replicas - 1; rolling && ordinal >= spec.partition; --ordinal) {
+    const auto pod = pods_.find(ordinal);
+    if (pod == pods_.end()) break;
+    if (!has_template(*pod->second, data_of(*update))) {
+      process.reach(probe::pod_replaced);
+      co_return co_await remove(pod->second);
+    }
+    if (!running(*pod->second)) break;
   }
   co_return Done{};
 }
@@ -127,6 +132,7 @@ void PodRoster::count(StatefulSetStatus& status) const {
   for (const auto& [ordinal, pod] : pods_) {
     ++status.replicas;
     if (running(*pod)) ++status.ready;
+    if (!pod->deleted && pod->label(revision_label) == status.current_revision) ++status.current;
     if (!pod->deleted && has_template(*pod, owner_.spec().pod_template)) ++status.updated;
   }
 }

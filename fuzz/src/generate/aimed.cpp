@@ -36,7 +36,7 @@ class Disturber {
       : world_(world),
         random_(seed),
         plan_(plan),
-        swarm_(world, plan.world, focus_of(plan, world), aim, random_) {}
+        swarm_(world, plan.world, focus_of(plan, world, aim), aim, random_) {}
 
   Plan run(const Observation& seen, Site site) && {
     first_ = site.step - std::min(site.step, random_.pick(reaches_back));

@@ -28,11 +28,13 @@ void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view nam
   for (const std::string& brought : subsystem->brings) widen_focus(focus, world, brought);
 }
 
-Focus focus_of(const sim::Plan& plan, const sim::WorldType& world) {
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const Aim& aim) {
   Focus focus;
   for (const sim::Step& step : plan.steps) widen_focus(focus, world, step.verb->subsystem);
   if (!focus.empty()) return focus;
-  for (const sim::Subsystem& subsystem : world.subsystems) focus.emplace_back(subsystem.name);
+  for (const sim::Subsystem& subsystem : world.subsystems) {
+    if (aim.seeks(subsystem)) widen_focus(focus, world, subsystem.name);
+  }
   return focus;
 }
 

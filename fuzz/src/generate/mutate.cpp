@@ -22,7 +22,7 @@ class Mutator {
         aim_(aim),
         random_(seed),
         plan_(plan),
-        swarm_(world, plan.world, focus_of(plan, world), aim, random_) {}
+        swarm_(world, plan.world, focus_of(plan, world, aim), aim, random_) {}
 
   Plan run() && {
     // An edit that is listed twice is drawn twice as often.
@@ -96,7 +96,7 @@ class Mutator {
 
   /// Draws the set-up again, at times with further subsystems, whose opening steps it adds.
   void change_world() {
-    const Focus before = focus_of(plan_, world_);
+    const Focus before = focus_of(plan_, world_, aim_);
     Focus focus = random_.percent(50) ? draw_focus(world_, aim_, random_) : Focus();
     for (const std::string_view name : before) widen_focus(focus, world_, name);
     const auto moved = moved_to(draw_setup(world_, focus, random_), plan_, world_);

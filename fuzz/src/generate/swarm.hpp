@@ -17,8 +17,8 @@ using Focus = std::vector<std::string_view>;
 /// Adds `name` and all that it brings.
 void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view name);
 Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random);
-/// The subsystems whose verbs a plan uses; all, if it uses none.
-Focus focus_of(const sim::Plan& plan, const sim::WorldType& world);
+/// The subsystems whose verbs a plan uses; all that are sought, if it uses none.
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const Aim& aim);
 
 /// Edited plans grow little further. Longer ones cost more and seldom reach more.
 inline constexpr std::size_t most_edited_steps = 40;

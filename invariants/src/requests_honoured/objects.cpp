@@ -22,6 +22,7 @@ bool has_known_rules(const core::ObjectKey& key) {
   return std::ranges::count(kinds, key.kind) > 0;
 }
 
+/// A change of type erases the traffic policy, which a ClusterIP Service does not have.
 bool is_as_asked(const Object& stored, const Object& asked) {
   if (!has_known_rules(stored.key) || stored.key.kind == core::namespace_kind) return true;
   core::Payload spec = asked.spec;

@@ -37,10 +37,11 @@ class SetRollouts : public Oracle {
          .actual = found ? key.text() + " at " + found->describe() : "no " + key.text()});
   }
 
-  /// An ordered set rightly stops at the first pod that cannot run. That a deleted pod goes away
-  /// is for deletion-completes to check.
+  /// An ordered set rightly stops at the first pod that cannot run, and a parallel one goes on.
+  /// That a deleted pod goes away is for deletion-completes to check.
   bool replicas_run(const ledger::ObjectLedger& objects, const Object& set) {
     referee().premise_held();
+    bool all_run = true;
     for (int ordinal = 0; ordinal < set_spec(set).replicas; ++ordinal) {
       const core::ObjectKey key = pod_key(set, ordinal);
       const ObjectPtr pod = objects.store->find(key);
@@ -53,9 +54,10 @@ class SetRollouts : public Oracle {
                  std::ranges::includes(pod->labels, set_spec(set).selector)) {
         report("a set never adopted a pod that matches it", set, key, pod);
       }
-      return false;
+      if (!set_spec(set).parallel) return false;
+      all_run = false;
     }
-    return true;
+    return all_run;
   }
 
   void check_shape(const Object& set, const std::vector<ObjectPtr>& pods) {

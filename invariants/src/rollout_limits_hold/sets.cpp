@@ -82,7 +82,7 @@ class SetSteps : public Oracle {
     const core::StatefulSetSpec& spec = set_spec(set);
     const int ordinal = ordinal_of(pod);
     if (ordinal >= spec.replicas) return "a pod was made beyond the replica count";
-    if (ordinal > 0 && !seen_running(set, ordinal - 1)) {
+    if (!spec.parallel && ordinal > 0 && !seen_running(set, ordinal - 1)) {
       return "a pod was made before the one below it was ready";
     }
     if (!is_rolling(spec) || ordinal >= spec.partition) {
@@ -97,14 +97,15 @@ class SetSteps : public Oracle {
     const core::StatefulSetSpec& spec = set_spec(set);
     const int ordinal = ordinal_of(pod);
     if (ordinal >= spec.replicas) {
-      return lasting(set, pod_key(set, ordinal + 1)) ? "a set was scaled down out of order" : "";
+      const bool early = !spec.parallel && lasting(set, pod_key(set, ordinal + 1));
+      return early ? "a set was scaled down out of order" : "";
     }
     if (!is_rolling(spec)) return "a pod was replaced although the strategy is OnDelete";
     if (ordinal < spec.partition) return "a pod below the partition was replaced";
     if (ordinal + 1 < spec.replicas && !seen_running(set, ordinal + 1, &spec.pod_template)) {
       return "a pod was replaced before the one above it was updated and ready";
     }
-    if (ordinal > 0 && !seen_running(set, ordinal - 1)) {
+    if (!spec.parallel && ordinal > 0 && !seen_running(set, ordinal - 1)) {
       return "a pod was replaced while another was down";
     }
     return "";

@@ -1,5 +1,5 @@
 #include "common.hpp"
-#include "kubernetes/cloud.hpp"
+#include "stalemate/core/balancers/fake_cloud.hpp"
 #include "stalemate/world/cloud.hpp"
 
 namespace stalemate::world {
@@ -23,10 +23,10 @@ Rows cloud_rows(Stage& stage) {
 void add_cloud(sim::WorldType& world, const std::string& subsystem, const std::string& needs) {
   world.build.emplace_back(
       [](const Value& /*setup*/, Stage& stage) { stage.add_part<CloudPart>(); });
-  world.add_process({"cloud", {}, sim::Exposure::lasting, subsystem, needs},
-                    [](Process& process, Stage& stage) {
-                      return std::make_shared<Cloud>(process, stage.part<CloudPart>().resources);
-                    });
+  world.add_process(
+      {"cloud", {}, sim::Exposure::lasting, subsystem, needs}, [](Process& process, Stage& stage) {
+        return std::make_shared<core::FakeCloud>(process, stage.part<CloudPart>().resources);
+      });
   world.tables.push_back(
       {"cloud-resources",
        "The resources that the cloud holds.",

@@ -7,7 +7,7 @@ void edit_service(const Value& args, core::Object& service) {
   core::ServiceSpec spec = service.spec.as<core::ServiceSpec>();
   if (args["type"].given()) spec.type = from_text<core::ServiceType>(args["type"].text());
   if (args["internal"].given()) spec.internal = args["internal"].flag();
-  if (args["traffic-policy"].given()) {
+  if (args["traffic-policy"].given() && spec.type != core::ServiceType::cluster_ip) {
     spec.traffic_policy = from_text<core::TrafficPolicy>(args["traffic-policy"].text());
   }
   if (args["ports"].given()) {
@@ -40,8 +40,9 @@ void declare_service_verbs(sim::WorldType& world) {
        param::choice<core::ServiceType>("type", "ClusterIP at first.")
            .pool({"LoadBalancer", "ClusterIP"}),
        param::flag("internal", "Whether the balancer is internal to the cloud's network."),
-       param::choice<core::TrafficPolicy>("traffic-policy",
-                                          "Local gives the balancer a health check of its own."),
+       param::choice<core::TrafficPolicy>(
+           "traffic-policy",
+           "Local gives the balancer a health check of its own. ClusterIP has none."),
        param::list("ports", "Its ports; 80 at first.",
                    param::integer("port", "A port.").between(1, 65'535).pool({80, 443}))
            .between(1, 100)

@@ -6,14 +6,19 @@ namespace {
 
 using core::StatefulSetSpec;
 
-/// The key "label" gets a set's name, which its selector asks for.
+/// The key "label" gets a set's name, which its selector asks for. The other fields are those that
+/// an API server fills in, so that a real controller gives the revision the same name.
 core::PodTemplate make_template(std::string_view label, const std::string& set,
                                 const std::string& image) {
-  return {
-      core::JsonText(fmt::format(
-          R"({{"metadata":{{"labels":{{"{}":{}}}}},"spec":{{"containers":[{{"image":{},"name":"main"}}]}}}})",
-          label, json_string(set), json_string(image))),
-      std::make_shared<const core::Labels>(core::Labels{{std::string(label), set}}), image};
+  std::string json = fmt::format(
+      R"({{"metadata":{{"labels":{{"{}":{}}}}},"spec":{{"containers":[{{"image":{},)"
+      R"("imagePullPolicy":"IfNotPresent","name":"main","resources":{{}},)"
+      R"("terminationMessagePath":"/dev/termination-log","terminationMessagePolicy":"File"}}],)"
+      R"("dnsPolicy":"ClusterFirst","restartPolicy":"Always","schedulerName":"default-scheduler",)"
+      R"("securityContext":{{}},"terminationGracePeriodSeconds":30}}}})",
+      label, json_string(set), json_string(image));
+  return {core::JsonText(std::move(json)),
+          std::make_shared<const core::Labels>(core::Labels{{std::string(label), set}}), image};
 }
 
 core::PodTemplate template_of(const std::string& set, const std::string& image) {
@@ -39,7 +44,9 @@ void edit_spec(const Value& args, core::Object& set) {
 Task<Status> apply_statefulset(Stage& stage, Value args) {
   core::Object initial{.key = key_in(args, core::stateful_set_kind)};
   initial.spec = core::Payload(StatefulSetSpec{.selector = {{"app", initial.name()}},
-                                               .pod_template = template_of(initial.name(), "v1")});
+                                               .pod_template = template_of(initial.name(), "v1"),
+                                               .parallel = args["parallel"].flag(),
+                                               .service_name = initial.name()});
   co_return co_await apply_object(stage, std::move(initial),
                                   std::bind_front(edit_spec, std::move(args)));
 }
@@ -100,6 +107,8 @@ void declare_statefulset_verbs(sim::WorldType& world) {
            .between(0, most_pods)
            .pool({0, 1}),
        param::choice<core::UpdateStrategy>("update-strategy", "When pods take a new template.")
+           .drawn(Drawn::rarely),
+       param::flag("parallel", "Pods do not wait for each other. It counts only at creation.")
            .drawn(Drawn::rarely)},
       apply_statefulset);
 

@@ -19,6 +19,9 @@ class LogService {
   /// servers. `machine` outlives this.
   LogService(Process& process, StateMachine& machine, std::size_t voters);
 
+  /// Commits an entry that a new cluster starts with. Call it before any server connects.
+  void seed(const MessagePtr& command);
+
   Address leader() const { return leadership_.leader; }
 
  private:

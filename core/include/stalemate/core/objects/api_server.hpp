@@ -34,6 +34,7 @@ class ApiServer {
   Task<Result<ObjectPtr>> update(UpdateObject request);
   Task<Result<ObjectPtr>> update_status(UpdateStatus request);
   Task<Result<ObjectPtr>> patch(PatchObject request);
+  Task<Result<ObjectPtr>> rewrite(RewriteObject request);
   Task<Result<ObjectPtr>> remove(DeleteObject request);
   Task<Result<ObjectPtr>> write(ObjectKey key, std::optional<Preconditions> existing,
                                 Decide decide);

@@ -8,7 +8,13 @@ namespace stalemate::core {
 /// StatefulSet, ControllerRevision and Pod.
 std::vector<Kind> stateful_set_kinds();
 
-/// `<set>-<hash>`, with the hash that Kubernetes computes. Namespace and UID play no part.
+/// What Kubernetes stores in a revision: a patch that replaces a set's template with this one.
+std::string revision_data(const PodTemplate& data);
+
+/// The hash that Kubernetes computes. Namespace and UID play no part.
+std::string revision_hash(const PodTemplate& data, int collision_count);
+
+/// `<set>-<hash>`.
 std::string revision_name(std::string_view set, const PodTemplate& data, int collision_count);
 
 }  // namespace stalemate::core

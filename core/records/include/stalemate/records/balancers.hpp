@@ -11,9 +11,9 @@ inline constexpr std::string_view balancer_finalizer =
     "service.kubernetes.io/load-balancer-cleanup";
 inline constexpr std::string_view drain_finalizer = "stalemate.example/drain";
 
-enum class ServiceType : std::uint8_t { cluster_ip, load_balancer };
+enum class ServiceType : std::uint8_t { cluster_ip, load_balancer, node_port };
 constexpr auto names_of(ServiceType /*tag*/) {
-  return std::to_array<std::string_view>({"ClusterIP", "LoadBalancer"});
+  return std::to_array<std::string_view>({"ClusterIP", "LoadBalancer", "NodePort"});
 }
 
 enum class TrafficPolicy : std::uint8_t { cluster, local };
@@ -26,6 +26,10 @@ struct ServiceSpec {
   bool internal = false;
   TrafficPolicy traffic_policy = TrafficPolicy::cluster;
   std::vector<int> ports;
+  /// Empty unless a client chose it when it made the Service. It cannot change.
+  std::string cluster_ip;
+  /// Here and in the status, as in Object: the fields that are not modelled.
+  JsonText remainder;
 
   bool operator==(const ServiceSpec&) const = default;
   std::string describe() const;
@@ -77,6 +81,7 @@ struct ServiceStatus {
   std::string ingress;
   /// Every part that may exist for this Service, written before the part is built.
   std::set<CloudKey> recorded;
+  JsonText remainder;
 
   bool operator==(const ServiceStatus&) const = default;
   std::string describe() const;

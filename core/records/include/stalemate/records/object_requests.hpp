@@ -72,6 +72,22 @@ struct PatchObject {
   Subject subject() const { return subject_of("patch", key, true); }
 };
 
+/// Applies a client's document, which may not fit the object as it is when the server gets to it.
+struct RewriteObject {
+  using Reply = ObjectPtr;
+  ObjectKey key;
+  Preconditions preconditions;
+  /// Pure, and holding only values. A version in its result is a precondition too.
+  std::function<Result<Object>(const Object& stored)> rewrite;
+  /// The document is the whole object, and not a patch.
+  bool whole = false;
+  /// The result's status counts and its spec does not. Otherwise it is the other way round.
+  bool of_status = false;
+  Subject subject() const {
+    return subject_of(of_status ? "update-status" : whole ? "update" : "patch", key, true);
+  }
+};
+
 enum class Propagation : std::uint8_t { background, foreground, orphan };
 constexpr auto names_of(Propagation /*tag*/) {
   return std::to_array<std::string_view>({"Background", "Foreground", "Orphan"});

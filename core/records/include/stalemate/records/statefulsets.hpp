@@ -12,6 +12,9 @@ inline constexpr std::string_view pod_kind = "Pod";
 /// On a pod: the name of the revision that it was made from.
 inline constexpr std::string_view revision_label = "controller-revision-hash";
 
+/// On a revision: the hash of the first name that was tried for it.
+inline constexpr std::string_view hash_label = "controller.kubernetes.io/hash";
+
 struct PodTemplate {
   /// The whole template, as a JSON object. It alone counts in equality.
   JsonText json;
@@ -35,6 +38,12 @@ struct StatefulSetSpec {
   /// A rolling update leaves the pods below this ordinal on the current revision.
   int partition = 0;
   int history_limit = 10;
+  /// Pods are made and scaled down without waiting for each other. It cannot change.
+  bool parallel = false;
+  /// It cannot change.
+  std::string service_name;
+  /// Here and below, as in Object: the fields that are not modelled.
+  JsonText remainder;
 
   bool operator==(const StatefulSetSpec&) const = default;
   std::string describe() const;
@@ -44,10 +53,12 @@ struct StatefulSetStatus {
   std::int64_t observed_generation = 0;
   int replicas = 0;
   int ready = 0;
+  int current = 0;
   int updated = 0;
   std::string current_revision;
   std::string update_revision;
   int collision_count = 0;
+  JsonText remainder;
 
   bool operator==(const StatefulSetStatus&) const = default;
   std::string describe() const;
@@ -56,6 +67,8 @@ struct StatefulSetStatus {
 struct RevisionSpec {
   PodTemplate data;
   std::int64_t number = 0;
+  /// The data as a client sent it, which need not be a template. Empty if the core made it.
+  JsonText sent;
 
   bool operator==(const RevisionSpec&) const = default;
   std::string describe() const;
@@ -70,6 +83,7 @@ struct PodSpec {
 
 struct PodStatus {
   bool ready = false;
+  JsonText remainder;
 
   bool operator==(const PodStatus&) const = default;
   std::string describe() const { return ready ? "ready" : "not ready"; }

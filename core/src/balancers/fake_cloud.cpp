@@ -1,42 +1,40 @@
-#include "kubernetes/cloud.hpp"
+#include "stalemate/core/balancers/fake_cloud.hpp"
 
-namespace stalemate::world {
+namespace stalemate::core {
 
-using core::CloudResource;
-
-Cloud::Cloud(Process& process, core::CloudResources& resources)
+FakeCloud::FakeCloud(Process& process, CloudResources& resources)
     : process_(process), resources_(resources) {
-  process.serve<core::GetCloudResources>(std::bind_front(&Cloud::get, this));
-  process.serve<core::PutCloudResource>(std::bind_front(&Cloud::put, this));
-  process.serve<core::DeleteCloudResource>(std::bind_front(&Cloud::remove, this));
+  process.serve<GetCloudResources>(std::bind_front(&FakeCloud::get, this));
+  process.serve<PutCloudResource>(std::bind_front(&FakeCloud::put, this));
+  process.serve<DeleteCloudResource>(std::bind_front(&FakeCloud::remove, this));
 }
 
-Status Cloud::admit(core::FencingToken token) {
-  core::FencingToken& newest = newest_tokens_[process_.current_task().origin.process];
+Status FakeCloud::admit(FencingToken token) {
+  FencingToken& newest = newest_tokens_[process_.current_task().origin.process];
   if (token <= newest) return Error{Code::expired, "a later request has come first"};
   newest = token;
   return Done{};
 }
 
-Result<core::CloudResources> Cloud::get(const core::GetCloudResources& request) {
+Result<CloudResources> FakeCloud::get(const GetCloudResources& request) {
   if (const Status admitted = admit(request.token); !admitted) return admitted.error();
-  core::CloudResources existing;
-  for (const core::CloudKey& key : request.keys) {
+  CloudResources existing;
+  for (const CloudKey& key : request.keys) {
     if (const auto found = resources_.find(key); found != resources_.end()) existing.insert(*found);
   }
   return existing;
 }
 
-void Cloud::count_uses(const CloudResource& user, int change) {
-  for (const core::CloudKey& used : user.uses) {
+void FakeCloud::count_uses(const CloudResource& user, int change) {
+  for (const CloudKey& used : user.uses) {
     if ((users_[used] += change) == 0) users_.erase(used);
   }
 }
 
-Status Cloud::put(const core::PutCloudResource& request) {
+Status FakeCloud::put(const PutCloudResource& request) {
   if (Status admitted = admit(request.token); !admitted) return admitted;
   const CloudResource& resource = request.resource;
-  for (const core::CloudKey& used : resource.uses) {
+  for (const CloudKey& used : resource.uses) {
     if (!resources_.contains(used)) return Error{Code::invalid, used.text() + " does not exist"};
   }
   const auto replaced = resources_.extract(resource.key);
@@ -48,7 +46,7 @@ Status Cloud::put(const core::PutCloudResource& request) {
   return Done{};
 }
 
-Status Cloud::remove(const core::DeleteCloudResource& request) {
+Status FakeCloud::remove(const DeleteCloudResource& request) {
   if (Status admitted = admit(request.token); !admitted) return admitted;
   if (users_.contains(request.key)) return Error{Code::in_use, request.key.text() + " is in use"};
   const auto removed = resources_.extract(request.key);
@@ -58,4 +56,4 @@ Status Cloud::remove(const core::DeleteCloudResource& request) {
   return Done{};
 }
 
-}  // namespace stalemate::world
+}  // namespace stalemate::core
