@@ -1,13 +1,10 @@
 // The server and the gateway, with a toy front and clients that speak raw bytes.
-#include <array>
 #include <sstream>
 
-#include <arpa/inet.h>
 #include <gmock/gmock.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "http/gateway.hpp"
+#include "live/byte_client.hpp"
 #include "stalemate/cli/command_line.hpp"
 #include "stalemate/live/real_runtime.hpp"
 #include "support/built_in_world.hpp"
@@ -15,6 +12,7 @@
 namespace stalemate::live {
 namespace {
 
+using test::ByteClient;
 using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -39,45 +37,6 @@ class ToyFront : public Front {
 
  private:
   Process& process_;
-};
-
-/// It runs the server's runtime whenever it has to wait.
-class ByteClient {
- public:
-  ByteClient(RealRuntime& runtime, std::uint16_t port) : runtime_(runtime) {
-    const sockaddr_in server{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-    EXPECT_EQ(::connect(socket_, reinterpret_cast<const sockaddr*>(&server), sizeof server), 0);
-  }
-  ByteClient(const ByteClient&) = delete;
-  ByteClient& operator=(const ByteClient&) = delete;
-  ~ByteClient() { ::close(socket_); }
-
-  ByteClient& send(std::string_view bytes) {
-    while (!bytes.empty()) {
-      const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
-      if (sent < 0 && errno != EAGAIN) break;
-      if (sent > 0) bytes.remove_prefix(sent);
-      runtime_.run(0s);
-    }
-    return *this;
-  }
-
-  /// All that comes until it ends with `last`, or the server closes.
-  std::string read_to(std::string_view last = "<closed>") {
-    std::string text;
-    for (int round = 0; round < 30'000 && !text.ends_with(last); ++round) {
-      std::array<char, 4096> bytes{};
-      const ssize_t size = ::recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-      if (size == 0 || (size < 0 && errno != EAGAIN)) return text + "<closed>";
-      if (size > 0) text.append(bytes.data(), size);
-      if (size < 0) runtime_.run(1ms);
-    }
-    return text;
-  }
-
- private:
-  RealRuntime& runtime_;
-  int socket_ = ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
 };
 
 class TheHttpServer : public testing::Test {
