@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "kubernetes/kubernetes.hpp"
+#include "stalemate/records/object_requests.hpp"
 
 namespace stalemate::live {
 namespace {
@@ -20,6 +21,18 @@ void substitute(std::string& word, std::string_view mark, const std::string& url
 /// Those after which a client backs off and tries again. Zero is no answer.
 bool invites_retry(unsigned status) {
   return status == 0 || status == 409 || status == 429 || (status >= 500 && status != 501);
+}
+
+/// A scenario's user makes each namespace when they first need it, but a program counts on this
+/// one.
+Task<> make_default_namespace(Process* user, Address api_server) {
+  const core::CreateObject request{
+      {.key = {core::namespace_kind, {"", std::string(core::default_namespace)}}}};
+  for (;;) {
+    const auto made = co_await user->call(api_server, request);
+    if (made || !made.error().transient()) co_return;
+    co_await user->sleep(10ms);
+  }
 }
 
 }  // namespace
@@ -57,6 +70,10 @@ std::shared_ptr<void> StandIn::boot(Process& process) {
   const auto life = std::make_shared<Life>();
   life_ = life;
   if (!seat_.api_servers.empty()) {
+    if (!std::exchange(has_namespace_, true)) {
+      Process& user = *simulation_->host(sim::user_address).process();
+      user.spawn(make_default_namespace(&user, seat_.api_servers.front()));
+    }
     life->kubernetes = open_gateway(process, make_kubernetes_front(process, seat_.api_servers),
                                     kubernetes_refusal);
   }

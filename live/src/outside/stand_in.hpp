@@ -72,6 +72,7 @@ class StandIn {
   Tail output_;
   Tail requests_;
   bool has_left_ = false;
+  bool has_namespace_ = false;
 
   /// For its sockets and signals alone.
   RealRuntime runtime_;

@@ -8,8 +8,19 @@
 namespace stalemate::live {
 namespace {
 
+/// The store, with the namespaces that every new cluster has.
 struct StoreLog {
-  explicit StoreLog(Process& process) : log(process, store, 0) {}
+  explicit StoreLog(Process& process) : log(process, store, 0) {
+    for (const char* name : {"default", "kube-node-lease", "kube-public", "kube-system"}) {
+      const auto space = std::make_shared<const core::Object>(
+          core::Object{.key = {core::namespace_kind, {"", name}},
+                       .uid = core::Uid{process.ports().random("uid", name) | 1U},
+                       .created = process.wall_time(),
+                       .labels = {{"kubernetes.io/metadata.name", name}},
+                       .finalizers = {std::string(core::namespace_finalizer)}});
+      log.seed(box(core::SwapObject{space->key, 0, space}));
+    }
+  }
 
   core::ObjectStore store;
   core::LogService log;

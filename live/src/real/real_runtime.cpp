@@ -8,7 +8,11 @@
 
 namespace stalemate::live {
 
-struct RealRuntime::State : RealWorld {};
+struct RealRuntime::State : RealWorld {
+  /// An io_context stops itself when its work runs out, and the next run() would return at once.
+  boost::asio::executor_work_guard<boost::asio::io_context::executor_type> keep_running{
+      io.get_executor()};
+};
 
 RealRuntime::RealRuntime() : RealRuntime(Options()) {}
 
@@ -44,7 +48,6 @@ Process* RealRuntime::process(Address address) const {
 
 void RealRuntime::run(Duration limit) {
   constexpr int most_ready = 16;
-  const auto keep_running = boost::asio::make_work_guard(state_->io);
   if (limit == forever) {
     state_->io.run();
   } else {
