@@ -1,0 +1,115 @@
+// Selectors, patches, and objects to JSON and back.
+#include <gmock/gmock.h>
+
+#include "kubernetes/kinds/objects.hpp"
+#include "kubernetes/patches.hpp"
+#include "kubernetes/refusal.hpp"
+#include "kubernetes/selector.hpp"
+
+namespace stalemate::live::kubernetes {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+bool selects(std::string_view labels, std::string_view fields = "") {
+  return Selector(labels, fields)
+      .matches({.key = {"Pod", {"shop", "web-0"}}, .labels = {{"app", "web"}, {"tier", ""}}});
+}
+
+TEST(Selectors, EachOperatorSeesPresentAndAbsentKeys) {
+  for (const char* text : {"", "app", "!zone", "app=web", "app == web", "app!=db", "zone!=a",
+                           "tier=", "app in (db, web)", "zone notin (a)", "app=web,tier"}) {
+    EXPECT_TRUE(selects(text)) << text;
+  }
+  for (const char* text : {"zone", "!app", "app=db", "app!=web", "zone=", "zone in (a)",
+                           "app notin (web)", "app=web,zone"}) {
+    EXPECT_FALSE(selects(text)) << text;
+  }
+  EXPECT_TRUE(selects("", "metadata.name=web-0,metadata.namespace!=default"));
+  EXPECT_FALSE(selects("app", "metadata.name=web-1"));
+}
+
+TEST(Selectors, ThatCannotBeReadAreRefusedWithThePlace) {
+  EXPECT_THAT([] { selects("app in (web"); },
+              ThrowsMessage<Refusal>(HasSubstr("expected ')' at position 11")));
+  EXPECT_THAT([] { selects("", "spec.nodeName=a"); },
+              ThrowsMessage<Refusal>(HasSubstr("not supported: spec.nodeName")));
+  for (const char* text : {",", "app,", "=web", "app>1", "app web", "app=a b"}) {
+    EXPECT_THROW(selects(text), Refusal) << text;
+  }
+}
+
+std::string patched(const std::string& type, std::string_view document, std::string_view patch) {
+  Json json = Json::parse(document);
+  read_patch("application/" + type + "-patch+json", patch)(json);
+  return to_text(json);
+}
+
+TEST(Patches, AMergeReplacesAListThatAStrategicMergeAddsTo) {
+  const auto* const before = R"({"finalizers":["a"],"x":1})";
+  const auto* const patch = R"({"finalizers":["b"],"x":null})";
+  EXPECT_EQ(patched("merge", before, patch), R"({"finalizers":["b"]})");
+  EXPECT_EQ(patched("strategic-merge", before, patch), R"({"finalizers":["b","a"]})");
+}
+
+TEST(Patches, AStrategicMergeFollowsKeysAndDirectives) {
+  const auto* const before = R"({"containers":[{"name":"a","image":"1"},{"name":"b"}]})";
+  EXPECT_EQ(patched("strategic-merge", before, R"({"containers":[{"name":"a","image":"2"}]})"),
+            R"({"containers":[{"image":"2","name":"a"},{"name":"b"}]})");
+  EXPECT_EQ(
+      patched("strategic-merge", before, R"({"containers":[{"name":"a","$patch":"delete"}]})"),
+      R"({"containers":[{"name":"b"}]})");
+  EXPECT_EQ(patched("strategic-merge", R"({"finalizers":["a","b"]})",
+                    R"({"$deleteFromPrimitiveList/finalizers":["a"]})"),
+            R"({"finalizers":["b"]})");
+  EXPECT_THAT([&] { patched("strategic-merge", before, R"({"containers":[{}]})"); },
+              ThrowsMessage<Refusal>(HasSubstr(R"(lacks its "name")")));
+}
+
+TEST(Patches, AJsonPatchStopsAtAFailedTest) {
+  EXPECT_EQ(patched("json", R"({"a":1})",
+                    R"([{"op":"test","path":"/b","value":null},{"op":"remove","path":"/a"}])"),
+            "{}");
+  EXPECT_THAT([] { patched("json", R"({"a":1})", R"([{"op":"test","path":"/a","value":2}])"); },
+              ThrowsMessage<Refusal>(HasSubstr("test of /a failed")));
+}
+
+TEST(Patches, CannotGrowADocumentWithoutBound) {
+  Json copies = Json::array();
+  for (int i = 0; i < 40; ++i) {
+    copies.push_back({{"op", "copy"}, {"from", ""}, {"path", "/" + std::to_string(i)}});
+  }
+  const std::string document = to_text({{"text", std::string(100'000, 'x')}});
+  EXPECT_THAT([&] { patched("json", document, to_text(copies)); },
+              ThrowsMessage<Refusal>(HasSubstr("too large")));
+}
+
+TEST(Documents, DecodingAnEncodedObjectChangesNothing) {
+  const std::string pod_spec =
+      R"({"hostname":"h","containers":[{"name":"main","image":"a:1","args":["<&>"]}]})";
+  const std::vector<std::pair<std::string_view, std::string>> samples{
+      {"configmaps", R"("data":{"key":"value"})"},
+      {"pods", R"("spec":)" + pod_spec},
+      {"services",
+       R"("spec":{"type":"LoadBalancer","selector":{"a":"b"},"ports":[{"port":80,"name":"w"}]})"},
+      {"controllerrevisions", R"("revision":2,"data":{"z":1,"a":2})"},
+      {"statefulsets", R"("spec":{"selector":{"matchLabels":{"a":"b"}},)"
+                       R"("template":{"metadata":{"labels":{"a":"b"}},"spec":)" +
+                           pod_spec + "}}"}};
+  for (const auto& [plural, fields] : samples) {
+    const Resource& resource = *std::ranges::find(resources(), plural, &Resource::plural);
+    const Target target{&resource, resource.api_version(), "default", "web"};
+    const std::string sent =
+        R"({"metadata":{"name":"web","annotations":{"x":"y"}},)" + fields + "}";
+    const core::Object stored = decode(Json::parse(sent), sent, target, nullptr);
+    const std::string shown = encode_text(stored, target);
+    EXPECT_THAT(shown, HasSubstr(R"("annotations":{"x":"y"})"));
+    const core::Object again = decode(Json::parse(shown), shown, target, &stored);
+    EXPECT_EQ(encode_text(again, target), shown);
+    EXPECT_TRUE(again.spec == stored.spec && again.remainder == stored.remainder) << shown;
+  }
+}
+
+}  // namespace
+}  // namespace stalemate::live::kubernetes

@@ -1,0 +1,99 @@
+// The front over a simulated API server. tests/conformance/ has the cases recorded on a real one.
+#include <gmock/gmock.h>
+
+#include "core/object_rig.hpp"
+#include "http/json.hpp"
+#include "kubernetes/kubernetes.hpp"
+
+namespace stalemate::live {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+struct KeptExchange : Exchange {
+  const Request& request() const override { return sent; }
+  void respond(Response response) override { answer = std::move(response); }
+  void begin_stream(Response head) override { answer = std::move(head); }
+  void stream(std::string piece) override { events.push_back(Json::parse(piece)["type"]); }
+
+  Request sent;
+  Response answer{0};
+  std::vector<std::string> events;
+};
+
+class KubernetesApi : public ::testing::Test, public core::ObjectRig {
+ protected:
+  ~KubernetesApi() override { client_host.crash(); }
+
+  KeptExchange& send(std::string method, const std::string& target, std::string body = {}) {
+    KeptExchange& exchange = exchanges_.emplace_back();
+    const char* type = method == "PATCH" ? "application/merge-patch+json" : "application/json";
+    exchange.sent = {
+        .method = std::move(method), .headers = {{"content-type", type}}, .body = std::move(body)};
+    EXPECT_TRUE(parse_target(target, exchange.sent));
+    start(client(), front_->handle(&exchange));
+    run_for(1s);
+    return exchange;
+  }
+
+  const std::string maps = "/api/v1/namespaces/default/configmaps";
+  const std::string sets = "/apis/apps/v1/namespaces/default/statefulsets";
+
+ private:
+  std::deque<KeptExchange> exchanges_;
+  std::unique_ptr<Front> front_ = make_kubernetes_front(client(), {server_host.address()});
+};
+
+TEST_F(KubernetesApi, AWatchWithASelectorSeesAnObjectEnterAndLeaveIt) {
+  const KeptExchange& watch = send("GET", maps + "?watch=true&labelSelector=tag%3Don");
+  EXPECT_EQ(send("POST", maps, R"({"metadata":{"name":"a"}})").answer.status, 201U);
+  label(config_map("a"), "on");
+  send("PATCH", maps + "/a", R"({"data":{"k":"v"}})");
+  send("PATCH", maps + "/a", R"({"data":{"k":"v"}})");
+  send("PATCH", maps + "/a", R"({"metadata":{"labels":null}})");
+  send("DELETE", maps + "/a");
+  EXPECT_THAT(watch.events, ElementsAre("ADDED", "MODIFIED", "DELETED"));
+}
+
+TEST_F(KubernetesApi, APatchThatNamesAnOldVersionOrAnotherUidChangesNothing) {
+  const core::Object first = create(config_map("a"));
+  const core::Object second = label(first, "x");
+  const auto status_of_patch = [&](const Json& metadata) {
+    const Json patch{{"metadata", metadata}, {"data", {{"k", "v"}}}};
+    return send("PATCH", maps + "/a", to_text(patch)).answer.status;
+  };
+  EXPECT_EQ(status_of_patch({{"resourceVersion", std::to_string(first.version)}}), 409U);
+  EXPECT_EQ(status_of_patch({{"uid", "another"}}), 422U);
+  EXPECT_TRUE(get(first) == second);
+}
+
+TEST_F(KubernetesApi, WhatIsNotModelledIsRefusedByName) {
+  const auto set_with = [](const std::string& field) {
+    return R"({"metadata":{"name":"web"},"spec":{)" + field +
+           R"(,"selector":{"matchLabels":{"a":"b"}},"template":{"metadata":{"labels":{"a":"b"}},)"
+           R"("spec":{"containers":[{"name":"main","image":"v1"}]}}}})";
+  };
+  const auto refused = [](const KeptExchange& exchange, const std::string& name) {
+    EXPECT_GE(exchange.answer.status, 400U) << name;
+    EXPECT_THAT(exchange.answer.body, HasSubstr(name + " is not modelled"));
+  };
+  refused(send("POST", sets, set_with(R"("minReadySeconds":5)")), "spec.minReadySeconds");
+  refused(send("POST", sets, set_with(R"("volumeClaimTemplates":[{}])")), "volumeClaimTemplates");
+  refused(send("POST", sets + "?dryRun=All", set_with(R"("replicas":1)")), "dryRun");
+  refused(send("GET", maps + "?watch=1&sendInitialEvents=true"), "sendInitialEvents");
+  refused(send("GET", "/api/v1/nodes"), "/api/v1/nodes");
+  EXPECT_EQ(send("GET", sets + "/web").answer.status, 404U);
+  EXPECT_EQ(send("POST", sets, set_with(R"("minReadySeconds":0)")).answer.status, 201U);
+}
+
+TEST_F(KubernetesApi, ABodyOfTheWrongShapeNamesTheField) {
+  const Response& answer = send("POST", maps, R"({"metadata":{"name":"a","labels":[1]}})").answer;
+  EXPECT_EQ(answer.status, 400U);
+  EXPECT_THAT(answer.body, HasSubstr("metadata.labels must be an object"));
+  EXPECT_EQ(send("POST", maps, R"({"metadata":)").answer.status, 400U);
+  EXPECT_FALSE(exists(config_map("a")));
+}
+
+}  // namespace
+}  // namespace stalemate::live
