@@ -4,7 +4,6 @@ stalemate_refuse_bad_compiler()
 
 find_dependency(Threads)
 find_dependency(fmt)
-find_dependency(yaml-cpp)
 find_dependency(SQLite3)
 find_dependency(Boost 1.74 CONFIG COMPONENTS context)
 

@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
-  libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-cpp-dev nlohmann-json3-dev
+  libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-dev nlohmann-json3-dev
   libsqlite3-dev libboost-context-dev)
 test_packages=(libgtest-dev libgmock-dev)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.

@@ -1,1 +1,2 @@
-stalemate_library(sim USES stalemate::runtime HIDES yaml-cpp HEADERS Boost::headers)
+stalemate_library(sim USES stalemate::runtime HIDES ${LIBYAML_LIBRARY} HEADERS Boost::headers)
+target_include_directories(stalemate_sim SYSTEM PRIVATE ${LIBYAML_INCLUDE_DIR})

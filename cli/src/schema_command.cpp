@@ -25,6 +25,7 @@ class SchemaWriter {
     schema.update(of_record(sim::scenario_keys(), {}));
     schema["type"] = "object";
     schema["required"] = {"version", "steps"};
+    schema["patternProperties"]["^(x-|[$]schema$)"] = true;
     Schema& keys = schema["properties"];
     const auto retype = [&](const char* key, Schema shape) {
       shape["description"] = keys[key]["description"];

@@ -18,7 +18,7 @@ defaults:
 
 env:
   # What the program needs at run time.
-  LIBRARIES: libfmt9 libyaml-cpp0.7 libsqlite3-0
+  LIBRARIES: libfmt9 libyaml-0-2 libsqlite3-0
 
 jobs:
   build:

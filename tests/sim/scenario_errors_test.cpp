@@ -121,13 +121,39 @@ TEST_F(BadScenarios, AWrongDocumentSaysWhy) {
   EXPECT_THAT(error_of("version: 1\nsteps: []\n---\nversion: 1"),
               StartsWith("a.yaml:4:1: a second document"));
   EXPECT_THAT(error_of("version: 1\nsteps: [settle"), HasSubstr("not valid YAML"));
-  EXPECT_THAT(error_of("version: 1\nsteps:\n\t- settle"), StartsWith("a.yaml:3:"));
+  EXPECT_THAT(error_of("version: 1\nsteps: []\nabout: \"never closed"),
+              HasSubstr("while scanning a quoted scalar from line 3"));
+  EXPECT_THAT(error_of(R"({"version": 1, "steps": []}, "seed": 2})"), StartsWith("a.yaml:1:28:"));
+  EXPECT_EQ(error_of("version: 1\nsteps: !include more.yaml"),
+            "a.yaml:2:8: the tag '!include' means nothing here");
+}
+
+TEST_F(BadScenarios, BytesThatAreNotTextArePlaced) {
+  for (const char* before : {"steps:\n", "steps:\r\n", "seed: 1\r", "steps: []\n"}) {
+    EXPECT_EQ(error_of(std::string("version: 1\n") + before + "\t- settle"),
+              "a.yaml:3:1: a tab cannot indent; use spaces");
+  }
+  EXPECT_EQ(error_of_step("want: {lease: caf\xE9}"),
+            "a.yaml:3:17: this text is not UTF-8; save the file as UTF-8");
+  EXPECT_EQ(error_of_step("want: {lease: \u00e9\x01}"),
+            "a.yaml:3:18: not valid YAML: control characters are not allowed (U+0001)");
+  EXPECT_EQ(error_of("\xFF\xFEv"), "a.yaml: it starts as UTF-16, but is damaged");
 }
 
 TEST_F(BadScenarios, NestingAndAliasesAreBounded) {
   EXPECT_THAT(error_of("steps: " + std::string(40, '[') + std::string(40, ']')),
               HasSubstr("nested more than 32 deep"));
-  EXPECT_THAT(error_of("steps: &loop [*loop]"), HasSubstr("nested more than 32 deep"));
+  EXPECT_EQ(error_of("steps: &loop [*loop]"),
+            "a.yaml:1:15: no value before this has the anchor '&loop'");
+  const auto doubling = [](const std::string& seed, int times) {
+    std::string text = "x-0: &0 " + seed;
+    for (int i = 1; i <= times; ++i) text += fmt::format("\nx-{0}: &{0} [*{1}, *{1}]", i, i - 1);
+    return text;
+  };
+  EXPECT_THAT(error_of(doubling("a", 30)), HasSubstr("more than 500000 values"));
+  EXPECT_THAT(error_of(doubling(std::string(100'000, 'a'), 10)),
+              HasSubstr("more than 16 MiB of text"));
+  EXPECT_EQ(error_at("/dev/zero"), "/dev/zero: it is larger than 16 MiB");
 }
 
 TEST_F(BadScenarios, ACheckOfNothingNeverPasses) {

@@ -52,6 +52,13 @@ TEST(ScenarioFiles, EverySpellingMeansTheSame) {
            "- drop: *same\n- wait: {for: 1s500ms}\n- settle: {}\nversion: '1'\n...\n",
            "version: 1\nseed: 1\nworld:\nsteps:\n- want: &base {lease: a, worker: worker-1}\n"
            "- drop: {<<: *base, lease: a}\n- wait: 0.025m\n- settle\n---\n",
+           "---\n---\nversion: 1 # caf\xE9\rx-lease: &lease {lease: a}\r\t\r\t# Tabs\rsteps:\r"
+           "- want: {<<: [*lease, {lease: b, worker: worker-1}]}\r"
+           "- drop: {lease: !!str a, worker:\tworker-1}\r- wait: 1.5 s\r- settle",
+           "{\n\t\"$schema\": \"s.json\",\n\t\"version\":1,\n\t\"steps\":[\n"
+           "\t\t{\"want\":{\"lease\":\"\\u0061\",\"worker\":\"worker-1\"}},\n"
+           "\t\t{\"drop\":{\"lease\":\"a\",\"worker\":\"worker-1\"}},{\"wait\":\"1.5s\"},"
+           "{\"settle\":null\n\t\t}]}",
            R"({"version": 1, "steps": [{"want": {"lease": "a", "worker": "worker-1"}},
                {"drop": {"lease": "a", "worker": "worker-1"}}, {"wait": "1.5s"}, "settle"]})",
        }) {
@@ -59,17 +66,37 @@ TEST(ScenarioFiles, EverySpellingMeansTheSame) {
   }
 }
 
-TEST(ScenarioFiles, Utf16MeansTheSame) {
-  std::string wide = "\xFF\xFE";
-  for (const char letter : printed) wide += {letter, '\0'};
-  EXPECT_EQ(print_scenario(parse(wide)), printed);
+TEST(ScenarioFiles, Utf16MeansTheSameInEitherOrderWithOrWithoutItsMark) {
+  std::string little = "\xFF\xFE";
+  std::string big = "\xFE\xFF";
+  for (const char letter : printed) {
+    little += {letter, '\0'};
+    big += {'\0', letter};
+  }
+  for (const std::string& wide : {little, big, little.substr(2), big.substr(2)}) {
+    EXPECT_EQ(print_scenario(parse(wide)), printed);
+  }
+}
+
+TEST(ScenarioFiles, JsonMaySpellACharacterAsTwoEscapes) {
+  EXPECT_EQ(parse(R"({"version": 1, "steps": [], "about": "\ud83d\ude00 \\ud83d"})").about,
+            "\U0001F600 \\ud83d");
+}
+
+TEST(ScenarioFiles, AFlagTakesTheWordsOfOlderYaml) {
+  const auto flag = [](const std::string& word) {
+    return parse("version: 1\nsteps: []\ntwin: " + word).checks.twin;
+  };
+  EXPECT_TRUE(flag("yes") && flag("On") && flag("'true'"));
+  EXPECT_FALSE(flag("no") || flag("OFF"));
 }
 
 TEST(ScenarioFiles, AwkwardNamesSurvivePrinting) {
   Scenario scenario = parse("version: 1\nsteps: [want: {lease: a}]");
   for (const char* name :
-       {"no",  "null", "~",    "1.10", "007", "1s", "a: b", "a #b", "[a]",   "{",   "*a",
-        " a ", "a\nb", "a\tb", "'",    "\"",  "\\", "-",    "<<",   "größe", "\x01"}) {
+       {"no", "null",  "~",    "1.10", "007",    "1s",         "a: b",   "a #b",  "[a]",
+        "{",  "*a",    " a ",  "a\nb", "a\tb",   "'",          "\"",     "\\",    "-",
+        "<<", "größe", "\x01", "a\rb", "\u0085", "a \u2028 b", "\uFEFF", "\uFFFD"}) {
     scenario.plan.steps.front().args.set("lease", name);
     EXPECT_TRUE(parse(print_scenario(scenario)) == scenario) << print_scenario(scenario);
   }

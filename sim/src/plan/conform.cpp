@@ -60,9 +60,12 @@ Value conform_integer(const Value& value, const Param& param) {
 Value conform_flag(const Value& value, const Param& param) {
   if (value.type() == Type::boolean) return value;
   if (value.type() == Type::text) {
-    const std::string& text = value.text();
-    if (text == "true" || text == "True" || text == "TRUE") return true;
-    if (text == "false" || text == "False" || text == "FALSE") return false;
+    // The key is known to be a flag, so the words of YAML 1.1 are not ambiguous here.
+    std::string word = value.text();
+    for (char& letter : word)
+      letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    if (word == "true" || word == "yes" || word == "on") return true;
+    if (word == "false" || word == "no" || word == "off") return false;
   }
   throw wrong_type(value, param, "true or false");
 }

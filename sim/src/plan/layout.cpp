@@ -11,6 +11,10 @@ Layout::Layout() {
 }
 
 void Layout::add_process(ProcessInfo process) {
+  constexpr std::size_t most_processes = 50'000;
+  if (processes_.size() == most_processes) {
+    throw InputError(fmt::format("the world has more than {} processes", most_processes));
+  }
   std::vector<Address>& namesakes = by_name_[process.name];
   for (const Address other : namesakes) {
     if (this->process(other).cluster == process.cluster) {

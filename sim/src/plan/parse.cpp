@@ -10,6 +10,8 @@
 namespace stalemate::sim {
 namespace {
 
+constexpr std::size_t most_steps = 100'000;
+
 Step step_from(const Value& entry, const WorldType& world) {
   const bool bare = entry.type() == Value::Type::text;
   if (!bare && (entry.type() != Value::Type::record || entry.fields().size() != 1)) {
@@ -54,12 +56,27 @@ std::uint64_t seed_from(const Value& value) {
   return seed;
 }
 
+/// A layout knows nothing of files, so its refusal is placed at the set-up.
+Layout layout_at(const Value& setup, const WorldType& world) {
+  try {
+    return world.layout_of(setup);
+  } catch (const InputError& error) {
+    throw InputError(error.what(), setup.position());
+  }
+}
+
 /// Reads every key but `world` and `steps`, which need a layout.
-Scenario heading_from(Value document, const WorldType& world) {
+Scenario heading_from(const Value& document, const WorldType& world) {
   const Param heading = param::record("scenario", "", scenario_keys());
-  document.erase("world");
-  document.erase("steps");
-  const Value keys = conform(document, heading, {world, Layout(), Value()});
+  Value given = Value::record();
+  for (const Field& field : document.fields()) {
+    // The last two are the user's own: a place for anchors, and an editor's pointer to the schema.
+    const bool elsewhere = field.key == "world" || field.key == "steps" ||
+                           field.key.starts_with("x-") || field.key == "$schema";
+    if (!elsewhere) given.fields().push_back(field);
+  }
+  given.set_position(document.position());
+  const Value keys = conform(given, heading, {world, Layout(), Value()});
 
   Scenario scenario{keys["name"].text(), keys["about"].text(), keys["source"].text()};
   for (const Field& item : keys["defects"].fields()) scenario.defects.push_back(item.value.text());
@@ -98,7 +115,7 @@ std::vector<Param> scenario_keys() {
 Plan conform(const Plan& plan, const WorldType& world) {
   const Value nothing;
   Plan checked{conform(plan.world, world.setup, {world, Layout(), nothing}), plan.seed};
-  const Layout layout = world.layout_of(checked.world);
+  const Layout layout = layout_at(checked.world, world);
   for (const Step& step : plan.steps) {
     if (!layout.has_feature(step.verb->needs)) {
       throw InputError(fmt::format("'{}' needs a world with {}", step.verb->name, step.verb->needs),
@@ -125,6 +142,10 @@ Scenario parse_scenario(std::string_view text, const WorldType& world) {
   if (steps.type() != Value::Type::list) {
     throw InputError("a scenario needs a list of 'steps'",
                      steps.position().line != 0 ? steps.position() : document.position());
+  }
+  if (steps.fields().size() > most_steps) {
+    throw InputError(fmt::format("more than {} steps", most_steps),
+                     steps.fields()[most_steps].value.position());
   }
   scenario.plan.world = document["world"];
   for (const Field& entry : steps.fields()) {

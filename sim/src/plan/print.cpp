@@ -1,47 +1,117 @@
+#include <algorithm>
+#include <array>
+
 #include <fmt/core.h>
 
-#include "plan/yaml.hpp"
+#include "plan/source_text.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::sim {
+namespace {
 
-std::string to_text(const Value& value) {
+bool reads_as_plain_text(std::string_view text) {
+  const auto letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const auto plain = [&](char c) {
+    return letter(c) || (c >= '0' && c <= '9') || c == '-' || c == '_' || c == '.' || c == '/';
+  };
+  if (text.empty() || !letter(text.front()) || !std::ranges::all_of(text, plain)) return false;
+  constexpr auto keywords = std::to_array<std::string_view>(
+      {"y", "n", "yes", "no", "on", "off", "true", "false", "null"});
+  return std::ranges::none_of(keywords, [&](std::string_view keyword) {
+    return std::ranges::equal(text, keyword, [](char a, char b) { return (a | 0x20) == b; });
+  });
+}
+
+/// Those that a YAML reader refuses, or takes for the end of a line.
+bool needs_escape(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code <= 0xA0) || code == 0x2028 || code == 0x2029 ||
+         code == 0xFEFF || (code >= 0xFFFD && code <= 0xFFFF);
+}
+
+/// Adds `text` as a scalar that any YAML reader takes for that text.
+void print_scalar(std::string_view text, std::string& out) {
+  if (reads_as_plain_text(text)) {
+    out += text;
+    return;
+  }
+  out += '"';
+  while (!text.empty()) {
+    const std::string_view before = text;
+    const char32_t code = take_character(text);
+    if (code == '\n' || code == '\t') {
+      out += code == '\n' ? "\\n" : "\\t";
+    } else if (needs_escape(code)) {
+      const unsigned number = code;
+      out += number <= 0xFF ? fmt::format("\\x{:02x}", number) : fmt::format("\\u{:04x}", number);
+    } else {
+      if (code == '"' || code == '\\') out += '\\';
+      out += before.substr(0, before.size() - text.size());
+    }
+  }
+  out += '"';
+}
+
+void print_value(const Value& value, std::string& out) {
   switch (value.type()) {
     case Value::Type::none:
-      return "null";
+      out += "null";
+      return;
     case Value::Type::text:
-      return yaml_scalar(value.text());
+      print_scalar(value.text(), out);
+      return;
     case Value::Type::integer:
-      return std::to_string(value.integer());
+      out += std::to_string(value.integer());
+      return;
     case Value::Type::boolean:
-      return value.flag() ? "true" : "false";
+      out += value.flag() ? "true" : "false";
+      return;
     case Value::Type::duration:
-      return stalemate::to_text(value.duration());
+      out += stalemate::to_text(value.duration());
+      return;
     default:
       break;
   }
   const bool record = value.type() == Value::Type::record;
-  std::string text;
+  out += record ? '{' : '[';
   for (const Field& field : value.fields()) {
-    if (!text.empty()) text += ", ";
-    if (record) text += yaml_scalar(field.key) + ": ";
-    text += to_text(field.value);
+    if (&field != &value.fields().front()) out += ", ";
+    if (record) {
+      print_scalar(field.key, out);
+      out += ": ";
+    }
+    print_value(field.value, out);
   }
-  return record ? "{" + text + "}" : "[" + text + "]";
+  out += record ? '}' : ']';
+}
+
+void print_step(const Step& step, std::string& out) {
+  out += step.verb->name;
+  const auto& fields = step.args.fields();
+  if (fields.empty()) return;
+  const bool brief = fields.size() == 1 && fields.front().key == step.verb->shorthand;
+  out += ": ";
+  print_value(brief ? fields.front().value : step.args, out);
+}
+
+}  // namespace
+
+std::string to_text(const Value& value) {
+  std::string text;
+  print_value(value, text);
+  return text;
 }
 
 std::string to_text(const Step& step) {
-  const auto& fields = step.args.fields();
-  if (fields.empty()) return step.verb->name;
-  const bool brief = fields.size() == 1 && fields.front().key == step.verb->shorthand;
-  return fmt::format("{}: {}", step.verb->name, to_text(brief ? fields.front().value : step.args));
+  std::string text;
+  print_step(step, text);
+  return text;
 }
 
 std::string print_scenario(const Scenario& scenario) {
   std::string text = fmt::format("version: {}\n", scenario_version);
   const auto add_text = [&](std::string_view key, const std::string& value) {
-    if (!value.empty()) text += fmt::format("{}: {}\n", key, yaml_scalar(value));
+    if (!value.empty()) text += fmt::format("{}: {}\n", key, to_text(Value(value)));
   };
   const auto add_names = [&](std::string_view key, const std::vector<std::string>& names) {
     if (names.empty()) return;
@@ -60,10 +130,14 @@ std::string print_scenario(const Scenario& scenario) {
 
   if (!scenario.plan.world.fields().empty()) text += "world:\n";
   for (const Field& part : scenario.plan.world.fields()) {
-    text += fmt::format("  {}: {}\n", yaml_scalar(part.key), to_text(part.value));
+    text += fmt::format("  {}: {}\n", to_text(Value(part.key)), to_text(part.value));
   }
   text += scenario.plan.steps.empty() ? "steps: []\n" : "steps:\n";
-  for (const Step& step : scenario.plan.steps) text += fmt::format("  - {}\n", to_text(step));
+  for (const Step& step : scenario.plan.steps) {
+    text += "  - ";
+    print_step(step, text);
+    text += '\n';
+  }
   return text;
 }
 

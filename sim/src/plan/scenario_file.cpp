@@ -1,12 +1,14 @@
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <iterator>
 
 #include <fmt/core.h>
+
+#include "plan/source_text.hpp"
 
 namespace stalemate::sim {
 namespace fs = std::filesystem;
@@ -45,7 +47,13 @@ Scenario read_scenario(const fs::path& file, const WorldType& world) {
     if (fs::is_directory(file, ignored)) throw InputError("this is a folder, not a scenario file");
     std::ifstream stream(file, std::ios::binary);
     if (!stream) throw InputError(fmt::format("cannot read it: {}", std::strerror(errno)));
-    const std::string text(std::istreambuf_iterator<char>(stream), {});
+    // It may be a pipe or a device with no end, so this reads no more than is needed to refuse it.
+    std::string text;
+    for (std::array<char, 16'384> block; stream && text.size() <= largest_scenario_file;) {
+      stream.read(block.data(), block.size());
+      text.append(block.data(), stream.gcount());
+    }
+    if (stream.bad()) throw InputError(fmt::format("cannot read it: {}", std::strerror(errno)));
     Scenario scenario = parse_scenario(text, world);
     if (scenario.name.empty()) scenario.name = file.stem().string();
     return scenario;

@@ -1,118 +1,190 @@
 #include "plan/yaml.hpp"
 
-#include <algorithm>
-#include <array>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
-#include <yaml-cpp/yaml.h>
+
+#include "plan/yaml_events.hpp"
 
 namespace stalemate::sim {
 namespace {
 
 // Aliases can make a small file expand without end, so these bound the result and not the text.
 constexpr int deepest_nesting = 32;
-constexpr int most_values = 1'000'000;
+constexpr std::size_t most_values = 500'000;
+constexpr std::size_t most_text = largest_scenario_file;
+/// YAML looks no more than 1,024 characters ahead for a key's colon, and escapes count.
+constexpr std::size_t longest_key = 250;
 
-Position position_of(const YAML::Mark& mark) {
-  if (mark.is_null()) return {};
-  return {static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
+std::string_view view_of(const yaml_char_t* text) {
+  return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
-class Converter {
+class YamlReader {
  public:
-  /// yaml-cpp places an empty value on the next token, so one takes the position of its key.
-  Value convert(const YAML::Node& node, Position of_key, int depth) {
-    const Position position = node.IsNull() ? of_key : position_of(node.Mark());
-    if (depth > deepest_nesting) {
-      throw InputError(fmt::format("nested more than {} deep", deepest_nesting), position);
-    }
-    if (++values_ > most_values) {
-      throw InputError(fmt::format("more than {} values, aliases expanded", most_values), position);
-    }
-    Value value;
-    if (node.IsScalar()) {
-      value = node.Scalar();
-    } else if (node.IsSequence()) {
-      value = Value::list();
-      for (const YAML::Node& item : node) {
-        value.append(convert(item, position_of(item.Mark()), depth + 1));
+  explicit YamlReader(std::string_view bytes) : events_(bytes) {}
+
+  /// Editors and templates leave a `---` before or after, so an empty document does not count.
+  Value only_document() {
+    Value found;
+    events_.advance();
+    while (events_.advance() == YAML_DOCUMENT_START_EVENT) {
+      charge(0, 0);
+      events_.advance();
+      if (found.given() && !is_null()) {
+        throw InputError("a second document starts here; a file holds one scenario",
+                         events_.position());
       }
-    } else if (node.IsMap()) {
-      value = convert_map(node, depth);
+      if (!is_null()) found = read(0);
+      events_.advance();
     }
-    value.set_position(position);
-    return value;
+    if (!found.given()) throw InputError("the file is empty");
+    return found;
   }
 
  private:
-  Value convert_map(const YAML::Node& node, int depth) {
+  bool is_bare() const {
+    const yaml_event_t& event = events_.event();
+    return event.type == YAML_SCALAR_EVENT && event.data.scalar.tag == nullptr &&
+           event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+  }
+
+  bool is_null() const {
+    if (!is_bare()) return false;
+    const std::string_view text = events_.scalar();
+    return text.empty() || text == "~" || text == "null" || text == "Null" || text == "NULL";
+  }
+
+  void charge(std::size_t text_size, int depth) {
+    const auto refuse = [&](const std::string& cause) {
+      throw InputError(cause, events_.position());
+    };
+    if (depth > deepest_nesting) refuse(fmt::format("nested more than {} deep", deepest_nesting));
+    if (++values_ > most_values)
+      refuse(fmt::format("more than {} values, aliases expanded", most_values));
+    text_size_ += text_size;
+    if (text_size_ > most_text)
+      refuse(fmt::format("more than {} MiB of text, aliases expanded", most_text >> 20U));
+  }
+
+  void charge_for_copy(const Value& value, int depth) {
+    charge(value.type() == Value::Type::text ? value.text().size() : 0, depth);
+    for (const Field& field : value.fields()) {
+      text_size_ += field.key.size();
+      charge_for_copy(field.value, depth + 1);
+    }
+  }
+
+  /// A tag such as !include or !!binary would change what its value means.
+  void check_tag(const yaml_char_t* given) const {
+    const std::string_view tag = view_of(given);
+    if (tag.empty() || tag == "!") return;
+    for (const char* plain : {"str", "int", "bool", "seq", "map"}) {
+      if (tag == fmt::format("tag:yaml.org,2002:{}", plain)) return;
+    }
+    throw InputError(fmt::format("the tag '{}' means nothing here", tag.substr(0, 100)),
+                     events_.position());
+  }
+
+  /// Starts on the value's first event, and ends on its last.
+  Value read(int depth) {
+    const yaml_event_t& event = events_.event();
+    if (event.type == YAML_ALIAS_EVENT) return read_alias(depth);
+    const Position position = events_.position();
+    charge(0, depth);
+    const auto open = [this](const auto& node) {
+      check_tag(node.tag);
+      return std::string(view_of(node.anchor));
+    };
+    std::string anchor;
+    Value value;
+    if (event.type == YAML_SCALAR_EVENT) {
+      anchor = open(event.data.scalar);
+      text_size_ += events_.scalar().size();
+      if (!is_null()) value = events_.scalar();
+    } else if (event.type == YAML_SEQUENCE_START_EVENT) {
+      anchor = open(event.data.sequence_start);
+      value = Value::list();
+      while (events_.advance() != YAML_SEQUENCE_END_EVENT) value.append(read(depth + 1));
+    } else {
+      anchor = open(event.data.mapping_start);
+      value = read_record(depth);
+    }
+    value.set_position(position);
+    if (!anchor.empty()) {
+      charge_for_copy(value, depth);
+      anchors_.insert_or_assign(std::move(anchor), value);
+    }
+    return value;
+  }
+
+  Value read_alias(int depth) {
+    const std::string name(view_of(events_.event().data.alias.anchor));
+    const auto anchor = anchors_.find(name);
+    if (anchor == anchors_.end()) {
+      throw InputError(
+          fmt::format("no value before this has the anchor '&{}'", name.substr(0, 100)),
+          events_.position());
+    }
+    charge_for_copy(anchor->second, depth);
+    return anchor->second;
+  }
+
+  std::string read_key(int depth) {
+    const Position position = events_.position();
+    const Value key = is_null() ? Value(events_.scalar()) : read(depth);
+    if (key.type() != Value::Type::text) throw InputError("a key must be plain text", position);
+    if (key.text().size() > longest_key) {
+      throw InputError(fmt::format("a key is longer than {} bytes", longest_key), position);
+    }
+    return key.text();
+  }
+
+  Value read_record(int depth) {
     Value record = Value::record();
     Value merged;
     std::set<std::string> keys;
-    for (const auto& entry : node) {
-      const Position position = position_of(entry.first.Mark());
-      if (!entry.first.IsScalar()) throw InputError("a key must be plain text", position);
-      const std::string key = entry.first.Scalar();
+    while (events_.advance() != YAML_MAPPING_END_EVENT) {
+      const Position position = events_.position();
+      const bool merges = is_bare() && events_.scalar() == "<<";
+      std::string key = read_key(depth);
       if (!keys.insert(key).second) {
         throw InputError(fmt::format("the key '{}' appears twice", key), position);
       }
-      Value value = convert(entry.second, position, depth + 1);
-      if (key == "<<" && entry.first.Tag() != "!") {
-        merged = value.type() == Value::Type::list ? std::move(value) : Value::list({value});
+      events_.advance();
+      Value value = read(depth + 1);
+      if (!value.given()) value.set_position(position);
+      if (!merges) {
+        record.fields().push_back({std::move(key), std::move(value), position});
+      } else if (value.type() == Value::Type::list) {
+        merged = std::move(value);
       } else {
-        record.fields().push_back({key, std::move(value), position});
+        merged = Value::list();
+        merged.append(std::move(value));
       }
     }
-    for (const Field& source : merged.fields()) {
+    for (Field& source : merged.fields()) {
       if (source.value.type() != Value::Type::record) {
         throw InputError("'<<' merges keys and values only", source.value.position());
       }
-      for (const Field& field : source.value.fields()) {
-        if (keys.insert(field.key).second) record.fields().push_back(field);
+      for (Field& field : source.value.fields()) {
+        if (keys.insert(field.key).second) record.fields().push_back(std::move(field));
       }
     }
     return record;
   }
 
-  int values_ = 0;
+  YamlEvents events_;
+  std::map<std::string, Value> anchors_;
+  std::size_t values_ = 0;
+  std::size_t text_size_ = 0;
 };
-
-bool reads_as_plain_text(std::string_view text) {
-  const auto letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto plain = [&](char c) {
-    return letter(c) || (c >= '0' && c <= '9') ||
-           std::string_view("-_./").find(c) != std::string_view::npos;
-  };
-  if (text.empty() || !letter(text.front()) || !std::ranges::all_of(text, plain)) return false;
-  constexpr std::array keywords{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  return std::ranges::none_of(keywords, [&](std::string_view keyword) {
-    return std::ranges::equal(text, keyword, [](char a, char b) { return (a | 0x20) == b; });
-  });
-}
 
 }  // namespace
 
-Value parse_yaml(std::string_view text) {
-  try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
-    while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
-    if (documents.empty()) throw InputError("the file is empty");
-    if (documents.size() > 1) {
-      throw InputError("a second document starts here; a file holds one scenario",
-                       position_of(documents[1].Mark()));
-    }
-    return Converter().convert(documents.front(), {1, 1}, 0);
-  } catch (const YAML::Exception& error) {
-    throw InputError("not valid YAML: " + error.msg, position_of(error.mark));
-  }
-}
-
-std::string yaml_scalar(std::string_view text) {
-  if (reads_as_plain_text(text)) return std::string(text);
-  YAML::Emitter emitter;
-  emitter << YAML::DoubleQuoted << std::string(text);
-  return emitter.c_str();
+Value parse_yaml(std::string_view bytes) {
+  return YamlReader(bytes).only_document();
 }
 
 }  // namespace stalemate::sim

@@ -8,9 +8,6 @@ namespace stalemate::sim {
 
 /// Reads one YAML document. Every scalar becomes text, for only its declaration can tell whether
 /// `007` is a name or a number. Throws InputError.
-Value parse_yaml(std::string_view text);
-
-/// `text` as a scalar that any YAML reader takes for that text.
-std::string yaml_scalar(std::string_view text);
+Value parse_yaml(std::string_view bytes);
 
 }  // namespace stalemate::sim

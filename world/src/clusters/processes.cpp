@@ -203,9 +203,11 @@ void declare_clusters(sim::WorldType& world) {
                          .by_default(1)
                          .pool({1, 3}),
                      param::list("agents", "The agents that jobs run on.",
-                                 param::text("agent", "Its name.").pool({"n1", "n2"}))})
+                                 param::text("agent", "Its name.").pool({"n1", "n2"}))
+                         .between(0, 10'000)})
           .checked_by(check_cluster);
   world.setup.fields.push_back(param::map(clusters_feature, "The clusters, by name.", cluster)
+                                   .between(0, 100)
                                    .checked_by(check_cluster_names));
   world.lay_out.emplace_back(lay_out_clusters);
   world.build.emplace_back(build_clusters);
