@@ -6,6 +6,8 @@ find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(yaml-cpp)
 find_dependency(SQLite3)
+find_dependency(ZLIB)
+find_dependency(OpenSSL COMPONENTS Crypto)
 find_dependency(Boost 1.74 CONFIG COMPONENTS context)
 
 include("${CMAKE_CURRENT_LIST_DIR}/StalemateTargets.cmake")

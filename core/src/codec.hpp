@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "stalemate/records/details.hpp"
 #include "stalemate/runtime/assert.hpp"
 #include "stalemate/runtime/time.hpp"
 
@@ -37,6 +38,7 @@ class Encoder {
     bytes_ += static_cast<char>(bits);
   }
   void put(Duration duration) { put(duration.count()); }
+  void put(WallTime time) { put(time.time_since_epoch()); }
   void put(const std::string& text) {
     put(text.size());
     bytes_ += text;
@@ -52,6 +54,11 @@ class Encoder {
   template <class T>
   void put(const std::shared_ptr<const T>& pointer) {
     put(*pointer);
+  }
+  template <class T>
+  void put(const Shared<T>& shared) {
+    put(static_cast<bool>(shared));
+    if (shared) put(*shared);
   }
   template <class T>
   void put(const std::optional<T>& maybe) {
@@ -106,6 +113,11 @@ class Decoder {
     get(count);
     duration = Duration(count);
   }
+  void get(WallTime& time) {
+    Duration since_epoch{};
+    get(since_epoch);
+    time = WallTime(since_epoch);
+  }
   void get(std::string& text) {
     const std::size_t length = get_length();
     text = rest_.substr(0, length);
@@ -132,6 +144,18 @@ class Decoder {
     if (present) get(maybe.emplace());
   }
 
+  template <class T>
+  void get(Shared<T>& shared) {
+    std::optional<T> value;
+    get(value);
+    if (value) shared = std::move(*value);
+  }
+  template <class Key, class T>
+  void get(std::map<Key, T>& map) {
+    std::vector<std::pair<Key, T>> pairs;
+    get(pairs);
+    map = {pairs.begin(), pairs.end()};
+  }
   template <class T>
   void get(std::vector<T>& items) {
     for (std::size_t left = get_length(); left > 0 && !failed_; --left) get(items.emplace_back());

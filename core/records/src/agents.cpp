@@ -1,5 +1,7 @@
 #include "stalemate/records/agents.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace stalemate::core {
@@ -8,10 +10,26 @@ std::string Member::describe() const {
   return fmt::format("{}: {}", to_text(state), node().describe());
 }
 
+std::string maintenance_check_id(const std::string& service) {
+  return service.empty() ? "_node_maintenance" : "_service_maintenance:" + service;
+}
+
 std::string LocalService::describe() const {
-  std::string text = "an instance of " + service;
-  for (const CheckDefinition& check : checks) text += ", check " + check.name;
+  std::string text = is_node() ? "the node itself" : "an instance of " + service;
+  for (const CheckDefinition& check : checks) {
+    text += ", check " + check.name;
+    if (!check.is_probed()) text += fmt::format(" {}", to_text(check.report->status));
+  }
   return checks.empty() ? text + ", no checks" : text;
+}
+
+CheckStatus ServiceEntry::status() const {
+  CheckStatus worst = CheckStatus::passing;
+  for (const Check& check : checks) {
+    if (check.id == maintenance_check_id(check.instance)) return CheckStatus::maintenance;
+    worst = std::max(worst, check.status);
+  }
+  return worst;
 }
 
 std::string ServiceView::key_text() const {

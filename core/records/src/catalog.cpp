@@ -1,6 +1,6 @@
 #include "stalemate/records/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::core {
 namespace {
@@ -44,7 +44,12 @@ std::string Instance::key_text() const {
 }
 
 std::string Instance::describe() const {
-  return fmt::format("an instance of {} on port {}", service, port);
+  const std::string text = fmt::format("an instance of {} on port {}", service, port);
+  return tags ? fmt::format("{}; tags {}", text, fmt::join(*tags, ", ")) : text;
+}
+
+std::string_view Check::status_text() const {
+  return details->unknown_status.empty() ? to_text(status) : details->unknown_status;
 }
 
 std::string Check::key_text() const {
@@ -52,7 +57,7 @@ std::string Check::key_text() const {
 }
 
 std::string Check::describe() const {
-  return fmt::format("{} for {}", to_text(status), instance.empty() ? "the node" : instance);
+  return fmt::format("{} for {}", status_text(), instance.empty() ? "the node" : instance);
 }
 
 }  // namespace stalemate::core

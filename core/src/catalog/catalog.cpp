@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "catalog/details_rules.hpp"
 #include "catalog/table_writer.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
 #include "stalemate/core/probes.hpp"
@@ -23,6 +24,11 @@ Register with_defaults(Register request) {
   if (request.instance) {
     place_on(request.node, *request.instance);
     if (request.instance->id.empty()) request.instance->id = request.instance->service;
+    if (!check_weights(request.instance->details->weights)) {
+      InstanceDetails details = *request.instance->details;
+      details.weights = {};
+      request.instance->details = std::move(details);
+    }
   }
   for (Check& check : request.checks) {
     place_on(request.node, check);
@@ -36,23 +42,30 @@ Status validate(const Register& request, const Catalog& catalog) {
   const CatalogTables& tables = catalog.tables();
   const Node& node = request.node;
   const auto invalid = [](std::string reason) { return Error{Code::invalid, std::move(reason)}; };
-  if (node.name.empty()) return invalid("a registration needs a node");
-  if (node.address.empty() && !request.skip_node_update) return invalid("a node needs an address");
+  if (node.name.empty()) return invalid("must provide node");
+  if (node.address.empty() && !request.skip_node_update)
+    return invalid("must provide address if SkipNodeUpdate is not set");
   if (!node.peer.empty() && catalog.active_peering(node.peer) == nullptr) {
     return invalid("there is no peering with " + node.peer);
   }
   const std::optional<Instance>& instance = request.instance;
-  if (instance && instance->service.empty()) return invalid("an instance needs a service name");
+  if (instance && instance->service.empty()) return invalid("must provide service name with ID");
+  if (instance && instance->details) {
+    if (Status valid = check_details(*instance->details); !valid) return valid;
+  }
   if (instance && !belongs_to(instance->node, node))
     return invalid("the instance is on another node");
   for (const Check& check : request.checks) {
     if (check.id.empty()) return invalid("a check needs a name or an ID");
-    if (!belongs_to(check.node, node)) return invalid("check " + check.id + " is on another node");
+    if (!belongs_to(check.node, node)) {
+      return invalid(
+          fmt::format("check node \"{}\" does not match node \"{}\"", check.node, node.name));
+    }
     if (check.instance.empty()) continue;
     const EntryKey subject = check.instance_key();
     if (!(instance && instance->key() == subject) && !tables.instances.contains(subject)) {
-      return invalid(
-          fmt::format("check {} is for the unknown instance {}", check.id, check.instance));
+      return invalid(fmt::format("missing service registration: check {} is for {}", check.id,
+                                 check.instance));
     }
   }
   return Done{};
@@ -111,7 +124,14 @@ Status Catalog::apply_register(const Register& given, Herald herald) {
     writer.put(std::move(node));
   }
   if (request.instance) writer.put(std::move(*request.instance));
-  for (Check& check : request.checks) writer.put(std::move(check));
+  for (Check& check : request.checks) {
+    if (!check.instance.empty()) {
+      const Instance& instance = tables_.instances.at(check.instance_key());
+      check.service = instance.service;
+      check.service_tags = instance.tags;
+    }
+    writer.put(std::move(check));
+  }
   return Done{};
 }
 
@@ -170,6 +190,7 @@ Answer Catalog::apply(const Message& command, LogIndex /*index*/, Herald herald)
   }
   if (const auto* request = command.as<EndPeering>()) return to_answer(apply_end(*request, herald));
   if (const auto* removal = command.as<Deregister>()) {
+    if (removal->node.empty()) return Error{Code::invalid, "must provide node"};
     apply_deregister(*removal, herald);
   } else if (const auto* request = command.as<WritePeering>()) {
     apply_peering(*request, herald);

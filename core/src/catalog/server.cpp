@@ -56,6 +56,8 @@ CatalogServer::CatalogServer(Process& process, ServerConfig config, Defects defe
   serve_write<RestoreSnapshot>();
   process.serve<GetNode>(std::bind_front(&CatalogServer::get_node, this));
   process.serve<QueryService>(std::bind_front(&CatalogServer::query, this));
+  process.serve<QueryCatalog>(std::bind_front(&CatalogServer::list, this));
+  process.serve<AskIfLeader>([this](const AskIfLeader&) { return replica_.leading_term() != 0; });
   process.serve<SaveSnapshot>(std::bind_front(&CatalogServer::save, this));
   process.accept<Subscribe>(std::bind_front(&CatalogServer::serve_peer, this));
 }
@@ -69,7 +71,10 @@ const PeerTracker* CatalogServer::tracker() const {
 void CatalogServer::on_applied(const Message& command, const Answer& outcome) {
   if (!duties_ || !outcome) return;
   // All that the duties remember, of what they have written and sent, is void after a restore.
-  if (command.as<RestoreSnapshot>() != nullptr) restart_duties();
+  if (command.as<RestoreSnapshot>() != nullptr) {
+    restart_duties();
+    duties_->reconciler.spare_agentless_nodes();
+  }
   if (command.subject().kind == peering_kind) duties_->start_importers();
 }
 
@@ -99,6 +104,17 @@ Task<Result<ServiceView>> CatalogServer::query(QueryService request) {
                                                      : probe::blocking_query_reset);
   }
   co_return catalog_.view_of(request.service);
+}
+
+Task<Result<CatalogPage>> CatalogServer::list(QueryCatalog request) {
+  const Duration wait = request.wait > 0s ? request.wait : QueryCatalog::usual_wait;
+  const Instant deadline = process_.now() + std::min(wait, QueryCatalog::longest_wait);
+  if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
+  const std::uint64_t epoch = catalog_.epoch();
+  while (catalog_.epoch() == epoch && catalog_.index_of_page(request) <= request.index) {
+    if (!co_await replica_.progress().wait_until(deadline)) break;
+  }
+  co_return catalog_.page_of(request);
 }
 
 Task<Result<SnapshotBytes>> CatalogServer::save(SaveSnapshot /*request*/) {

@@ -23,6 +23,7 @@ struct Contents {
   std::vector<std::pair<ServiceKey, CatalogIndex>> service_indexes;
   CatalogIndex last_write = 0;
   CatalogIndex last_extinction = 0;
+  TableIndexes table_indexes;
 };
 
 std::string checksum_of(std::string_view bytes) {
@@ -72,6 +73,7 @@ Result<CatalogTables> rebuild(Contents contents) {
   tables.service_indexes = {contents.service_indexes.begin(), contents.service_indexes.end()};
   tables.last_write = contents.last_write;
   tables.last_extinction = contents.last_extinction;
+  tables.table_indexes = contents.table_indexes;
   return tables;
 }
 
@@ -82,7 +84,7 @@ std::string save_snapshot(const CatalogTables& tables) {
   Encoder body;
   body.write(values(tables.peerings), tables.exports, values(tables.nodes),
              values(tables.instances), values(tables.checks), tables.service_indexes,
-             tables.last_write, tables.last_extinction);
+             tables.last_write, tables.last_extinction, tables.table_indexes);
   std::string bytes = std::string(magic) + static_cast<char>(snapshot_version) + body.take();
   return bytes += checksum_of(bytes);
 }
@@ -103,7 +105,7 @@ Result<CatalogTables> load_snapshot(std::string_view bytes) {
   Decoder body(summed.substr(header_size));
   body.read(contents.peerings, contents.exports, contents.nodes, contents.instances,
             contents.checks, contents.service_indexes, contents.last_write,
-            contents.last_extinction);
+            contents.last_extinction, contents.table_indexes);
   if (!body.complete()) return corrupt("its records cannot be read");
   return rebuild(std::move(contents));
 }

@@ -79,6 +79,7 @@ void TableWriter::erase_check(const EntryKey& key) {
 }
 
 void TableWriter::reindex(const Node* before, const Node* after) {
+  tables_.table_indexes.nodes = index_;
   if (before != nullptr) tables_.nodes_by_id.erase({before->peer, before->id});
   if (after == nullptr) return;
   if (after->id) tables_.nodes_by_id[{after->peer, after->id}] = after->key();
@@ -86,6 +87,7 @@ void TableWriter::reindex(const Node* before, const Node* after) {
 }
 
 void TableWriter::reindex(const Instance* before, const Instance* after) {
+  tables_.table_indexes.instances = index_;
   if (after != nullptr) {
     tables_.instances_by_service[after->service_key()].insert(after->key());
     tables_.service_indexes[after->service_key()] = index_;
@@ -105,6 +107,7 @@ void TableWriter::reindex(const Instance* before, const Instance* after) {
 }
 
 void TableWriter::reindex(const Check* before, const Check* after) {
+  tables_.table_indexes.checks = index_;
   for (const Check* check : {before, after}) {
     if (check == nullptr) continue;
     if (check->instance.empty()) {

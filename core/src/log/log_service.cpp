@@ -10,8 +10,9 @@ constexpr std::size_t entries_kept = 64;
 
 }  // namespace
 
-LogService::LogService(Process& process, StateMachine& machine, std::size_t voters)
-    : process_(process), machine_(machine), voters_(voters) {
+LogService::LogService(Process& process, StateMachine& machine, std::size_t voters,
+                       Duration election)
+    : process_(process), machine_(machine), voters_(voters), election_(election) {
   process.serve<Append>([this](const Append& request) { return append(request); });
   process.serve<ReadIndex>([this](const ReadIndex& request) { return read_index(request); });
   process.serve<TransferLeadership>([this](const auto& request) { return transfer(request); });
@@ -90,7 +91,7 @@ void LogService::review_leadership() {
   const bool led = leadership_.leader != Address::nobody;
   if (led && has_quorum() && followers_.contains(leadership_.leader)) return;
   if (led) crown(Address::nobody);
-  if (has_quorum() && !std::exchange(electing_, true)) process_.spawn(elect(election_time));
+  if (has_quorum() && !std::exchange(electing_, true)) process_.spawn(elect(election_));
 }
 
 Task<> LogService::elect(Duration delay) {

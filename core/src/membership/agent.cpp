@@ -1,6 +1,7 @@
 #include "stalemate/core/membership/agent.hpp"
 
 #include "codec.hpp"
+#include "membership/local_edits.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/core/membership/timers.hpp"
 #include "stalemate/core/probes.hpp"
@@ -15,33 +16,12 @@ constexpr const char* left_on_disk = "agent/left";
 /// How long a write waits for the sync that it causes before it answers anyway.
 constexpr Duration sync_patience = 500ms;
 
-Status validate(const LocalService& service, const LocalServices& present) {
-  if (service.service.empty() || service.id.empty()) {
-    return Error{Code::invalid, "a service needs a name and an ID"};
-  }
-  if (fold_case(service.id) == server_service) {
-    return Error{Code::invalid, "the ID 'consul' is the leader's to register"};
-  }
-  std::set<std::string> taken{fold_case(liveness_check)};
-  for (const CheckDefinition& check : service.checks) {
-    if (!taken.insert(fold_case(check.id)).second) {
-      return Error{Code::invalid, "the check ID " + check.id + " is taken"};
-    }
-  }
-  if (service.checks.empty()) return Done{};
-  const FullName own_key = service.key();
-  for (const auto& [key, other] : present) {
-    if (key.ns != own_key.ns || key == own_key) continue;
-    for (const CheckDefinition& check : other.checks) {
-      if (taken.contains(fold_case(check.id))) {
-        return Error{Code::conflict, "the check ID " + check.id + " is another service's"};
-      }
-    }
-  }
-  return Done{};
-}
-
 }  // namespace
+
+template <class Request>
+void Agent::serve_write() {
+  process_.serve<Request>(std::bind_front(&Agent::write<Request>, this));
+}
 
 Agent::Agent(Process& process, AgentConfig config)
     : process_(process),
@@ -50,14 +30,22 @@ Agent::Agent(Process& process, AgentConfig config)
       joined_(process.read_disk(left_on_disk).empty()),
       disk_(process),
       sync_(servers_, config_.self.node(), state_),
+      deadlines_(process),
       membership_(process) {
   for (const auto& [key, bytes] : process.read_disk(services_on_disk)) {
     process.reach(probe::agent_restored_state);
     auto service = decode_own<LocalService>(bytes);
+    deadlines_.follow(service.key(), &service);
     state_.services[service.key()] = std::move(service);
   }
-  process.serve<AddService>(std::bind_front(&Agent::add, this));
-  process.serve<RemoveService>(std::bind_front(&Agent::remove, this));
+  serve_write<AddService>();
+  serve_write<RemoveService>();
+  serve_write<AddCheck>();
+  serve_write<RemoveCheck>();
+  serve_write<UpdateCheck>();
+  serve_write<SetMaintenance>();
+  process.serve<DescribeAgent>([this](const DescribeAgent&) { return describe(); });
+  process.serve<ListMembers>(std::bind_front(&Agent::list_members, this));
   process.serve<SetMembership>(std::bind_front(&Agent::set_membership, this));
   process.serve<ListServices>([this](const ListServices&) { return state_.services; });
   process.serve<ListChecks>(
@@ -70,38 +58,78 @@ Agent::Agent(Process& process, AgentConfig config)
     return Done{};
   });
   process.spawn(follow_probes());
+  process.spawn(enforce_deadlines());
 }
 
-Task<Status> Agent::add(AddService request) {
-  const FullName key = request.service.key();
-  co_return co_await store(key, std::move(request.service));
-}
-
-Task<Status> Agent::remove(RemoveService request) {
-  co_return co_await store({request.id.ns, fold_case(request.id.name)}, std::nullopt);
-}
-
-// The disk comes first, so that nothing is synced or listed that a crash could take back.
-Task<Status> Agent::store(FullName key, std::optional<LocalService> service) {
+template <class Request>
+Task<Status> Agent::write(Request request) {
   {
     const Mutex::Lock lock = co_await disk_.lock();
-    const LocalService* present = find_in(state_.services, key);
-    std::string file = std::string(services_on_disk) + encode(key);
-    if (service) {
-      if (const Status valid = validate(*service, state_.services); !valid) co_return valid;
-      if (present != nullptr && *present == *service) co_return Done{};
-      co_await process_.write_disk(std::move(file), encode(*service));
-    } else {
-      if (present == nullptr) co_return Error{Code::not_found, "there is no service " + key.text()};
-      co_await process_.erase_disk(std::move(file));
-    }
-    const auto before = state_.services.extract(key);
-    if (before) sync_.mark(before.mapped());
-    if (service) sync_.mark(state_.services[key] = *service);
-    process_.publish(before ? &before.mapped() : nullptr, service ? &*service : nullptr);
+    Result<LocalEdits> edits = edits_for(std::move(request), state_.services, process_.wall_time());
+    if (!edits) co_return edits.error();
+    if (edits->empty()) co_return Done{};
+    if (edits->size() > 1) process_.reach(probe::check_moved);
+    for (LocalEdit& edit : *edits) co_await store(std::move(edit));
   }
   if (joined_) co_await sync_.pushed(sync_patience);
   co_return Done{};
+}
+
+// The disk comes first, so that nothing is synced or listed that a crash could take back.
+Task<> Agent::store(LocalEdit edit) {
+  const LocalService* present = find_in(state_.services, edit.key);
+  if (present != nullptr && *present == edit.service) {
+    // To register it again is how a user has it put back in the catalog.
+    sync_.mark(*present);
+    co_return;
+  }
+  std::string file = std::string(services_on_disk) + encode(edit.key);
+  if (edit.service) {
+    co_await process_.write_disk(std::move(file), encode(*edit.service));
+  } else {
+    co_await process_.erase_disk(std::move(file));
+  }
+  const auto replaced = state_.services.extract(edit.key);
+  const LocalService* before = replaced ? &replaced.mapped() : nullptr;
+  const LocalService* after =
+      edit.service ? &(state_.services[edit.key] = std::move(*edit.service)) : nullptr;
+  if (edit.can_wait) {
+    process_.reach(probe::sync_deferred);
+  } else {
+    if (before != nullptr) sync_.mark(*before);
+    if (after != nullptr) sync_.mark(*after);
+  }
+  deadlines_.follow(edit.key, after);
+  process_.publish(before, after);
+}
+
+Task<> Agent::enforce_deadlines() {
+  for (;;) {
+    co_await deadlines_.wait();
+    const Mutex::Lock lock = co_await disk_.lock();
+    // An update may have had the lock first.
+    const std::optional<CheckDeadlines::Overdue> overdue = deadlines_.overdue();
+    if (!overdue) continue;
+    process_.reach(overdue->removes_service ? probe::failed_service_removed : probe::ttl_expired);
+    LocalEdit edit = overdue->removes_service
+                         ? LocalEdit{overdue->service}
+                         : expiry_of(state_.services.at(overdue->service), overdue->check);
+    co_await store(std::move(edit));
+  }
+}
+
+NodeRecords Agent::describe() const {
+  NodeRecords records{config_.self.node()};
+  for (const auto& [key, service] : state_.services) {
+    Register wanted = sync_.registration_of(service);
+    if (wanted.instance) records.instances.push_back(std::move(*wanted.instance));
+    records.checks.insert(records.checks.end(), wanted.checks.begin(), wanted.checks.end());
+  }
+  return records;
+}
+
+Task<Result<Members>> Agent::list_members(ListMembers request) {
+  co_return co_await process_.call(config_.gossip, request);
 }
 
 std::vector<ListedCheck> Agent::checks_of(const std::string& allocation) const {
@@ -115,6 +143,11 @@ std::vector<ListedCheck> Agent::checks_of(const std::string& allocation) const {
 }
 
 Task<> Agent::follow_probes() {
+  if (config_.machine == Address::nobody) {
+    probed_ = true;
+    restart_membership();
+    co_return;
+  }
   Stream stream = process_.open(config_.machine, WatchProbes{config_.machine_name});
   while (const Answer message = co_await stream.next()) {
     for (const auto& [target, status] : (*message)->as<ProbeResults>()->results) {

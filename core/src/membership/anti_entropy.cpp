@@ -27,6 +27,12 @@ bool tick_off(std::map<FullName, Entry>& listed, const Entry& wanted) {
   return found && same_content(&found.mapped(), wanted);
 }
 
+Shared<CheckDetails> details_of(const CheckDefinition& check) {
+  if (check.is_probed()) return {};
+  const CheckReport& report = *check.report;
+  return CheckDetails{report.notes, report.output, report.ttl > 0s ? "ttl" : "maintenance"};
+}
+
 }  // namespace
 
 AntiEntropy::AntiEntropy(ServerList& servers, Node node, const LocalState& state)
@@ -83,12 +89,29 @@ Task<> AntiEntropy::run() {
 
 Register AntiEntropy::registration_of(const LocalService& service) const {
   Register request{.node = node_, .skip_node_update = true};
-  request.instance = {"", node_.name, service.ns, service.id, service.service, service.port};
+  const auto* overridden = find_in(overridden_tags_, service.key());
+  const bool yields =
+      overridden != nullptr && service.details->tag_override && overridden->first == service.tags;
+  const Tags& tags = yields ? overridden->second : service.tags;
+  if (!service.is_node()) {
+    request.instance = {"",           node_.name, service.ns,     service.id, service.service,
+                        service.port, tags,       service.details};
+  }
   for (const CheckDefinition& check : service.checks) {
-    request.checks.push_back(
-        {"", node_.name, service.ns, check.id, check.name, service.id, state_.status_of(check)});
+    request.checks.push_back({"", node_.name, service.ns, check.id, check.name, service.id,
+                              state_.status_of(check), details_of(check), service.service, tags});
   }
   return request;
+}
+
+void AntiEntropy::adopt_tags(const std::map<FullName, Instance>& listed) {
+  overridden_tags_.clear();
+  for (const auto& [key, service] : state_.services) {
+    const Instance* instance = service.details->tag_override ? find_in(listed, key) : nullptr;
+    if (instance == nullptr || instance->tags == service.tags) continue;
+    process_.reach(probe::tags_overridden);
+    overridden_tags_[key] = {service.tags, instance->tags};
+  }
 }
 
 Task<Status> AntiEntropy::mark_differences() {
@@ -97,10 +120,11 @@ Task<Status> AntiEntropy::mark_differences() {
   node_marked_ = !listed->node || !same_content(&*listed->node, node_);
   auto instances = by_local_key(std::move(listed->instances));
   auto checks = by_local_key(std::move(listed->checks));
+  adopt_tags(instances);
 
   for (const auto& [key, service] : state_.services) {
     const Register wanted = registration_of(service);
-    bool in_sync = tick_off(instances, *wanted.instance);
+    bool in_sync = !wanted.instance || tick_off(instances, *wanted.instance);
     for (const Check& check : wanted.checks) in_sync = tick_off(checks, check) && in_sync;
     if (!in_sync && marked_services_.insert(key).second)
       process_.reach(probe::catalog_loss_repaired);
@@ -137,6 +161,8 @@ Task<Status> AntiEntropy::push_service(FullName key) {
   if (const LocalService* service = find_in(state_.services, key)) {
     co_return co_await servers_.call(registration_of(*service));
   }
+  // The node's own checks go one by one. To name no instance would remove the whole node.
+  if (key == own_node_key()) co_return Done{};
   co_return co_await servers_.call(
       Deregister{.node = node_.name, .ns = key.ns, .instance = key.name});
 }

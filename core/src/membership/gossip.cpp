@@ -1,5 +1,7 @@
 #include "stalemate/core/membership/gossip.hpp"
 
+#include "stalemate/records/agent_requests.hpp"
+
 namespace stalemate::core {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr Duration detection_spread = 2s;
 Gossip::Gossip(Process& process, Members& members) : process_(process), members_(members) {
   process.accept<Announce>(std::bind_front(&Gossip::serve_member, this));
   process.accept<WatchMembers>(std::bind_front(&Gossip::serve_watcher, this));
+  process.serve<ListMembers>([this](const ListMembers&) { return members_; });
   process.serve<ReapMember>(
       [this](const ReapMember& request) { return reap(fold_case(request.name)); });
 }

@@ -11,7 +11,12 @@ namespace {
 constexpr std::size_t most_writes_at_once = 64;
 
 Check liveness(CheckStatus status) {
-  return {.id = std::string(liveness_check), .name = "Serf Health Status", .status = status};
+  const bool is_alive = status == CheckStatus::passing;
+  return {.id = std::string(liveness_check),
+          .name = "Serf Health Status",
+          .status = status,
+          .details = CheckDetails{.output = is_alive ? "Agent alive and reachable"
+                                                     : "Agent not live or unreachable"}};
 }
 
 }  // namespace
@@ -20,6 +25,10 @@ MemberReconciler::MemberReconciler(const Leader& leader, Address gossip)
     : leader_(leader), woken_(leader.process), tasks_(leader.process) {
   tasks_.spawn(follow_gossip(gossip));
   tasks_.spawn(run());
+}
+
+void MemberReconciler::spare_agentless_nodes() {
+  sparing_until_ = leader_.process.now() + reconcile_interval;
 }
 
 Task<> MemberReconciler::follow_gossip(Address gossip) {
@@ -118,6 +127,8 @@ Task<Status> MemberReconciler::reconcile(std::string name) {
     leader_.process.reach(probe::member_marked_failed);
     co_return co_await mark_dead(*node);
   }
+  if (member == nullptr && !node->has_agent && leader_.process.now() < sparing_until_)
+    co_return Done{};
   leader_.process.reach(member != nullptr ? probe::member_deregistered : probe::node_reaped);
   co_return co_await leader_.write(Deregister{.node = name, .node_created = node->stamps.created});
 }
@@ -132,7 +143,7 @@ Task<Status> MemberReconciler::mark_dead(Node node) {
 }
 
 Task<Status> MemberReconciler::register_alive(Member member) {
-  Register wanted{.node = member.node(), .checks = {liveness(CheckStatus::passing)}};
+  Register wanted{.node = member.node()};
   const NodeKey key = wanted.node.key();
   const CatalogTables& tables = leader_.tables();
   const Node* holder = find_in(tables.nodes, key);
@@ -141,12 +152,16 @@ Task<Status> MemberReconciler::register_alive(Member member) {
                 check->status == CheckStatus::passing && check->instance.empty();
   if (member.is_server) {
     const std::string name(server_service);
-    wanted.instance = {
-        .node = member.name, .ns = std::string(default_namespace), .id = name, .service = name};
+    wanted.instance = {.node = member.name,
+                       .ns = std::string(default_namespace),
+                       .id = name,
+                       .service = name,
+                       .port = server_port};
     listed =
         listed && same_content(find_in(tables.instances, wanted.instance->key()), *wanted.instance);
   }
   if (listed) co_return Done{};
+  wanted.checks = {liveness(CheckStatus::passing)};
 
   // Gossip says that this name is the member's, so another ID under it is dead, whatever its
   // liveness check says. Nothing else would ever turn that check critical.

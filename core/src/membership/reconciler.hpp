@@ -11,6 +11,10 @@ class MemberReconciler {
  public:
   MemberReconciler(const Leader& leader, Address gossip);
 
+  /// For one interval, it reaps no node that only has a liveness check to its name. A restore then
+  /// shows the records that users wrote, as they were saved.
+  void spare_agentless_nodes();
+
  private:
   struct Round {
     std::set<std::string> names;
@@ -35,6 +39,7 @@ class MemberReconciler {
   /// Without gossip's word, no node may be taken for forgotten.
   bool hears_gossip_ = false;
   Instant next_full_pass_ = Instant::min();
+  Instant sparing_until_ = Instant::min();
   std::set<std::string> pending_;
   Signal woken_;
   Scope tasks_;

@@ -155,7 +155,8 @@ Task<Status> Importer::upsert(const ExportedService& service) {
   }
   for (const auto& [node, instance, checks] : service.entries) {
     const Instance* known = find_in(stored, {identity_of(node), instance.id});
-    if (known != nullptr && known->service == instance.service && known->port == instance.port) {
+    if (known != nullptr && known->service == instance.service && known->port == instance.port &&
+        known->tags == instance.tags && known->details == instance.details) {
       leader_.process.log_about(
           instance, "skips importing {} on {}: under the node key '{}' it has an equal {}, on {}",
           instance.id, node.name, identity_of(node), known->id, known->node);

@@ -24,7 +24,8 @@ std::unique_ptr<Front> make_consul_front(Process& process, ConsulBackend backend
 
 Response consul_refusal(unsigned status, const std::string& reason);
 
-/// Adds the processes of a cluster with one server, which is its only agent.
+/// Adds the processes of a cluster with one server, which is its only agent. It runs the runtime
+/// until that server leads and is in the catalog.
 ConsulBackend add_consul_cluster(RealRuntime& runtime);
 
 }  // namespace stalemate::live

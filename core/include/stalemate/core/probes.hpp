@@ -107,6 +107,15 @@ inline constexpr Probe catalog_loss_repaired{
     "catalog-loss-repaired", "A full sync found one of the agent's entries missing or changed."};
 inline constexpr Probe agent_sync_failed{"agent-sync-failed",
                                          "An agent's sync failed, and was retried later."};
+inline constexpr Probe ttl_expired{"ttl-expired", "A TTL check was not updated in time."};
+inline constexpr Probe failed_service_removed{
+    "failed-service-removed", "An agent removed a service whose check had failed for too long."};
+inline constexpr Probe check_moved{"check-moved",
+                                   "A check's ID was registered for another service."};
+inline constexpr Probe sync_deferred{
+    "sync-deferred", "An update that kept a check's status was left to the next full sync."};
+inline constexpr Probe tags_overridden{"tags-overridden",
+                                       "A full sync accepted the tags that the catalog had."};
 
 // Peering
 inline constexpr Probe import_rejected{"import-rejected",
@@ -216,6 +225,11 @@ inline constexpr std::array all{&no_leader,
                                 &stray_removed,
                                 &catalog_loss_repaired,
                                 &agent_sync_failed,
+                                &ttl_expired,
+                                &failed_service_removed,
+                                &check_moved,
+                                &sync_deferred,
+                                &tags_overridden,
                                 &import_rejected,
                                 &update_resent,
                                 &update_suppressed,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stalemate/core/log/state_machine.hpp"
+#include "stalemate/records/catalog_queries.hpp"
 #include "stalemate/records/catalog_requests.hpp"
 
 namespace stalemate::core {
@@ -23,6 +24,8 @@ class Catalog final : public StateMachine {
   /// Never zero.
   CatalogIndex index_of(const ServiceKey& service) const;
   ServiceView view_of(const ServiceKey& service) const;
+  CatalogIndex index_of_page(const QueryCatalog& query) const;
+  CatalogPage page_of(const QueryCatalog& query) const;
   /// The services of one peer that have instances. An empty namespace stands for all.
   std::vector<FullName> services_of(const std::string& peer, const std::string& ns = {}) const;
 

@@ -15,9 +15,9 @@ struct ServerConfig {
   Address gossip = Address::nobody;
 };
 
-/// Answers the requests of catalog_requests.hpp from its own copy of the catalog; every read is
-/// consistent. While it leads, it also reconciles the catalog with gossip and runs the peering
-/// streams.
+/// Answers the requests of catalog_requests.hpp and catalog_queries.hpp from its own copy of the
+/// catalog; every read is consistent. While it leads, it also reconciles the catalog with gossip
+/// and runs the peering streams.
 class CatalogServer {
  public:
   CatalogServer(Process& process, ServerConfig config, Defects defects = {});
@@ -36,6 +36,7 @@ class CatalogServer {
   void serve_write();
   Task<Result<NodeRecords>> get_node(GetNode request);
   Task<Result<ServiceView>> query(QueryService request);
+  Task<Result<CatalogPage>> list(QueryCatalog request);
   Task<Result<SnapshotBytes>> save(SaveSnapshot request);
   Task<> serve_peer(Subscribe request, Stream stream);
   void on_applied(const Message& command, const Answer& outcome);

@@ -17,7 +17,8 @@ class LogService {
 
   /// With no voters there is no leader role, and the log is always available, as etcd is to API
   /// servers. `machine` outlives this.
-  LogService(Process& process, StateMachine& machine, std::size_t voters);
+  LogService(Process& process, StateMachine& machine, std::size_t voters,
+             Duration election = election_time);
 
   Address leader() const { return leadership_.leader; }
 
@@ -45,6 +46,7 @@ class LogService {
   Process& process_;
   StateMachine& machine_;
   std::size_t voters_;
+  Duration election_;
   LogIndex last_ = 0;
   std::deque<MessagePtr> recent_;
   std::map<Address, Stream*> followers_;

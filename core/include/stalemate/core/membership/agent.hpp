@@ -1,15 +1,19 @@
 #pragma once
 
 #include "stalemate/core/membership/anti_entropy.hpp"
+#include "stalemate/core/membership/check_deadlines.hpp"
 #include "stalemate/records/agent_requests.hpp"
 
 namespace stalemate::core {
+
+struct LocalEdit;
 
 struct AgentConfig {
   Member self;
   std::vector<Address> servers;
   Address gossip = Address::nobody;
   /// What runs its probes, and its name there, which a rename of the node leaves as it is.
+  /// With no machine, every probed check stays critical.
   Address machine = Address::nobody;
   std::string machine_name;
 };
@@ -24,9 +28,15 @@ class Agent {
   const std::map<ServiceKey, ServiceView>& watches() const { return watches_; }
 
  private:
-  Task<Status> add(AddService request);
-  Task<Status> remove(RemoveService request);
-  Task<Status> store(FullName key, std::optional<LocalService> service);
+  template <class Request>
+  void serve_write();
+  template <class Request>
+  Task<Status> write(Request request);
+  /// The caller holds the disk's lock.
+  Task<> store(LocalEdit edit);
+  Task<> enforce_deadlines();
+  NodeRecords describe() const;
+  Task<Result<Members>> list_members(ListMembers request);
   Task<Status> set_membership(SetMembership request);
   std::vector<ListedCheck> checks_of(const std::string& allocation) const;
   Task<> follow_probes();
@@ -45,6 +55,7 @@ class Agent {
   std::map<ServiceKey, ServiceView> watches_;
   Mutex disk_;
   AntiEntropy sync_;
+  CheckDeadlines deadlines_;
   Scope membership_;
 };
 

@@ -14,6 +14,7 @@ struct LocalState {
 
   /// A check is critical until its probe has answered.
   CheckStatus status_of(const CheckDefinition& check) const {
+    if (!check.is_probed()) return check.report->status;
     const CheckStatus* found = find_in(probes, check.target);
     return found != nullptr ? *found : CheckStatus::critical;
   }
@@ -33,13 +34,15 @@ class AntiEntropy {
   void mark_checks_of(const std::string& target);
   /// Completes when nothing is left to push, or after `patience`.
   Task<> pushed(Duration patience);
+  /// What the catalog should have for the service.
+  Register registration_of(const LocalService& service) const;
 
  private:
   Task<Status> mark_differences();
   Task<Status> push_marked();
   Task<Status> push_service(FullName key);
   Task<Status> drop_check(FullName key);
-  Register registration_of(const LocalService& service) const;
+  void adopt_tags(const std::map<FullName, Instance>& listed);
 
   ServerList& servers_;
   Process& process_;
@@ -50,6 +53,8 @@ class AntiEntropy {
   std::set<FullName> marked_services_;
   /// Checks to remove if the agent does not have them. The others travel with their services.
   std::set<FullName> marked_checks_;
+  /// For a service that allows it: its own tags, and those that the last full sync found instead.
+  std::map<FullName, std::pair<Tags, Tags>> overridden_tags_;
   bool pushing_ = false;
   Signal changed_;
 };

@@ -13,5 +13,7 @@ inline constexpr Duration full_sync_interval = 60s;
 
 /// How long a watcher's blocking query waits.
 inline constexpr Duration watch_wait = 60s;
+/// A failed check removes its service no sooner than this, whatever it asks for.
+inline constexpr Duration least_deregister_after = 60s;
 
 }  // namespace stalemate::core

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stalemate/records/agents.hpp"
+#include "stalemate/records/catalog_requests.hpp"
 #include "stalemate/records/workloads.hpp"
 #include "stalemate/runtime/message.hpp"
 
@@ -10,11 +11,16 @@ namespace stalemate::core {
 inline constexpr std::string_view local_service_kind = "AgentService";
 inline constexpr std::string_view local_check_kind = "AgentCheck";
 
-/// Adds or replaces a service with all its checks. It succeeds once the agent has stored it,
-/// whether or not the catalog could be told.
+/// Adds or replaces a service with its checks. Like each of an agent's writes, it succeeds once the
+/// agent has stored it, whether or not the catalog could be told.
+///
+/// A TTL check whose ID the agent knows keeps its status and output, starts its TTL again, and
+/// moves here if it was another service's. A probed check never moves: that is a `conflict`.
 struct AddService {
   using Reply = Done;
   LocalService service;
+  /// The service keeps the checks that it has and that this does not name.
+  bool keeps_other_checks = false;
 
   Subject subject() const {
     return {"register", local_service_kind, service.ns, service.service, true};
@@ -29,6 +35,62 @@ struct RemoveService {
   std::string service;
 
   Subject subject() const { return {"deregister", local_service_kind, id.ns, service, true}; }
+};
+
+/// Adds or replaces one check, as AddService would. Fails with `not_found` for an unknown service.
+struct AddCheck {
+  using Reply = Done;
+  /// A service's ID, or an empty name for the node.
+  FullName service;
+  CheckDefinition check;
+
+  Subject subject() const { return {"register", local_check_kind, service.ns, check.id, true}; }
+};
+
+/// Fails with `not_found`.
+struct RemoveCheck {
+  using Reply = Done;
+  FullName id;
+
+  Subject subject() const { return {"deregister", local_check_kind, id.ns, id.name, true}; }
+};
+
+/// Sets a TTL check, and starts its TTL again. Fails with `not_found` for any other check.
+struct UpdateCheck {
+  using Reply = Done;
+  FullName id;
+  CheckStatus status = CheckStatus::passing;
+  std::string output;
+
+  Subject subject() const { return {"update", local_check_kind, id.ns, id.name, true}; }
+};
+
+/// Adds or removes the maintenance check. One that is there keeps its reason. Fails with
+/// `not_found` for an unknown service.
+struct SetMaintenance {
+  using Reply = Done;
+  /// A service's ID, or an empty name for the node.
+  FullName service;
+  bool enabled = true;
+  std::string reason;
+
+  Subject subject() const {
+    return {"maintain", local_service_kind, service.ns, service.name, true};
+  }
+};
+
+/// The agent's node, services and checks, as it would have the catalog show them, but for stamps.
+struct DescribeAgent {
+  using Reply = NodeRecords;
+
+  Subject subject() const { return {"get", "Agent"}; }
+};
+
+/// Gossip answers it, and an agent passes it on.
+struct ListMembers {
+  using Reply = Members;
+
+  Subject subject() const { return {"list", "Member"}; }
 };
 
 struct ListServices {

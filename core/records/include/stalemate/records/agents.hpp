@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "stalemate/records/catalog.hpp"
+#include "stalemate/runtime/time.hpp"
 
 namespace stalemate::core {
 
@@ -18,9 +21,12 @@ struct Member {
   std::string address;
   bool is_server = false;
   MemberState state = MemberState::alive;
+  Shared<NodeDetails> details;
 
   bool operator==(const Member&) const = default;
-  Node node() const { return {.name = name, .id = id, .address = address, .has_agent = true}; }
+  Node node() const {
+    return {.name = name, .id = id, .address = address, .has_agent = true, .details = details};
+  }
   std::string key_text() const { return fold_case(name); }
   std::string describe() const;
 };
@@ -28,17 +34,46 @@ struct Member {
 /// By folded name.
 using Members = std::map<std::string, Member>;
 
+/// The terms and the state of a check that no probe answers for: a TTL check, or maintenance.
+struct CheckReport {
+  /// It turns critical if it is not updated for this long. Zero for maintenance.
+  Duration ttl{};
+  /// If not zero, its service is removed once it has failed for this long.
+  Duration deregister_after{};
+  std::string notes;
+  CheckStatus status = CheckStatus::critical;
+  std::string output;
+
+  // The agent sets the rest.
+  /// Empty once it has expired. It is a time of day, so that it outlasts a restart.
+  std::optional<WallTime> expires;
+  /// It is critical by an update or by expiry, and not just because it began so.
+  bool has_failed = false;
+
+  bool operator==(const CheckReport&) const = default;
+  static auto fields(auto& self) {
+    return std::tie(self.ttl, self.deregister_after, self.notes, self.status, self.output,
+                    self.expires, self.has_failed);
+  }
+};
+
 struct CheckDefinition {
   std::string id;
   std::string name;
-  /// What its probe looks at. The core does not interpret it.
+  /// What its probe looks at. The core does not interpret it. If it is empty, `report` counts.
   std::string target;
+  Shared<CheckReport> report;
 
   bool operator==(const CheckDefinition&) const = default;
-  static auto fields(auto& self) { return std::tie(self.id, self.name, self.target); }
+  bool is_probed() const { return !target.empty(); }
+  static auto fields(auto& self) { return std::tie(self.id, self.name, self.target, self.report); }
 };
 
-/// A service in an agent's own state, with its checks.
+/// Of the critical check that stands for maintenance: of a service, or for an empty ID, the node.
+std::string maintenance_check_id(const std::string& service);
+
+/// A service in an agent's own state, with its checks. The checks of the node itself are kept in
+/// the same way, under own_node_key().
 struct LocalService {
   static constexpr std::string_view table = "agent-services";
 
@@ -49,15 +84,23 @@ struct LocalService {
   /// The allocation that it was registered for; empty for a user's own.
   std::string allocation;
   std::vector<CheckDefinition> checks;
+  Tags tags;
+  Shared<InstanceDetails> details;
 
   bool operator==(const LocalService&) const = default;
+  bool is_node() const { return id.empty(); }
   FullName key() const { return {ns, fold_case(id)}; }
   std::string key_text() const { return key().text(); }
   std::string describe() const;
   static auto fields(auto& self) {
-    return std::tie(self.ns, self.id, self.service, self.port, self.allocation, self.checks);
+    return std::tie(self.ns, self.id, self.service, self.port, self.allocation, self.checks,
+                    self.tags, self.details);
   }
 };
+
+inline FullName own_node_key() {
+  return {std::string(default_namespace), ""};
+}
 
 using LocalServices = std::map<FullName, LocalService>;
 
@@ -68,6 +111,8 @@ struct ServiceEntry {
   std::vector<Check> checks;
 
   bool operator==(const ServiceEntry&) const = default;
+  /// The worst of its checks. A maintenance check counts as `maintenance`.
+  CheckStatus status() const;
 };
 
 /// The answer to a health query, and what a watcher keeps of it.

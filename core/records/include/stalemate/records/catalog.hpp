@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "stalemate/records/details.hpp"
 #include "stalemate/records/name.hpp"
 #include "stalemate/runtime/ids.hpp"
 #include "stalemate/runtime/names.hpp"
@@ -18,6 +19,8 @@ namespace stalemate::core {
 inline constexpr std::string_view liveness_check = "serfHealth";
 /// The service that the leader registers for each server.
 inline constexpr std::string_view server_service = "consul";
+/// The port that it is registered with. Nothing listens there.
+inline constexpr int server_port = 8300;
 /// In an export, stands for every service of the namespace.
 inline constexpr std::string_view every_service = "*";
 
@@ -87,6 +90,7 @@ struct Node {
   std::string address;
   /// It was written for an agent, and so must go when gossip no longer knows that agent.
   bool has_agent = false;
+  Shared<NodeDetails> details;
   Stamps stamps;
 
   bool operator==(const Node&) const = default;
@@ -94,7 +98,8 @@ struct Node {
   std::string key_text() const;
   std::string describe() const;
   static auto fields(auto& self) {
-    return std::tie(self.peer, self.name, self.id, self.address, self.has_agent, self.stamps);
+    return std::tie(self.peer, self.name, self.id, self.address, self.has_agent, self.details,
+                    self.stamps);
   }
 };
 
@@ -107,6 +112,8 @@ struct Instance {
   std::string id;
   std::string service;
   int port = 0;
+  Tags tags;
+  Shared<InstanceDetails> details;
   Stamps stamps;
 
   bool operator==(const Instance&) const = default;
@@ -115,7 +122,8 @@ struct Instance {
   std::string key_text() const;
   std::string describe() const;
   static auto fields(auto& self) {
-    return std::tie(self.peer, self.node, self.ns, self.id, self.service, self.port, self.stamps);
+    return std::tie(self.peer, self.node, self.ns, self.id, self.service, self.port, self.tags,
+                    self.details, self.stamps);
   }
 };
 
@@ -130,16 +138,22 @@ struct Check {
   /// The ID of an instance in the same namespace. Empty for a check of the whole node.
   std::string instance;
   CheckStatus status = CheckStatus::critical;
+  Shared<CheckDetails> details;
+  /// The catalog copies these from the instance when the check is written, and only then.
+  std::string service;
+  Tags service_tags;
   Stamps stamps;
 
   bool operator==(const Check&) const = default;
   EntryKey key() const { return {{peer, fold_case(node)}, ns, fold_case(id)}; }
   EntryKey instance_key() const { return {{peer, fold_case(node)}, ns, fold_case(instance)}; }
+  /// As it was given.
+  std::string_view status_text() const;
   std::string key_text() const;
   std::string describe() const;
   static auto fields(auto& self) {
     return std::tie(self.peer, self.node, self.ns, self.id, self.name, self.instance, self.status,
-                    self.stamps);
+                    self.details, self.service, self.service_tags, self.stamps);
   }
 };
 
@@ -181,6 +195,16 @@ struct Export {
   static auto fields(auto& self) { return std::tie(self.peer, self.service); }
 };
 
+/// The last write to each table.
+struct TableIndexes {
+  CatalogIndex nodes = 1;
+  CatalogIndex instances = 1;
+  CatalogIndex checks = 1;
+
+  bool operator==(const TableIndexes&) const = default;
+  static auto fields(auto& self) { return std::tie(self.nodes, self.instances, self.checks); }
+};
+
 /// A cluster's replicated state.
 struct CatalogTables {
   std::map<NodeKey, Node> nodes;
@@ -190,6 +214,7 @@ struct CatalogTables {
   std::set<Export> exports;
 
   CatalogIndex last_write = 0;
+  TableIndexes table_indexes;
   /// For each service with instances, the last write to one of them, their nodes or their checks.
   std::map<ServiceKey, CatalogIndex> service_indexes;
   /// The last write that left a service with no instances. It is the index of every such service.
