@@ -20,6 +20,9 @@ class LogService {
   LogService(Process& process, StateMachine& machine, std::size_t voters,
              Duration election = election_time);
 
+  /// Commits an entry that a new cluster starts with. Call it before any server connects.
+  void seed(const MessagePtr& command);
+
   Address leader() const { return leadership_.leader; }
 
  private:
