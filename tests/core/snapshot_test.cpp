@@ -59,12 +59,19 @@ TEST_F(Snapshots, LoadAsTheyWereSaved) {
   EXPECT_TRUE(*load_snapshot(save_snapshot({})) == CatalogTables());
 }
 
-// The sample holds this fixture's catalog. Never save it again: add one for each new version.
-TEST_F(Snapshots, OneOfVersionOneStillLoads) {
-  std::ifstream file(STALEMATE_SOURCE_DIR "/tests/core/catalog-v1.snapshot", std::ios::binary);
-  const auto loaded = load_snapshot(std::string(std::istreambuf_iterator<char>(file), {}));
-  ASSERT_TRUE(loaded) << loaded.error().message;
-  EXPECT_TRUE(*loaded == tables());
+// Each sample holds this fixture's catalog. Never save one again: add one for each new version.
+TEST_F(Snapshots, OneOfEachVersionStillLoads) {
+  for (int version = 1; version <= snapshot_version; ++version) {
+    std::ifstream file(
+        STALEMATE_SOURCE_DIR "/tests/core/catalog-v" + std::to_string(version) + ".snapshot",
+        std::ios::binary);
+    const auto loaded = load_snapshot(std::string(std::istreambuf_iterator<char>(file), {}));
+    ASSERT_TRUE(loaded) << version << ": " << loaded.error().message;
+    CatalogTables wanted = tables();
+    if (version == 1)
+      wanted.table_indexes = {wanted.last_write, wanted.last_write, wanted.last_write};
+    EXPECT_TRUE(*loaded == wanted) << version;
+  }
 }
 
 TEST_F(Snapshots, EveryTruncationAndEveryDamagedByteIsRefused) {
@@ -81,7 +88,7 @@ TEST_F(Snapshots, ANewerVersionIsRefusedByName) {
   bytes[version_offset] = snapshot_version + 1;
   const auto loaded = load_snapshot(resealed(bytes));
   ASSERT_TRUE(loaded.failed_with(Code::invalid));
-  EXPECT_THAT(loaded.error().message, HasSubstr("version 2, and this build reads 1"));
+  EXPECT_THAT(loaded.error().message, HasSubstr("version 3, and this build reads 1 to 2"));
 }
 
 TEST_F(Snapshots, NonsenseUnderAGoodChecksumIsRefusedOrLoadsAsAWholeState) {

@@ -62,6 +62,30 @@ Tampering answer_registrations(Status answer) {
   };
 }
 
+Task<> publish_as(Process& agent, core::LocalService before,
+                  std::optional<core::LocalService> after) {
+  co_await agent.sleep(1s);
+  agent.publish(&before, after ? &*after : nullptr);
+}
+
+/// The agent says, of its own accord, that its service has gone or that its check has expired.
+Tampering act_early(bool removes) {
+  return [removes](Stage& stage) {
+    const core::LocalService before =
+        world::ledger_of(stage).clusters.at("dc1").agents.at("n1").services.begin()->second;
+    core::LocalService after = before;
+    after.checks[0].report = core::CheckReport{.ttl = before.checks[0].report->ttl};
+    Process& agent = *stage.host("n1").process();
+    agent.spawn(publish_as(agent, before, removes ? std::nullopt : std::optional(after)));
+    agent.run_ready();
+  };
+}
+
+void rename_under_the_old_index(Stage& stage) {
+  for (const auto& [server, tables] : world::ledger_of(stage).clusters.at("dc1").replicas())
+    writable(*tables).instances.at({{"", "n1"}, "default", "web"}).service = "db";
+}
+
 void end_peering_as_server(Stage& stage) {
   go_rogue(stage, "west/server-0", "west/server-0", core::EndPeering{"east"});
 }
@@ -87,6 +111,8 @@ std::vector<Breach> catalog_breaches() {
   const std::string in_shop =
       "register: {cluster: east, node: n1, namespace: shop, service: web}, "
       "export: {cluster: east, to: west, namespace: shop, service: web}, settle";
+  const std::string with_ttl =
+      with_agent("add-check: {agent: n1, service: web, check: alive, ttl: 10s}, tamper");
   return {
       {.invariant = "copies-converge",
        .what = "an import lacks a record",
@@ -130,6 +156,16 @@ std::vector<Breach> catalog_breaches() {
       {"requests-honoured", "a request was accepted that the rules forbid",
        with_agent("tamper, register: {node: n1, node-id: other, answer: refused}"),
        answer_registrations(Done{})},
+      {"requests-honoured", "a check outlived its TTL", with_ttl, freeze_process("n1")},
+      {"requests-honoured", "a check expired before its TTL was over", with_ttl, act_early(false)},
+      {"requests-honoured", "an agent removed a service that had not failed for long enough",
+       with_ttl, act_early(true)},
+      {"requests-honoured", "a listing changed, and its index did not",
+       with_agent("query-catalog: {list: services}, tamper, query-catalog: {list: services}"),
+       rename_under_the_old_index},
+      {"requests-honoured", "a listing differs from the catalog",
+       with_agent("tamper, query-catalog: {list: instances, name: db}"),
+       rename_under_the_old_index},
       {"versions-track-change", "a service changed without a rise in its index",
        with_agent("tamper"), move_port_under_the_old_index},
       {"no-going-back", "a watcher replaced its view with an older one", with_agent("tamper"),

@@ -42,6 +42,8 @@ void add_catalog(sim::WorldType& world, Presence presence) {
   // A watch lives in its agent's memory, and an ended peering keeps the last lists that got
   // through.
   declared_as(world.tables, "watches").twin = sim::TwinRole::ignored;
+  // Under tag-override, they are those of whoever wrote last.
+  declared_as(world.tables, "tags").twin = sim::TwinRole::ignored;
   declared_as(world.tables, "peerings").twin = sim::TwinRole::history;
   // Each leaves an agent with another identity.
   for (const char* fault : {"replace-agent", "rename-agent"})

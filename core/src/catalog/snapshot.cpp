@@ -26,6 +26,42 @@ struct Contents {
   TableIndexes table_indexes;
 };
 
+struct NodeOne : Node {
+  static auto fields(auto& self) {
+    return std::tie(self.peer, self.name, self.id, self.address, self.has_agent, self.stamps);
+  }
+};
+
+struct InstanceOne : Instance {
+  static auto fields(auto& self) {
+    return std::tie(self.peer, self.node, self.ns, self.id, self.service, self.port, self.stamps);
+  }
+};
+
+struct CheckOne : Check {
+  static auto fields(auto& self) {
+    return std::tie(self.peer, self.node, self.ns, self.id, self.name, self.instance, self.status,
+                    self.stamps);
+  }
+};
+
+/// It had no tags or details, no service's name in a check, and no index for each table.
+void read_version_one(Decoder& body, Contents& contents) {
+  std::vector<NodeOne> nodes;
+  std::vector<InstanceOne> instances;
+  std::vector<CheckOne> checks;
+  body.read(contents.peerings, contents.exports, nodes, instances, checks, contents.service_indexes,
+            contents.last_write, contents.last_extinction);
+  std::map<EntryKey, std::string> services;
+  for (const Instance& instance : instances) services[instance.key()] = instance.service;
+  for (Check& check : checks) check.service = services[check.instance_key()];
+  contents.nodes.assign(nodes.begin(), nodes.end());
+  contents.instances.assign(instances.begin(), instances.end());
+  contents.checks.assign(checks.begin(), checks.end());
+  const CatalogIndex last = std::max<CatalogIndex>(contents.last_write, 1);
+  contents.table_indexes = {last, last, last};
+}
+
 std::string checksum_of(std::string_view bytes) {
   std::string checksum;
   for (std::uint64_t hash = hash_text(bytes); checksum.size() < checksum_size; hash >>= 8U) {
@@ -92,20 +128,24 @@ std::string save_snapshot(const CatalogTables& tables) {
 Result<CatalogTables> load_snapshot(std::string_view bytes) {
   if (bytes.size() < header_size + checksum_size) return corrupt("it is too short");
   if (!bytes.starts_with(magic)) return corrupt("it does not start as a snapshot does");
-  if (const int version = static_cast<std::uint8_t>(bytes[magic.size()]);
-      version != snapshot_version) {
+  const int version = static_cast<std::uint8_t>(bytes[magic.size()]);
+  if (version < 1 || version > snapshot_version) {
     return Error{Code::invalid,
-                 fmt::format("the snapshot has format version {}, and this build reads {}", version,
-                             snapshot_version)};
+                 fmt::format("the snapshot has format version {}, and this build reads 1 to {}",
+                             version, snapshot_version)};
   }
   const std::string_view summed = bytes.substr(0, bytes.size() - checksum_size);
   if (!bytes.ends_with(checksum_of(summed))) return corrupt("its checksum is wrong");
 
   Contents contents;
   Decoder body(summed.substr(header_size));
-  body.read(contents.peerings, contents.exports, contents.nodes, contents.instances,
-            contents.checks, contents.service_indexes, contents.last_write,
-            contents.last_extinction, contents.table_indexes);
+  if (version == 1) {
+    read_version_one(body, contents);
+  } else {
+    body.read(contents.peerings, contents.exports, contents.nodes, contents.instances,
+              contents.checks, contents.service_indexes, contents.last_write,
+              contents.last_extinction, contents.table_indexes);
+  }
   if (!body.complete()) return corrupt("its records cannot be read");
   return rebuild(std::move(contents));
 }

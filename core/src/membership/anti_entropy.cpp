@@ -163,6 +163,7 @@ Task<Status> AntiEntropy::push_service(FullName key) {
   }
   // The node's own checks go one by one. To name no instance would remove the whole node.
   if (key == own_node_key()) co_return Done{};
+  overridden_tags_.erase(key);
   co_return co_await servers_.call(
       Deregister{.node = node_.name, .ns = key.ns, .instance = key.name});
 }

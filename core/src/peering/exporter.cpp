@@ -20,7 +20,7 @@ ServiceEntry for_export(ServiceEntry entry) {
                    .id = instance.id + ":overall-check",
                    .name = "overall-check",
                    .instance = instance.id,
-                   .status = std::ranges::max(entry.checks, {}, &Check::status).status,
+                   .status = entry.status(),
                    .service = instance.service,
                    .service_tags = instance.tags}};
   return entry;

@@ -25,15 +25,48 @@ std::map<EntryKey, Entry> agents_share(const std::map<EntryKey, Entry>& table,
   return share;
 }
 
+Check copy_of(const ClusterLedger& cluster, const Instance& instance,
+              const core::CheckDefinition& defined) {
+  Check check{.node = instance.node,
+              .ns = instance.ns,
+              .id = defined.id,
+              .name = defined.name,
+              .instance = instance.id,
+              .service = instance.service,
+              .service_tags = instance.tags};
+  if (defined.is_probed()) {
+    check.status = cluster.probe_status(defined.target);
+    return check;
+  }
+  const core::CheckReport& report = *defined.report;
+  check.status = report.status;
+  check.details =
+      core::CheckDetails{report.notes, report.output, report.ttl > 0s ? "ttl" : "maintenance"};
+  return check;
+}
+
 class CatalogCopies : public ClusterOracle {
  public:
-  using ClusterOracle::ClusterOracle;
+  CatalogCopies(const ledger::Ledger& ledger, sim::Referee& referee)
+      : ClusterOracle(ledger, referee) {
+    watch(&CatalogCopies::on_local_change);
+  }
 
   /// A full sync or a query's timeout would soon repair what a partial sync or a wake-up missed.
   void when_undisturbed() override { check(true); }
   void at_rest() override { check(false); }
 
  private:
+  void on_local_change(const ChangeOf<core::LocalService>& change) {
+    last_local_change_[change.holder] = referee().now();
+  }
+
+  /// A TTL may run out at any moment, and the agent needs a moment more to say so.
+  bool has_just_changed(const AgentLedger& agent) const {
+    const Instant* changed = core::find_in(last_local_change_, agent.process);
+    return changed != nullptr && referee().now() < *changed + 100ms;
+  }
+
   void check(bool promptly) {
     for (const auto& [name, cluster] : ledger().clusters) {
       if (any_hindered(cluster.servers)) continue;
@@ -45,9 +78,9 @@ class CatalogCopies : public ClusterOracle {
         const std::string node = agent.node();
         // Nobody tells an agent of these, so only its next full sync can put them right.
         const bool unaware = recent.restored || recent.written_nodes.contains(node) ||
-                             recent.unsteady_members.contains(node);
+                             recent.unsteady_members.contains(node) || has_just_changed(agent);
         if (!agent.joined || conditions().hinders(agent.process) || (promptly && unaware)) continue;
-        check_agent(cluster, node, agent);
+        check_agent(cluster, node, agent, promptly);
       }
       for (const auto& [watcher, view] : cluster.watches()) {
         if (!conditions().hinders(watcher)) check_view(*cluster.catalog, watcher, *view);
@@ -55,22 +88,23 @@ class CatalogCopies : public ClusterOracle {
     }
   }
 
-  void check_agent(const ClusterLedger& cluster, const std::string& node,
-                   const AgentLedger& agent) {
+  void check_agent(const ClusterLedger& cluster, const std::string& node, const AgentLedger& agent,
+                   bool promptly) {
     std::map<EntryKey, Instance> instances;
     std::map<EntryKey, Check> checks;
     const std::string& spelled = agent.identity.name;
     for (const auto& [key, service] : agent.services) {
-      const Instance instance{"", spelled, service.ns, service.id, service.service, service.port};
-      instances[instance.key()] = instance;
+      Instance instance{"",           spelled,      service.ns,     service.id, service.service,
+                        service.port, service.tags, service.details};
+      const Instance* listed = core::find_in(cluster.catalog->instances, instance.key());
+      if (listed != nullptr && service.details->tag_override) instance.tags = listed->tags;
+      if (!service.is_node()) instances[instance.key()] = instance;
       for (const core::CheckDefinition& defined : service.checks) {
-        const Check check{"",
-                          spelled,
-                          service.ns,
-                          defined.id,
-                          defined.name,
-                          service.id,
-                          cluster.probe_status(defined.target)};
+        Check check = copy_of(cluster, instance, defined);
+        // A new output alone may wait for the next full sync.
+        const Check* copy =
+            promptly ? core::find_in(cluster.catalog->checks, check.key()) : nullptr;
+        if (copy != nullptr) check.details = copy->details;
         checks[check.key()] = check;
       }
     }
@@ -100,6 +134,8 @@ class CatalogCopies : public ClusterOracle {
          .expected = fmt::format("the catalog's {} instances as they are now", fresh.size()),
          .actual = view.describe() + " in " + ledger().name_of(watcher)});
   }
+
+  std::map<Address, Instant> last_local_change_;
 };
 
 }  // namespace

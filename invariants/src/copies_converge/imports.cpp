@@ -33,7 +33,9 @@ CatalogTables as_imported(const ClusterLedger& exporter, const std::string& impo
           exporter.name, node.name,   instance.ns, instance.id + ":overall-check", "",
           instance.id,   check.status};
       Check& worst = wanted.checks.try_emplace(overall.key(), overall).first->second;
-      worst.status = std::max(worst.status, check.status);
+      const bool in_maintenance = check.id == core::maintenance_check_id(check.instance);
+      worst.status =
+          in_maintenance ? core::CheckStatus::maintenance : std::max(worst.status, check.status);
     }
   }
   return wanted;
@@ -71,8 +73,8 @@ class Imports : public ClusterOracle {
     constexpr std::string_view subject = "an import";
     expect_equal(subject, importer.name, wanted.instances, from_peer(found.instances, peer),
                  [](const Instance& one, const Instance& other) {
-                   return std::tie(one.id, one.service, one.port) ==
-                          std::tie(other.id, other.service, other.port);
+                   return std::tie(one.id, one.service, one.port, one.tags, one.details) ==
+                          std::tie(other.id, other.service, other.port, other.tags, other.details);
                  });
     expect_equal(subject, importer.name, wanted.nodes, from_peer(found.nodes, peer),
                  [](const Node& one, const Node& other) {

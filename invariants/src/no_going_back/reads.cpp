@@ -1,7 +1,7 @@
 #include <unordered_map>
 
 #include "no_going_back/parts.hpp"
-#include "stalemate/records/catalog_requests.hpp"
+#include "stalemate/records/catalog_queries.hpp"
 #include "stalemate/records/object_requests.hpp"
 #include "support/clusters.hpp"
 #include "support/objects.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 bool reads_catalog(const Message& request) {
   return request.as<core::GetNode>() != nullptr || request.as<core::QueryService>() != nullptr ||
-         request.as<core::SaveSnapshot>() != nullptr;
+         request.as<core::QueryCatalog>() != nullptr || request.as<core::SaveSnapshot>() != nullptr;
 }
 
 /// An answer must be no older than what was durable when its request was sent.

@@ -1,6 +1,5 @@
 #include "requests_honoured/parts.hpp"
 #include "requests_honoured/request_oracle.hpp"
-#include "stalemate/records/agent_requests.hpp"
 #include "stalemate/records/catalog_requests.hpp"
 #include "support/clusters.hpp"
 
@@ -12,10 +11,6 @@ using core::fold_case;
 
 Stance always_accept() {
   return Stance::must_accept;
-}
-
-Stance accept_if(bool condition) {
-  return condition ? Stance::must_accept : Stance::must_refuse;
 }
 
 /// The rules of identity: a holder that is not critical keeps its name against another ID.
@@ -47,7 +42,8 @@ bool is_registered(const core::CatalogTables& tables, const core::Register& requ
   if (const auto& asked = request.instance) {
     const core::Instance* instance =
         find_in(tables.instances, {key, asked->ns, fold_case(asked->id)});
-    if (instance == nullptr || instance->service != asked->service || instance->port != asked->port)
+    if (instance == nullptr || std::tie(instance->service, instance->port, instance->tags) !=
+                                   std::tie(asked->service, asked->port, asked->tags))
       return false;
   }
   // Of two checks with one ID, the later counts.
@@ -72,21 +68,6 @@ bool is_deregistered(const core::CatalogTables& tables, const core::Deregister& 
   return !tables.nodes.contains(node);
 }
 
-Stance stance_on(const AgentLedger& agent, const core::LocalService& service) {
-  if (fold_case(service.id) == core::server_service) return Stance::must_refuse;
-  std::set<std::string> ids;
-  for (const core::CheckDefinition& check : service.checks) {
-    if (!ids.insert(fold_case(check.id)).second) return Stance::must_refuse;
-  }
-  for (const auto& [key, other] : agent.services) {
-    if (key.ns != service.ns || key == service.key()) continue;
-    for (const core::CheckDefinition& check : other.checks) {
-      if (ids.contains(fold_case(check.id))) return Stance::must_refuse;
-    }
-  }
-  return Stance::must_accept;
-}
-
 class CatalogRequests : public RequestOracle {
  public:
   using RequestOracle::RequestOracle;
@@ -96,11 +77,7 @@ class CatalogRequests : public RequestOracle {
     const ClusterLedger* const* cluster = find_in(ledger().cluster_of, server);
     if (cluster == nullptr) return std::nullopt;
     if (auto terms = of_records(**cluster, request)) return terms;
-    if (auto terms = of_peerings(*(*cluster)->catalog, request)) return terms;
-    for (const auto& [name, agent] : (*cluster)->agents) {
-      if (agent.process == server) return of_agent(agent, request);
-    }
-    return std::nullopt;
+    return of_peerings(*(*cluster)->catalog, request);
   }
 
   std::optional<Terms> of_records(const ClusterLedger& cluster, const Message& request) const {
@@ -109,7 +86,8 @@ class CatalogRequests : public RequestOracle {
                    [&cluster, entry] { return is_registered(*cluster.catalog, *entry); }};
     }
     if (const auto* removal = request.as<core::Deregister>()) {
-      return Terms{key_of(core::Node{"", removal->node}), always_accept,
+      return Terms{key_of(core::Node{"", removal->node}),
+                   [removal] { return accept_if(!removal->node.empty()); },
                    [&cluster, removal] { return is_deregistered(*cluster.catalog, *removal); }};
     }
     // What a snapshot holds, and that a damaged one is refused, are for snapshot-round-trip.
@@ -147,24 +125,6 @@ class CatalogRequests : public RequestOracle {
       return Terms{key_of(entry), always_accept, [&tables, change, entry] {
                      return tables.exports.contains(entry) == change->exported;
                    }};
-    }
-    return std::nullopt;
-  }
-
-  static std::optional<Terms> of_agent(const AgentLedger& agent, const Message& request) {
-    if (const auto* add = request.as<core::AddService>()) {
-      const core::LocalService& service = add->service;
-      return Terms{key_of(service), [&agent, &service] { return stance_on(agent, service); },
-                   [&agent, &service] {
-                     const core::LocalService* stored = find_in(agent.services, service.key());
-                     return stored != nullptr && *stored == service;
-                   }};
-    }
-    if (const auto* removal = request.as<core::RemoveService>()) {
-      const core::LocalService service{removal->id.ns, removal->id.name};
-      const auto present = [&agent, key = service.key()] { return agent.services.contains(key); };
-      return Terms{key_of(service), [present] { return accept_if(present()); },
-                   [present] { return !present(); }};
     }
     return std::nullopt;
   }

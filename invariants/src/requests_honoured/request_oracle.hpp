@@ -9,6 +9,10 @@ namespace stalemate::invariants {
 /// What a state allows as the answer to a request.
 enum class Stance : std::uint8_t { must_accept, may_refuse, must_refuse };
 
+inline Stance accept_if(bool condition) {
+  return condition ? Stance::must_accept : Stance::must_refuse;
+}
+
 /// How to judge one request. Both functions look at the state as it is when they are called.
 struct Terms {
   std::string key;

@@ -2,6 +2,15 @@
 
 namespace stalemate::invariants {
 
+const AgentLedger* agent_at(const ledger::Ledger& ledger, Address process) {
+  const ClusterLedger* const* cluster = core::find_in(ledger.cluster_of, process);
+  if (cluster == nullptr) return nullptr;
+  for (const auto& [name, agent] : (*cluster)->agents) {
+    if (agent.process == process) return &agent;
+  }
+  return nullptr;
+}
+
 void ClusterOracle::expect_identical(std::string_view subject, const std::string& where,
                                      const core::CatalogTables& wanted,
                                      const core::CatalogTables& found) const {

@@ -19,6 +19,9 @@ std::vector<std::string> keys_around(const Record& record) {
   }
 }
 
+/// Null if that process is no agent.
+const AgentLedger* agent_at(const ledger::Ledger& ledger, Address process);
+
 /// The base of the checkers that look at clusters.
 class ClusterOracle : public Oracle {
  public:

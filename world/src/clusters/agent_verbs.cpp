@@ -1,15 +1,10 @@
 // Verbs for an agent's own services.
-#include "clusters/clusters.hpp"
+#include "clusters/agent_params.hpp"
 #include "clusters/machines.hpp"
 #include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 namespace {
-
-core::FullName service_id(const Value& args) {
-  return {args["namespace"].text(),
-          (args["service-id"].given() ? args["service-id"] : args["service"]).text()};
-}
 
 core::ProbeResult probe_of(const Value& args, const std::string& check, const Value& status) {
   return {fmt::format("{}:{}:{}", args["agent"].text(), service_id(args).text(), check),
@@ -18,20 +13,30 @@ core::ProbeResult probe_of(const Value& args, const std::string& check, const Va
 
 Task<Status> add_service(Stage& stage, Value args) {
   const auto [ns, id] = service_id(args);
-  core::LocalService service{ns, id, args["service"].text(),
-                             static_cast<int>(args["port"].integer())};
+  core::LocalService service{
+      .ns = ns,
+      .id = id,
+      .service = args["service"].text(),
+      .port = static_cast<int>(args["port"].integer()),
+      .tags = tags_in(args),
+      .details = core::InstanceDetails{.tag_override = args["tag-override"].flag()}};
   SetProbes probes{args["agent"].text()};
   for (const sim::Field& item : args["checks"].fields()) {
     const std::string& name = item.value["name"].text();
-    probes.results.push_back(probe_of(args, name, item.value["status"]));
-    service.checks.push_back({id + ":" + name, name, probes.results.back().target});
+    core::CheckDefinition& check = service.checks.emplace_back(id + ":" + name, name);
+    if (item.value["ttl"].given()) {
+      check.report = report_in(item.value);
+    } else {
+      check.target = probes.results.emplace_back(probe_of(args, name, item.value["status"])).target;
+    }
   }
   if (!probes.results.empty()) {
     const Status set =
         co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
     if (!set) co_return set;
   }
-  co_return co_await call_agent(stage, args, core::AddService{std::move(service)});
+  co_return co_await call_agent(stage, args,
+                                core::AddService{std::move(service), args["keep-checks"].flag()});
 }
 
 Task<Status> remove_service(Stage& stage, Value args) {
@@ -58,29 +63,33 @@ Task<Status> watch_service(Stage& stage, Value args) {
 }  // namespace
 
 void declare_agent_verbs(sim::WorldType& world) {
-  const Param agent =
-      param::reference("agent", "The agent.", sim::names_in_cluster(agent_sort)).required();
+  const Param agent = agent_param();
   const auto about_service = [&](std::vector<Param> own) {
-    own.insert(own.begin(),
-               {cluster_param(), agent, namespace_param(), service_param("The service.").required(),
-                param::text("service-id", "The instance's ID; otherwise the service's name.")
-                    .pool({"web", "web-2"})
-                    .drawn(Drawn::rarely)});
+    own.insert(own.begin(), {cluster_param(), agent, namespace_param(),
+                             service_param("The service.").required(), service_id_param()});
     return own;
   };
-  const Param check = param::record("check", "A check.",
-                                    {check_name_param("name", "Its name.").required(),
-                                     status_param("What its probe finds.").by_default("passing")});
+  const Param check = param::record(
+      "check", "A check.",
+      {check_name_param("name", "Its name.").required(),
+       status_param("What its probe finds; with a TTL, its first status.").by_default("passing"),
+       ttl_param("It has no probe, and must be updated this often.").drawn(Drawn::rarely),
+       deregister_after_param()});
 
   world.add_request(
       {"add-service", "Register a service with an agent, in place of any with its ID.",
        membership_subsystem, clusters_feature, 6, true},
-      about_service({param::integer("port", "Its port.")
-                         .between(0, 65'535)
-                         .by_default(0)
-                         .pool({80, 443})
-                         .drawn(Drawn::rarely),
-                     param::list("checks", "All its checks.", check).pool({1, 2})}),
+      about_service(
+          {param::integer("port", "Its port.")
+               .between(0, 65'535)
+               .by_default(0)
+               .pool({80, 443})
+               .drawn(Drawn::rarely),
+           tags_param("Its tags."),
+           param::flag("tag-override", "The agent accepts the tags that it finds in the catalog.")
+               .drawn(Drawn::rarely),
+           param::list("checks", "All its checks.", check).pool({1, 2}),
+           param::flag("keep-checks", "It keeps its other checks too.").drawn(Drawn::rarely)}),
       add_service);
   world.add_request({"remove-service", "Deregister a service from an agent.", membership_subsystem,
                      clusters_feature},

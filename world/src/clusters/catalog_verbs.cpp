@@ -1,13 +1,10 @@
-// Verbs that write to the catalog directly, and move its leader.
+// Verbs that write to the catalog directly, query it, and move its leader.
 #include "clusters/clusters.hpp"
 #include "stalemate/core/log/protocol.hpp"
+#include "stalemate/records/catalog_queries.hpp"
 
 namespace stalemate::world {
 namespace {
-
-const std::string& instance_id(const Value& args) {
-  return (args["service-id"].given() ? args["service-id"] : args["service"]).text();
-}
 
 Task<Status> register_entry(Stage& stage, Value args) {
   core::Register request{.node = {.name = args["node"].text(),
@@ -20,7 +17,8 @@ Task<Status> register_entry(Stage& stage, Value args) {
     request.instance = {.ns = ns,
                         .id = instance,
                         .service = args["service"].text(),
-                        .port = static_cast<int>(args["port"].integer())};
+                        .port = static_cast<int>(args["port"].integer()),
+                        .tags = tags_in(args)};
   }
   for (const sim::Field& item : args["checks"].fields()) {
     const Value& check = item.value;
@@ -49,6 +47,31 @@ Task<Status> deregister_entry(Stage& stage, Value args) {
   co_return co_await call_servers(stage, cluster_in(stage, args), std::move(request));
 }
 
+Task<Status> query_catalog(Stage& stage, Value args) {
+  const Cluster& cluster = cluster_in(stage, args);
+  core::QueryCatalog query{.listing = from_text<core::Listing>(args["list"].text()),
+                           .ns = args["namespace"].text(),
+                           .name = args["name"].text(),
+                           .tags = tags_in(args),
+                           .only_passing = args["passing"].flag()};
+  Result<core::CatalogPage> page = co_await call_servers(stage, cluster, query);
+  if (page && args["block"].given()) {
+    query.index = page->index;
+    query.wait = args["block"].duration();
+    page = co_await stage.user().call(stage.running_one_of(cluster.servers), query,
+                                      query.wait + user_timeout);
+  }
+  if (!page) co_return page.error();
+  co_return Done{};
+}
+
+std::vector<std::string> names_to_query(const Context& context) {
+  const Value& list = context.siblings["list"];
+  if (list.text() == "checks") return {std::string(core::any_status), "critical"};
+  if (list.text().starts_with("node")) return {"ext-1", "n1"};
+  return {"web", "db"};
+}
+
 Task<Status> change_leader(Stage& stage, Value args) {
   const Cluster& cluster = cluster_in(stage, args);
   const Address heir =
@@ -62,9 +85,7 @@ void declare_catalog_verbs(sim::WorldType& world) {
   const Param node = param::text("node", "The node's name; case is ignored.")
                          .required()
                          .pool({"ext-1", "ext-2", "n1", "EXT-1"});
-  const Param id = param::text("service-id", "The instance's ID; otherwise the service's name.")
-                       .pool({"web", "web-2"})
-                       .drawn(Drawn::rarely);
+  const Param id = service_id_param();
   const Param check =
       param::record("check", "A check of the instance, or of the node if there is no instance.",
                     {check_name_param("name", "Its name.").required(),
@@ -88,6 +109,7 @@ void declare_catalog_verbs(sim::WorldType& world) {
            .by_default(0)
            .pool({80, 443})
            .drawn(Drawn::rarely),
+       tags_param("The instance's tags."),
        param::list("checks", "Checks to write.", check).pool({1, 2}),
        param::flag("skip-node-update", "Leave the node as it is, if it exists.")
            .drawn(Drawn::rarely)},
@@ -99,6 +121,19 @@ void declare_catalog_verbs(sim::WorldType& world) {
       {cluster_param(), node, namespace_param(), service_param("The instance, by its service."), id,
        check_name_param("check", "A check of that instance, or of the node.").drawn(Drawn::rarely)},
       deregister_entry);
+
+  world.add_request(
+      {"query-catalog", "Read one of the catalog's listings, for the invariants to judge.",
+       catalog_subsystem, clusters_feature, 1},
+      {cluster_param(), param::choice<core::Listing>("list", "What to list.").required(),
+       namespace_param(),
+       param::reference("name", "Of which node or service; for checks, a status or 'any'.",
+                        any_name("name", names_to_query))
+           .drawn(Drawn::always),
+       tags_param("Only instances with all of these."),
+       param::flag("passing", "Only instances whose checks all pass."),
+       param::duration("block", "Then ask again, and wait this long for a change.").pool({2s})},
+      query_catalog);
 
   world.add_request(
       {"change-leader", "Move the leader role, or have it won again.", catalog_subsystem,

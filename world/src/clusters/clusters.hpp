@@ -56,6 +56,7 @@ void declare_clusters(sim::WorldType& world);
 void keep_cluster_ledgers(Stage& stage);
 void declare_catalog_verbs(sim::WorldType& world);
 void declare_agent_verbs(sim::WorldType& world);
+void declare_check_verbs(sim::WorldType& world);
 void declare_member_verbs(sim::WorldType& world);
 void declare_peering_verbs(sim::WorldType& world);
 void declare_snapshot_verbs(sim::WorldType& world);
@@ -92,6 +93,28 @@ inline Param cluster_column() {
 
 inline Param service_param(std::string doc) {
   return param::text("service", std::move(doc)).pool({"web", "db"});
+}
+
+inline Param service_id_param() {
+  return param::text("service-id", "The instance's ID; otherwise the service's name.")
+      .pool({"web", "web-2"})
+      .drawn(Drawn::rarely);
+}
+
+inline const std::string& instance_id(const Value& args) {
+  return (args["service-id"].given() ? args["service-id"] : args["service"]).text();
+}
+
+inline Param tags_param(std::string doc) {
+  return param::list("tags", std::move(doc), param::text("tag", "A tag.").pool({"blue", "green"}))
+      .pool({1, 2})
+      .drawn(Drawn::rarely);
+}
+
+inline std::vector<std::string> tags_in(const Value& args) {
+  std::vector<std::string> tags;
+  for (const sim::Field& tag : args["tags"].fields()) tags.push_back(tag.value.text());
+  return tags;
 }
 
 inline Param check_name_param(std::string name, std::string doc) {

@@ -228,6 +228,7 @@ void declare_clusters(sim::WorldType& world) {
   declare_peering_verbs(world);
   declare_catalog_verbs(world);
   declare_agent_verbs(world);
+  declare_check_verbs(world);
   declare_member_verbs(world);
   declare_snapshot_verbs(world);
   declare_cluster_tables(world);

@@ -33,6 +33,15 @@ Rows instances(const Stage& /*stage*/, const ClusterLedger& cluster) {
   return rows;
 }
 
+Rows tags(const Stage& /*stage*/, const ClusterLedger& cluster) {
+  Rows rows;
+  for (const auto& [key, instance] : cluster.catalog->instances) {
+    for (const std::string& tag : *instance.tags)
+      rows.push_back({instance.peer, instance.node, instance.ns, instance.service, tag});
+  }
+  return rows;
+}
+
 Rows checks(const Stage& /*stage*/, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [key, check] : cluster.catalog->checks) {
@@ -55,7 +64,8 @@ Rows agent_services(const Stage& /*stage*/, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [name, agent] : cluster.agents) {
     for (const auto& [key, service] : agent.services) {
-      rows.push_back({name, service.ns, service.service, service.checks.size()});
+      if (!service.is_node())
+        rows.push_back({name, service.ns, service.service, service.checks.size()});
     }
   }
   return rows;
@@ -120,6 +130,9 @@ void declare_cluster_tables(sim::WorldType& world) {
        param::integer("port", "Its port."),
        status_param("The worst of its checks and its node's.")},
       instances);
+  add_cluster_table(world, "tags", "The tags of the instances in each catalog.",
+                    {peer, node, namespace_column(), service, param::text("tag", "The tag.")},
+                    tags);
   add_cluster_table(world, "checks",
                     "The checks in each catalog. A node's own have an empty service.",
                     {peer, node, namespace_column(), service, param::text("check", "Its name."),

@@ -9,11 +9,12 @@
 // indexes, and the 64-bit XXH3 of all that, least significant byte first.
 namespace stalemate::core {
 
-inline constexpr int snapshot_version = 1;
+inline constexpr int snapshot_version = 2;
 
 std::string save_snapshot(const CatalogTables& tables);
 
-/// Fails with `corrupt`, or with `invalid` for a version that this build does not know.
+/// Reads every version so far. Fails with `corrupt`, or with `invalid` for a version that this
+/// build does not know.
 Result<CatalogTables> load_snapshot(std::string_view bytes);
 
 }  // namespace stalemate::core

@@ -1,0 +1,104 @@
+// What the recorded cases cannot show: the refusals that are ours, and the pieces of the front.
+#include "consul/archive.hpp"
+#include "consul/words.hpp"
+#include "live/consul_fixture.hpp"
+
+namespace stalemate::live {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+
+class ConsulFront : public ConsulFixture {};
+
+TEST_F(ConsulFront, TheFirstRequestFindsALeaderThatIsListedAsAlive) {
+  const Json entries = read("/v1/health/service/consul?passing");
+  ASSERT_EQ(entries.size(), 1U);
+  EXPECT_EQ(entries[0]["Checks"][0]["CheckID"], "serfHealth");
+  EXPECT_EQ(read("/v1/status/leader"), "127.0.0.1:8300");
+}
+
+TEST_F(ConsulFront, WhatIsNotModelledIsRefusedByName) {
+  EXPECT_THAT(summary(get("/v1/kv/key")), AllOf(StartsWith("501"), HasSubstr("the KV store")));
+  EXPECT_THAT(summary(get("/v1/catalog/nodes?filter=x")),
+              AllOf(StartsWith("400"), HasSubstr("\"filter\"")));
+  EXPECT_THAT(summary(put("/v1/agent/service/register",
+                          R"({"Name": "a", "Check": {"TCP": "127.0.0.1:1", "Interval": "1s"}})")),
+              AllOf(StartsWith("400"), HasSubstr("Check.TCP")));
+  EXPECT_THAT(
+      summary(put("/v1/agent/service/register", R"({"Name": "a", "Kind": "mesh-gateway"})")),
+      AllOf(StartsWith("400"), HasSubstr("the service mesh")));
+  EXPECT_EQ(read("/v1/agent/services"), Json::object());
+}
+
+TEST_F(ConsulFront, ABodyThatDoesNotFitIsToldWhere) {
+  EXPECT_THAT(summary(put("/v1/catalog/register", R"({"Node": )")),
+              StartsWith("400 Request decode failed"));
+  EXPECT_THAT(summary(put("/v1/catalog/register", R"({"Node": "n", "Service": {"Port": "80"}})")),
+              AllOf(StartsWith("400"), HasSubstr("Service.Port must be a whole number")));
+}
+
+TEST_F(ConsulFront, FieldNamesIgnoreCaseAndNullIsAbsent) {
+  EXPECT_EQ(summary(put("/v1/agent/service/register",
+                        R"({"name": "web", "PORT": 80, "Check": null, "Checks": null})")),
+            "200 ");
+  EXPECT_EQ(read("/v1/catalog/service/web")[0]["ServicePort"], 80);
+}
+
+TEST_F(ConsulFront, AParkedQueryOutlastsOtherWritesAndIsWokenByItsOwn) {
+  const std::string index = header(get("/v1/health/service/web"), "X-Consul-Index");
+  const Errand& parked = begin("GET", "/v1/health/service/web?index=" + index);
+  put("/v1/agent/service/register", R"({"Name": "db"})");
+  EXPECT_FALSE(parked.answer);
+  put("/v1/agent/service/register", R"({"Name": "web"})");
+  const Response woken = finish(parked);
+  EXPECT_EQ(Json::parse(woken.body).size(), 1U);
+  EXPECT_GT(std::stoull(header(woken, "X-Consul-Index")), std::stoull(index));
+}
+
+TEST_F(ConsulFront, ARestoreAnswersAParkedQueryWithTheRestoredData) {
+  const std::string archive = get("/v1/snapshot").body;
+  put("/v1/catalog/register", R"({"Node": "n", "Address": "a", "Service": {"Service": "web"}})");
+  const std::string index = header(get("/v1/catalog/service/web"), "X-Consul-Index");
+  const Errand& parked = begin("GET", "/v1/catalog/service/web?index=" + index);
+  EXPECT_EQ(read("/v1/catalog/service/web").size(), 1U);
+  EXPECT_EQ(summary(put("/v1/snapshot", archive)), "200 ");
+  EXPECT_EQ(summary(finish(parked)), "200 []");
+}
+
+TEST_F(ConsulFront, AnArchiveOfAnotherServersStateIsRefused) {
+  const std::string archive = consul::pack_snapshot("{}", std::string(100, 'x'));
+  EXPECT_THAT(summary(put("/v1/snapshot", archive)),
+              AllOf(StartsWith("500"), HasSubstr("does not start as a snapshot does")));
+}
+
+TEST(ConsulArchive, UnpacksWhatWasPackedAndNoPartOfIt) {
+  for (const std::size_t size : {0, 511, 512, 200'000}) {
+    const std::string state(size, 's');
+    EXPECT_EQ(*consul::unpack_snapshot(consul::pack_snapshot("{}", state)), state);
+  }
+  const std::string archive = consul::pack_snapshot("{}", "state");
+  for (std::size_t size = 0; size < archive.size(); ++size)
+    EXPECT_TRUE(consul::unpack_snapshot(archive.substr(0, size)).failed_with(Code::corrupt));
+  EXPECT_TRUE(consul::unpack_snapshot(archive + "x").failed_with(Code::corrupt));
+}
+
+TEST(ConsulWords, DurationsAreInGosForm) {
+  EXPECT_EQ(consul::parse_duration("1h1m30.5s"), 1h + 90s + 500ms);
+  EXPECT_EQ(consul::parse_duration("-1.5ms"), -1500us);
+  EXPECT_EQ(consul::parse_duration("1ns"), 1us);
+  for (const char* text : {"", "10", "s", "1d", "1..2s", "9999999h"})
+    EXPECT_FALSE(consul::parse_duration(text)) << text;
+  EXPECT_EQ(consul::duration_text(1h + 500ms), "1h0m0.5s");
+}
+
+TEST(ConsulWords, ANodeIdIsAUuid) {
+  const std::string text = "00112233-4455-6677-8899-aabbccddeeff";
+  EXPECT_EQ(consul::parse_node_id(text).value_or(core::NodeId()).text(), text);
+  EXPECT_FALSE(consul::parse_node_id(text.substr(1)));
+  EXPECT_FALSE(consul::parse_node_id("g" + text.substr(1)));
+}
+
+}  // namespace
+}  // namespace stalemate::live

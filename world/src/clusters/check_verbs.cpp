@@ -1,0 +1,77 @@
+// Verbs for the checks that no probe answers for: TTL checks, and maintenance.
+#include "clusters/agent_params.hpp"
+
+namespace stalemate::world {
+namespace {
+
+core::FullName check_id(const Value& args) {
+  const auto [ns, service] = service_id(args);
+  const std::string& name = args["check"].text();
+  core::FullName id = service.empty() ? core::FullName{std::string(core::default_namespace), name}
+                                      : core::FullName{ns, service + ":" + name};
+  if (args["check-id"].given()) id.name = args["check-id"].text();
+  return id;
+}
+
+Task<Status> add_check(Stage& stage, Value args) {
+  core::AddCheck request{
+      service_id(args),
+      {.id = check_id(args).name, .name = args["check"].text(), .report = report_in(args)}};
+  co_return co_await call_agent(stage, args, std::move(request));
+}
+
+Task<Status> update_check(Stage& stage, Value args) {
+  core::UpdateCheck request{check_id(args), from_text<core::CheckStatus>(args["status"].text()),
+                            args["output"].text()};
+  co_return co_await call_agent(stage, args, std::move(request));
+}
+
+Task<Status> remove_check(Stage& stage, Value args) {
+  co_return co_await call_agent(stage, args, core::RemoveCheck{check_id(args)});
+}
+
+Task<Status> set_maintenance(Stage& stage, Value args) {
+  co_return co_await call_agent(stage, args,
+                                core::SetMaintenance{service_id(args), !args["end"].flag()});
+}
+
+}  // namespace
+
+void declare_check_verbs(sim::WorldType& world) {
+  const auto about_owner = [](std::vector<Param> own) {
+    own.insert(own.begin(),
+               {cluster_param(), agent_param(), namespace_param(),
+                service_param("The service; otherwise the agent's node."), service_id_param()});
+    return own;
+  };
+  const auto about_check = [&](std::vector<Param> own) {
+    own.insert(own.begin(),
+               {check_name_param("check", "The check's name.").required(),
+                param::text("check-id", "Its ID; otherwise INSTANCE:NAME, or for a node, NAME.")
+                    .pool({"alive", "web:alive"})
+                    .drawn(Drawn::rarely)});
+    return about_owner(std::move(own));
+  };
+
+  world.add_request(
+      {"add-check", "Register a TTL check with an agent. One with its ID passes on its status.",
+       membership_subsystem, clusters_feature, 2},
+      about_check({ttl_param("It turns critical if it is not updated for this long.").required(),
+                   status_param("Its first status.").by_default("passing"),
+                   deregister_after_param()}),
+      add_check);
+  world.add_request(
+      {"update-check", "Set a TTL check's status, and start its TTL again.", membership_subsystem,
+       clusters_feature, 2},
+      about_check({status_param("Its status.").by_default("passing"),
+                   param::text("output", "What it has to say.").pool({"busy", "idle"})}),
+      update_check);
+  world.add_request({"remove-check", "Deregister a check from an agent.", membership_subsystem,
+                     clusters_feature, 1},
+                    about_check({}), remove_check);
+  world.add_request({"set-maintenance", "Give a service or a node a critical check of maintenance.",
+                     membership_subsystem, clusters_feature, 1},
+                    about_owner({param::flag("end", "Take it away instead.")}), set_maintenance);
+}
+
+}  // namespace stalemate::world
