@@ -38,7 +38,9 @@ Status check_details(const InstanceDetails& details) {
   }
   for (const auto& [key, value] : details.meta) {
     if (const std::string_view flaw = flaw_of_pair(key, value); !flaw.empty()) {
-      return Error{Code::invalid, fmt::format("invalid Service Meta: key '{}': {}", key, flaw)};
+      return Error{Code::invalid,
+                   fmt::format("invalid Service Meta: Couldn't load metadata pair ('{}', '{}'): {}",
+                               key, value, flaw)};
     }
   }
   return Done{};

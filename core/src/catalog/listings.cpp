@@ -74,8 +74,9 @@ class PageMaker {
     for (ServiceEntry& entry : catalog_.view_of({"", {query_.ns, name_}}).entries) {
       if (!has_meta(entry.node.name) || !has_tags(entry.instance, query_.tags)) continue;
       if (query_.only_passing && !std::ranges::all_of(entry.checks, is_passing)) continue;
-      std::ranges::stable_partition(entry.checks,
-                                    [](const Check& check) { return check.instance.empty(); });
+      std::ranges::sort(entry.checks, {}, [](const Check& check) {
+        return std::pair(!check.instance.empty(), check.key());
+      });
       page.entries.push_back(std::move(entry));
     }
   }

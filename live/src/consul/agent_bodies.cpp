@@ -14,8 +14,12 @@ core::CheckReport finish_check(BodyReader& check, const std::string& bad_status)
   core::CheckReport report{.ttl = check.duration("TTL"),
                            .deregister_after = check.duration("DeregisterCriticalServiceAfter"),
                            .notes = check.text("Notes")};
-  if (check.duration("Interval") > 0s && report.ttl > 0s) {
+  const bool has_interval = check.duration("Interval") > 0s;
+  if (has_interval && report.ttl > 0s) {
     throw Refusal(400, "Invalid check: Interval and TTL cannot both be specified");
+  }
+  if (!has_interval && !(check.text("HTTP") + check.text("TCP")).empty()) {
+    throw Refusal(400, "Invalid check: Interval must be > 0 for Script, HTTP, or TCP checks");
   }
   check.refuse({"HTTP",
                 "TCP",

@@ -25,6 +25,8 @@ Task<Response> write_to_agent(const Call& call, Message message, unsigned if_mis
   if (written) co_return plain_ok();
   const Error& error = written.error();
   if (error.code != Code::not_found) throw refusal_for(error, error.transient() ? 500 : 400);
+  if (if_missing == 404)
+    throw Refusal(404, fmt::format("No service registered with ID \"{}\"", call.name));
   if (if_missing != 200) throw refusal_for(error, if_missing);
   co_return plain_ok();
 }
@@ -140,13 +142,18 @@ template <bool ById>
 Task<Response> get_local_health(const Call& call) {
   const auto entries =
       co_await entries_by(call, ById ? &core::Instance::id : &core::Instance::service);
+  const bool as_text = call.request.parameter("format") == "text" ||
+                       call.request.header("accept").starts_with("text/plain");
   if (entries.empty()) {
-    throw Refusal(404, fmt::format("Service{} {} not found", ById ? "Id" : "Name", call.name));
+    if (as_text)
+      throw Refusal(404, fmt::format("Service{} {} not found", ById ? "Id" : "Name", call.name));
+    const Json nothing{{"AggregatedStatus", "critical"}, {"Service", nullptr}, {"Checks", nullptr}};
+    Response response = call.answer(ById ? nothing : Json::array());
+    response.status = 404;
+    co_return response;
   }
   const CheckStatus worst = std::ranges::max(entries, {}, &core::ServiceEntry::status).status();
   const std::string word(stalemate::to_text(worst));
-  const bool as_text = call.request.parameter("format") == "text" ||
-                       call.request.header("accept").starts_with("text/plain");
   const Json rows = list_of(entries, local_health_json);
   Response response = as_text ? consul_refusal(200, word) : call.answer(ById ? rows[0] : rows);
   if (worst != CheckStatus::passing) response.status = worst == CheckStatus::warning ? 429 : 503;

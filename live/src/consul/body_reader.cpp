@@ -109,9 +109,9 @@ std::vector<std::string> BodyReader::texts(std::string_view name) {
   return items;
 }
 
-core::Labels BodyReader::labels(std::string_view name) {
+core::TextPairs BodyReader::labels(std::string_view name) {
   const Json object = take(name, Json::value_t::object, "an object");
-  core::Labels pairs;
+  core::TextPairs pairs;
   for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
     pairs[key] = text_in(value, place_of(name) + "." + key);
   }

@@ -30,7 +30,7 @@ class BodyReader {
   /// Text, or a number of nanoseconds.
   Duration duration(std::string_view name);
   std::vector<std::string> texts(std::string_view name);
-  core::Labels labels(std::string_view name);
+  core::TextPairs labels(std::string_view name);
   std::optional<BodyReader> object(std::string_view name);
   std::vector<BodyReader> objects(std::string_view name);
   std::map<std::string, BodyReader> objects_by_key(std::string_view name);

@@ -115,7 +115,7 @@ class ConsulFront final : public Front {
 
   Process& process_;
   ConsulBackend backend_;
-  ServerList servers_;
+  core::ServerList servers_;
   std::vector<Route> routes_;
 };
 

@@ -14,7 +14,7 @@ namespace stalemate::live::consul {
 /// One request, and what its handler has to work with. It outlives the handler's task.
 struct Call {
   Process& process;
-  ServerList& servers;
+  core::ServerList& servers;
   const ConsulBackend& backend;
   const Request& request;
   /// What follows the route's path.

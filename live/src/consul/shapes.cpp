@@ -7,7 +7,7 @@ namespace {
 
 constexpr int gossip_port = 8301;
 
-Json null_if_empty(const core::Labels& labels) {
+Json null_if_empty(const core::TextPairs& labels) {
   return labels.empty() ? Json() : Json(labels);
 }
 
@@ -106,15 +106,15 @@ Json flat_entry_json(const core::ServiceEntry& entry, const std::string& datacen
 }
 
 Json member_json(const core::Member& member, const std::string& datacenter) {
-  core::Labels tags{{"role", member.is_server ? "consul" : "node"},
-                    {"dc", datacenter},
-                    {"id", member.id.text()},
-                    {"segment", ""},
-                    {"acls", "0"},
-                    {"build", fmt::format("{}:stalemate", api_release)},
-                    {"vsn", "2"},
-                    {"vsn_min", "2"},
-                    {"vsn_max", "3"}};
+  core::TextPairs tags{{"role", member.is_server ? "consul" : "node"},
+                       {"dc", datacenter},
+                       {"id", member.id.text()},
+                       {"segment", ""},
+                       {"acls", "0"},
+                       {"build", fmt::format("{}:stalemate", api_release)},
+                       {"vsn", "2"},
+                       {"vsn_min", "2"},
+                       {"vsn_max", "3"}};
   if (member.is_server) {
     tags["port"] = std::to_string(core::server_port);
     tags["raft_vsn"] = "3";

@@ -44,7 +44,7 @@ struct QueryCatalog {
   std::string ns{default_namespace};
   std::string name;
   /// Only what is on a node with all of these.
-  Labels node_meta;
+  TextPairs node_meta;
   /// For `instances`: only those with all of these, in any case,
   std::vector<std::string> tags;
   /// and with no check, their node's included, that is other than passing.

@@ -31,12 +31,12 @@ class Shared {
   std::shared_ptr<const T> value_;
 };
 
-using Labels = std::map<std::string, std::string>;
+using TextPairs = std::map<std::string, std::string>;
 using Tags = Shared<std::vector<std::string>>;
 
 struct NodeDetails {
-  Labels tagged_addresses;
-  Labels meta;
+  TextPairs tagged_addresses;
+  TextPairs meta;
 
   bool operator==(const NodeDetails&) const = default;
   static auto fields(auto& self) { return std::tie(self.tagged_addresses, self.meta); }
@@ -56,7 +56,7 @@ struct InstanceDetails {
   std::string address;
   /// Each with its port.
   std::map<std::string, std::pair<std::string, int>> tagged_addresses;
-  Labels meta;
+  TextPairs meta;
   Weights weights;
   /// The agent accepts the tags that it finds in the catalog.
   bool tag_override = false;
