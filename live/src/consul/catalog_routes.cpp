@@ -131,7 +131,7 @@ void add_catalog_routes(std::vector<Route>& routes) {
 
   const auto add_read = [&](std::string_view path, std::vector<std::string_view> filters,
                             auto handle) {
-    filters.insert(filters.end(), {"index", "wait", "stale", "consistent"});
+    filters.insert(filters.end(), {"index", "wait"});
     routes.push_back({"GET", path, std::move(filters), handle});
   };
   add_read("/v1/catalog/nodes", {"node-meta"}, read_catalog<Listing::nodes, as_nodes>);

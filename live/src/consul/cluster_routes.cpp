@@ -88,7 +88,7 @@ void add_cluster_routes(std::vector<Route>& routes) {
                                {"GET", "/v1/agent/self", {}, describe_self},
                                {"GET", "/v1/status/leader", {}, get_leader},
                                {"GET", "/v1/status/peers", {}, list_peers},
-                               {"GET", "/v1/snapshot", {"stale", "consistent"}, download_snapshot},
+                               {"GET", "/v1/snapshot", {}, download_snapshot},
                                {"PUT", "/v1/snapshot", {}, upload_snapshot}});
 }
 

@@ -11,8 +11,9 @@ namespace stalemate::live {
 namespace consul {
 namespace {
 
-/// With ACLs off, Consul ignores a token too.
-constexpr auto common_parameters = std::to_array<std::string_view>({"dc", "pretty", "token"});
+/// Every read is consistent. With ACLs off, Consul ignores a token too.
+constexpr auto common_parameters =
+    std::to_array<std::string_view>({"consistent", "dc", "pretty", "stale", "token"});
 
 /// The parts of Consul's API that have no route here, each by the start of its paths.
 constexpr auto missing_parts = std::to_array<std::pair<std::string_view, std::string_view>>({
