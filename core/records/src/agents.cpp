@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/chrono.h>
 
 namespace stalemate::core {
 
@@ -18,7 +18,12 @@ std::string LocalService::describe() const {
   std::string text = is_node() ? "the node itself" : "an instance of " + service;
   for (const CheckDefinition& check : checks) {
     text += ", check " + check.name;
-    if (!check.is_probed()) text += fmt::format(" {}", to_text(check.report->status));
+    if (check.is_probed()) continue;
+    const CheckReport& report = *check.report;
+    text += fmt::format(" {}", to_text(report.status));
+    if (!report.expires) continue;
+    const Duration time_of_day = report.expires->time_since_epoch() % 24h;
+    text += fmt::format(" until {:%T}", std::chrono::floor<std::chrono::milliseconds>(time_of_day));
   }
   return checks.empty() ? text + ", no checks" : text;
 }

@@ -64,8 +64,8 @@ Status validate(const Register& request, const Catalog& catalog) {
     if (check.instance.empty()) continue;
     const EntryKey subject = check.instance_key();
     if (!(instance && instance->key() == subject) && !tables.instances.contains(subject)) {
-      return invalid(fmt::format("missing service registration: check {} is for {}", check.id,
-                                 check.instance));
+      return invalid(fmt::format("missing service registration on node \"{}\": check {} is for {}",
+                                 node.name, check.id, check.instance));
     }
   }
   return Done{};

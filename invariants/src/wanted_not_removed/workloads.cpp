@@ -65,7 +65,9 @@ class WorkloadRemovals : public ClusterOracle {
   }
 
   void on_service(const ChangeOf<core::LocalService>& change) {
-    if (change.after != nullptr || change.writer.process == ledger().user) return;
+    // What the agent removes by a check's deadline is for requests-honoured.
+    const Address writer = change.writer.process;
+    if (change.after != nullptr || writer == ledger().user || writer == change.holder) return;
     referee().premise_held();
     const core::LocalService& service = *change.before;
     if (!service.allocation.empty()) {

@@ -124,7 +124,7 @@ Result<std::string> gunzipped(std::string_view packed) {
   inflateEnd(&stream);
   if (code == Z_STREAM_END && stream.avail_in == 0) return plain;
   if (code == Z_STREAM_END) reason = "there is more after its end";
-  if (!packed.starts_with("\x1f\x8b")) reason = "gzip: invalid header";
+  if (!packed.starts_with("\x1f\x8b")) reason = packed.empty() ? "EOF" : "gzip: invalid header";
   if (code == Z_OK) reason = fmt::format("it holds more than {} bytes", largest_unpacked_snapshot);
   return Error{Code::corrupt, "failed to decompress snapshot: " + reason};
 }

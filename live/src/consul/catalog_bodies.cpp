@@ -17,8 +17,8 @@ core::Instance instance_from(BodyReader service) {
   return instance;
 }
 
-/// As Consul gives it back: with its own spellings, and without zeros. Empty if nothing is left.
-std::string definition_from(BodyReader definition) {
+/// As Consul gives it back: with its own spellings, and without zeros.
+Json definition_from(BodyReader definition) {
   definition.alias("tls_skip_verify", "TLSSkipVerify");
   definition.alias("deregister_critical_service_after", "DeregisterCriticalServiceAfter");
   Json kept = Json::object();
@@ -37,7 +37,21 @@ std::string definition_from(BodyReader definition) {
   if (const auto words = definition.texts("ScriptArgs"); !words.empty()) kept["ScriptArgs"] = words;
   if (Json header = definition.take("Header"); !header.empty()) kept["Header"] = std::move(header);
   definition.finish();
-  return kept.empty() ? "" : to_text(kept);
+  return kept;
+}
+
+/// What Consul calls a check with this definition. Empty if it is no whole definition.
+std::string type_of(const Json& definition) {
+  const auto probes = [&](const char* field) {
+    return definition.contains(field) && definition.contains("Interval");
+  };
+  if (probes("GRPC")) return "grpc";
+  if (probes("HTTP")) return "http";
+  if (definition.contains("TTL")) return "ttl";
+  if (probes("TCP")) return "tcp";
+  if (definition.contains("AliasNode") || definition.contains("AliasService")) return "alias";
+  if (!definition.contains("ScriptArgs")) return "";
+  return probes("DockerContainerID") ? "docker" : "script";
 }
 
 core::Check catalog_check_from(BodyReader body) {
@@ -54,7 +68,9 @@ core::Check catalog_check_from(BodyReader body) {
     if (!known) details.unknown_status = std::move(status);
   }
   if (std::optional<BodyReader> definition = body.object("Definition")) {
-    details.definition = definition_from(std::move(*definition));
+    const Json kept = definition_from(std::move(*definition));
+    if (!kept.empty()) details.definition = to_text(kept);
+    if (details.type.empty()) details.type = type_of(kept);
   }
   check.details = std::move(details);
   body.refuse({"Namespace"}, "namespaces");

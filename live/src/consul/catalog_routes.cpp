@@ -38,15 +38,16 @@ void read_blocking(const Request& request, core::QueryCatalog& query) {
   }
 }
 
-void read_filters(const Request& request, core::QueryCatalog& query) {
+void read_filters(const Request& request, const Route& route, core::QueryCatalog& query) {
   for (const auto& [name, value] : request.query) {
+    if (!route.takes(name)) continue;
     if (name == "tag") query.tags.push_back(value);
     if (name != "node-meta") continue;
     const std::size_t colon = value.find(':');
     query.node_meta[value.substr(0, colon)] =
         colon == std::string::npos ? "" : value.substr(colon + 1);
   }
-  if (!request.has("passing")) return;
+  if (!request.has("passing") || !route.takes("passing")) return;
   const std::string_view passing = request.parameter("passing");
   const std::optional<bool> parsed = passing.empty() ? true : parse_flag(passing);
   if (!parsed) throw Refusal(400, "Invalid value for ?passing");
@@ -75,7 +76,7 @@ Task<Response> answer_query(const Call& call, Listing listing, PageShape shape) 
   core::QueryCatalog query{.listing = listing};
   if (!noun_of(listing).empty()) query.name = call.required_name(noun_of(listing));
   read_blocking(call.request, query);
-  read_filters(call.request, query);
+  read_filters(call.request, call.route, query);
   const Duration patience =
       (query.index > 0 ? core::QueryCatalog::longest_wait : 0s) + default_call_timeout;
   const CatalogPage page = value_of(co_await call.servers.call(std::move(query), patience));

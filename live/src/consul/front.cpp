@@ -52,11 +52,13 @@ Refusal no_such_path(const std::string& path) {
   return {404, "There is no such path: " + path};
 }
 
-void check_parameters(const Request& request, const Route& route) {
-  for (const auto& [name, value] : request.query) {
-    if (std::ranges::count(common_parameters, name) + std::ranges::count(route.parameters, name) ==
-        0) {
-      throw not_modelled(fmt::format("the query parameter \"{}\" of {}", name, route.path));
+/// A parameter of another route means nothing to Consul on this one, and so is no reason to refuse.
+void check_parameters(const Request& request, const std::vector<Route>& routes) {
+  for (const auto& field : request.query) {
+    const auto takes_it = [&](const Route& route) { return route.takes(field.first); };
+    if (std::ranges::count(common_parameters, field.first) == 0 &&
+        std::ranges::none_of(routes, takes_it)) {
+      throw not_modelled(fmt::format("the query parameter \"{}\"", field.first));
     }
   }
   if (!request.header("x-consul-namespace").empty()) {
@@ -101,8 +103,9 @@ class ConsulFront final : public Front {
       if (route.path != path) continue;
       allowed += fmt::format(",{}", route.method);
       if (route.method != request.method) continue;
-      check_parameters(request, route);
-      const Call call{process_, servers_, backend_, request, request.path.substr(path.size())};
+      check_parameters(request, routes_);
+      const Call call{process_, servers_, backend_,
+                      route,    request,  request.path.substr(path.size())};
       call.check_datacenter(request.parameter("dc"));
       co_return co_await route.handle(call);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +12,14 @@
 
 namespace stalemate::live::consul {
 
+struct Route;
+
 /// One request, and what its handler has to work with. It outlives the handler's task.
 struct Call {
   Process& process;
   core::ServerList& servers;
   const ConsulBackend& backend;
+  const Route& route;
   const Request& request;
   /// What follows the route's path.
   std::string name;
@@ -49,10 +53,14 @@ struct Route {
   std::string_view method;
   /// If it ends in a slash, a name follows.
   std::string_view path;
-  /// The query parameters that it takes, beyond those that all do. Any other is refused.
+  /// The query parameters that it heeds, beyond those that all do.
   std::vector<std::string_view> parameters;
   /// It may throw a Refusal.
   Task<Response> (*handle)(const Call& call);
+
+  bool takes(std::string_view parameter) const {
+    return std::ranges::count(parameters, parameter) > 0;
+  }
 };
 
 void add_catalog_routes(std::vector<Route>& routes);

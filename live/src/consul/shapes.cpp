@@ -97,6 +97,7 @@ Json flat_entry_json(const core::ServiceEntry& entry, const std::string& datacen
   Json row = node_json(entry.node, datacenter);
   row["NodeMeta"] = Json(row["Meta"]);
   row.erase("Meta");
+  row["Node"] = entry.instance.node;
   row["ServiceKind"] = "";
   const Json service = with_empty_mesh(agent_service_json(entry.instance));
   for (const auto& [name, value] : service.get_ref<const Json::object_t&>()) {

@@ -49,8 +49,7 @@ void declare_check_verbs(sim::WorldType& world) {
     own.insert(own.begin(),
                {check_name_param("check", "The check's name.").required(),
                 param::text("check-id", "Its ID; otherwise INSTANCE:NAME, or for a node, NAME.")
-                    .pool({"alive", "web:alive"})
-                    .drawn(Drawn::rarely)});
+                    .pool({"alive"})});
     return about_owner(std::move(own));
   };
 
