@@ -15,12 +15,17 @@ bool orphans_dependents(const ObjectPtr& object) {
 
 }  // namespace
 
+void ObjectLedger::History::add(const ObjectPtr& state) {
+  if (state) ++incarnations.try_emplace(state->uid, states.size(), 0).first->second.second;
+  states.push_back(state);
+}
+
 void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_user) {
   const ObjectPtr before = change.before != nullptr ? change.before->object : nullptr;
   const ObjectPtr after = change.after != nullptr ? change.after->object : nullptr;
-  std::vector<ObjectPtr>& states = changed_[change.latest()->object->key];
-  if (states.empty()) states.push_back(before);
-  states.push_back(after);
+  History& history = changed_[change.latest()->object->key];
+  if (history.states.empty()) history.add(before);
+  history.add(after);
 
   if (orphans_dependents(after) && !orphans_dependents(before)) promise_to_orphan(*after);
   if (!by_user || !before || !after) return;
@@ -51,18 +56,27 @@ void ObjectLedger::on_rest() {
   attempts_.clear();
 }
 
-std::vector<ObjectPtr> ObjectLedger::states_of(const ObjectKey& key) const {
-  const auto found = changed_.find(key);
-  return found != changed_.end() ? found->second : std::vector{store->find(key)};
+ObjectLedger::States ObjectLedger::states_of(const ObjectKey& key) const {
+  static const ObjectPtr no_object;
+  if (const auto found = changed_.find(key); found != changed_.end()) return found->second.states;
+  const core::ObjectsByName& present = store->of_kind(key.kind);
+  const auto stored = present.find(key.name);
+  return {stored != present.end() ? &stored->second : &no_object, 1};
 }
 
-std::vector<ObjectPtr> ObjectLedger::states_of(const ObjectKey& key, Uid uid) const {
-  std::vector<ObjectPtr> states = states_of(key);
-  std::erase_if(states, [uid](const ObjectPtr& state) { return !state || state->uid != uid; });
-  return states;
+ObjectLedger::States ObjectLedger::states_of(const ObjectKey& key, Uid uid) const {
+  const auto history = changed_.find(key);
+  if (history == changed_.end()) {
+    const States only = states_of(key);
+    return only.front() && only.front()->uid == uid ? only : States();
+  }
+  const auto& [states, incarnations] = history->second;
+  const auto found = incarnations.find(uid);
+  if (found == incarnations.end()) return {};
+  return States(states).subspan(found->second.first, found->second.second);
 }
 
-std::vector<ObjectPtr> ObjectLedger::controller_states(const Object& dependent) const {
+ObjectLedger::States ObjectLedger::controller_states(const Object& dependent) const {
   const core::OwnerReference* owner = dependent.controller();
   if (owner == nullptr) return {};
   return states_of({owner->kind, {dependent.ns(), owner->name}}, owner->uid);

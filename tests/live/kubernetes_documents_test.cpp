@@ -102,7 +102,8 @@ TEST(Documents, DecodingAnEncodedObjectChangesNothing) {
     const Target target{&resource, resource.api_version(), "default", "web"};
     const std::string sent =
         R"({"metadata":{"name":"web","annotations":{"x":"y"}},)" + fields + "}";
-    const core::Object stored = decode(Json::parse(sent), sent, target, nullptr);
+    core::Object stored = decode(Json::parse(sent), sent, target, nullptr);
+    stored.uid = core::Uid{7};
     const std::string shown = encode_text(stored, target);
     EXPECT_THAT(shown, HasSubstr(R"("annotations":{"x":"y"})"));
     const core::Object again = decode(Json::parse(shown), shown, target, &stored);

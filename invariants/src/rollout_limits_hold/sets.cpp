@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "rollout_limits_hold/parts.hpp"
 #include "support/objects.hpp"
 
@@ -6,6 +8,7 @@ namespace {
 
 using core::Object;
 using core::ObjectPtr;
+using States = ledger::ObjectLedger::States;
 
 /// A controller's step is in order if some spec that it could have seen allows it, given some
 /// state that it could have seen of each neighbouring pod.
@@ -37,7 +40,7 @@ class SetSteps : public Oracle {
     }
   }
 
-  void judge(const Object& object, const std::vector<ObjectPtr>& sets, Rule rule) {
+  void judge(const Object& object, States sets, Rule rule) {
     if (sets.empty()) return;
     referee().premise_held();
     const auto allows = [&](const ObjectPtr& set) { return (this->*rule)(*set, object).empty(); };
@@ -55,23 +58,23 @@ class SetSteps : public Oracle {
   }
 
   bool seen_running(const Object& set, int ordinal, const core::PodTemplate* data = nullptr) const {
-    return std::ranges::any_of(
-        objects().states_of(pod_key(set, ordinal)), [&](const ObjectPtr& pod) {
-          return pod && is_running(*pod) && (data == nullptr || pod_template(*pod) == *data);
-        });
+    return std::ranges::any_of(objects().states_of(pod_key(set, ordinal)) | std::views::reverse,
+                               [&](const ObjectPtr& pod) {
+                                 return pod && is_running(*pod) &&
+                                        (data == nullptr || pod_template(*pod) == *data);
+                               });
   }
 
   /// The object, if no view since the last rest could have missed it.
   ObjectPtr lasting(const Object& set, const core::ObjectKey& key) const {
-    const std::vector<ObjectPtr> states = objects().states_of(key);
+    const States states = objects().states_of(key);
     const auto lives = [&](const ObjectPtr& state) { return lives_under(state, set.uid); };
     return std::ranges::all_of(states, lives) ? states.back() : nullptr;
   }
 
   /// The status's current revision, unless it has been deleted or lost since it was named there.
   ObjectPtr lasting_current_revision(const Object& set) const {
-    const std::vector<ObjectPtr> states =
-        objects().states_of(revision_key(set, set_status(set).current_revision));
+    const States states = objects().states_of(revision_key(set, set_status(set).current_revision));
     const auto lives = [&](const ObjectPtr& state) { return lives_under(state, set.uid); };
     const auto first = states.begin() + (states.front() ? 0 : 1);
     return first != states.end() && std::all_of(first, states.end(), lives) ? states.back()

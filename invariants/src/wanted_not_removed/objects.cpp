@@ -1,5 +1,7 @@
 #include "support/objects.hpp"
 
+#include <ranges>
+
 #include "wanted_not_removed/parts.hpp"
 
 namespace stalemate::invariants {
@@ -51,7 +53,8 @@ class ObjectRemovals : public Oracle {
   }
 
   bool is_surplus(const Object& object) const {
-    return std::ranges::any_of(objects().controller_states(object), [&](const ObjectPtr& set) {
+    const auto newest_first = objects().controller_states(object) | std::views::reverse;
+    return std::ranges::any_of(newest_first, [&](const ObjectPtr& set) {
       if (set->key.kind != core::stateful_set_kind) return false;
       if (object.key.kind == core::revision_kind) return may_trim(*set, object);
       const core::StatefulSetSpec& spec = set_spec(*set);

@@ -55,12 +55,15 @@ class ObjectLedger {
   void record_attempt(const core::Object& revision);
   void on_rest();
 
-  /// What the key has held since the last rest, oldest first. Null stands for no object.
-  std::vector<core::ObjectPtr> states_of(const core::ObjectKey& key) const;
+  /// Oldest first. It is valid until the store next changes.
+  using States = std::span<const core::ObjectPtr>;
+
+  /// What the key has held since the last rest. Null stands for no object.
+  States states_of(const core::ObjectKey& key) const;
   /// The same, for one incarnation, and without nulls.
-  std::vector<core::ObjectPtr> states_of(const core::ObjectKey& key, core::Uid uid) const;
+  States states_of(const core::ObjectKey& key, core::Uid uid) const;
   /// The states of the object that controls `dependent`.
-  std::vector<core::ObjectPtr> controller_states(const core::Object& dependent) const;
+  States controller_states(const core::Object& dependent) const;
   /// The keys of a kind and namespace that have held an object since the last rest.
   std::set<core::ObjectKey> recent_keys(std::string_view kind, const std::string& ns) const;
   /// The present objects of one kind, by the UID of their controller.
@@ -83,9 +86,17 @@ class ObjectLedger {
   std::span<const RevisionAttempt> attempts_of(core::Uid set) const;
 
  private:
+  struct History {
+    void add(const core::ObjectPtr& state);
+
+    std::vector<core::ObjectPtr> states;
+    /// Where the states of each object begin, and how many there are.
+    std::map<core::Uid, std::pair<std::size_t, std::size_t>> incarnations;
+  };
+
   void promise_to_orphan(const core::Object& owner);
 
-  std::map<core::ObjectKey, std::vector<core::ObjectPtr>> changed_;
+  std::map<core::ObjectKey, History> changed_;
   std::map<core::Uid, std::vector<RevisionAttempt>> attempts_;
   std::set<std::pair<core::Uid, core::Uid>> orphan_promises_;
   std::set<core::Uid> stripped_services_;
