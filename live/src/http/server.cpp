@@ -30,9 +30,7 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
             self->accept_later();
             return;
           }
-          // NOLINTNEXTLINE(bugprone-unused-return-value): a client that has gone shows at the first
-          // read.
-          // NOLINTNEXTLINE(bugprone-unused-return-value): without it, answers are only slower.
+          // NOLINTNEXTLINE(bugprone-unused-return-value): the first read fails too.
           socket.set_option(Tcp::no_delay(true), error);
           serve_connection(std::move(socket), self->options_);
           self->accept();
