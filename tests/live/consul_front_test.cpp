@@ -39,7 +39,7 @@ TEST_F(ConsulFront, ABodyThatDoesNotFitIsToldWhere) {
               AllOf(StartsWith("400"), HasSubstr("Service.Port must be a whole number")));
 }
 
-TEST_F(ConsulFront, FieldNamesIgnoreCaseAndNullIsAbsent) {
+TEST_F(ConsulFront, TheFirstWriteReachesTheCatalogWhateverTheCaseOfItsFields) {
   EXPECT_EQ(summary(put("/v1/agent/service/register",
                         R"({"name": "web", "PORT": 80, "Check": null, "Checks": null})")),
             "200 ");

@@ -32,8 +32,8 @@ void read_blocking(const Request& request, core::QueryCatalog& query) {
     query.wait = *parsed;
   }
   if (const std::string_view index = request.parameter("index"); !index.empty()) {
-    const char* end = index.data() + index.size();
-    const auto [stop, error] = std::from_chars(index.data(), end, query.index);
+    const char* end = std::to_address(index.end());
+    const auto [stop, error] = std::from_chars(std::to_address(index.begin()), end, query.index);
     if (error != std::errc() || stop != end) throw Refusal(400, "Invalid index");
   }
 }

@@ -1,5 +1,6 @@
 // The processes behind the Consul front of `serve`.
 #include <memory>
+#include <optional>
 
 #include "consul/consul.hpp"
 #include "stalemate/core/catalog/server.hpp"
@@ -44,11 +45,10 @@ core::Member lone_server() {
 
 struct ServerProgram {
   ServerProgram(Process& process, Address log, Address gossip)
-      : server(process, {served_datacenter, log, gossip}),
-        agent(process, {lone_server(), {process.address()}, gossip}) {}
+      : server(process, {served_datacenter, log, gossip}) {}
 
   core::CatalogServer server;
-  core::Agent agent;
+  std::optional<core::Agent> agent;
 };
 
 }  // namespace
@@ -59,14 +59,18 @@ ConsulBackend add_consul_cluster(RealRuntime& runtime) {
   const Address server = runtime.add_process(lone_server().name);
   runtime.start(log, [](Process& process) { return std::make_shared<RaftProgram>(process); });
   runtime.start(gossip, [](Process& process) { return std::make_shared<GossipProgram>(process); });
-  const core::CatalogTables* tables = nullptr;
+  ServerProgram* program = nullptr;
   runtime.start(server, [&](Process& process) {
-    auto program = std::make_shared<ServerProgram>(process, log, gossip);
-    tables = &program->server.tables();
-    return program;
+    auto made = std::make_shared<ServerProgram>(process, log, gossip);
+    program = made.get();
+    return made;
   });
-  // The first request must find a leader, and the server listed as alive.
-  while (tables->checks.empty()) runtime.run(100us);
+  // An agent whose first sync met no leader would back off, and hold back the first writes.
+  while (program->server.tracker() == nullptr) runtime.run(100us);
+  Process& process = *runtime.process(server);
+  program->agent.emplace(process, core::AgentConfig{lone_server(), {server}, gossip});
+  process.run_ready();
+  while (program->server.tables().checks.empty()) runtime.run(100us);
   return {served_datacenter, server, {server}};
 }
 

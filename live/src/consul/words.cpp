@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <memory>
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
@@ -42,8 +43,8 @@ std::optional<Duration> parse_duration(std::string_view text) {
     const auto unit =
         std::ranges::find(time_units, name, [](const auto& one) { return one.first; });
     double count = 0;
-    const char* end = number.data() + number.size();
-    const auto [stop, error] = std::from_chars(number.data(), end, count);
+    const char* end = std::to_address(number.end());
+    const auto [stop, error] = std::from_chars(std::to_address(number.begin()), end, count);
     if (unit == time_units.end() || error != std::errc() || stop != end) return std::nullopt;
     total += std::round(count * unit->second);
   }
