@@ -64,18 +64,18 @@ build() {
     --parallel "$cores" >&2 || fail "the build failed"
 }
 
-# build_sanitized TARGET [CMAKE_OPTION...]
+# build_sanitized FOLDER TARGET [CMAKE_OPTION...]
 # Compiles each library as one unit, which takes about half the time. A library in which two files
 # use the same file-local name is then built again file by file, which is slower but as good.
 build_sanitized() {
-  local target=$1 log=$root/build-sanitize/build.log clashing
-  shift
-  configure build-sanitize -DSTALEMATE_SANITIZE=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
+  local folder=$1 target=$2 log=$root/$1/build.log clashing
+  shift 2
+  configure "$folder" -DSTALEMATE_SANITIZE=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DSTALEMATE_FILE_BY_FILE= "$@"
-  if ninja -C "$root/build-sanitize" -j "$cores" -k 0 "$target" | tee "$log" >&2; then return; fi
+  if ninja -C "$root/$folder" -j "$cores" -k 0 "$target" | tee "$log" >&2; then return; fi
   clashing=$(sed -nE 's|^FAILED: .*CMakeFiles/([^/]+)[.]dir/Unity/.*|\1|p' "$log" | paste -sd';')
   [[ -n $clashing ]] || fail "the build failed"
   echo "Building $clashing file by file. If a name clashed above, rename it." >&2
-  configure build-sanitize "-DSTALEMATE_FILE_BY_FILE=$clashing"
-  build build-sanitize "$target"
+  configure "$folder" "-DSTALEMATE_FILE_BY_FILE=$clashing"
+  build "$folder" "$target"
 }

@@ -48,6 +48,15 @@ if(TARGET tool_tests)
   target_compile_definitions(tool_tests PRIVATE STALEMATE_PROGRAM="$<TARGET_FILE:stalemate>")
 endif()
 
+if(STALEMATE_LIBFUZZER)
+  file(GLOB parser_sources CONFIGURE_DEPENDS parsers/*.cpp)
+  add_executable(fuzz_parser ${parser_sources})
+  target_include_directories(fuzz_parser PRIVATE . ../live/src)
+  target_link_libraries(fuzz_parser PRIVATE
+    stalemate::live stalemate::reports stalemate::world "${STALEMATE_LIBFUZZER}")
+  stalemate_compile_options(fuzz_parser)
+endif()
+
 add_executable(print_hashes determinism/print_hashes.cpp)
 target_link_libraries(print_hashes PRIVATE stalemate::world stalemate::fuzz)
 stalemate_compile_options(print_hashes)

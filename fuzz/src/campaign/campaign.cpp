@@ -57,7 +57,7 @@ class Supervisor {
   void start_worker() {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
     workers_.emplace_back(world_, engine_, options_,
-                          Briefing{serial, *turns_, tally_.known(), fatal_});
+                          Briefing{serial, *turns_, *board_, tally_.known(), fatal_});
   }
 
   void replace(const WorkerProcess& dead) {
@@ -101,6 +101,7 @@ class Supervisor {
   std::optional<Clock::time_point> interrupted_at_;
   Tally tally_;
   Shared<Turns> turns_;
+  Shared<Noticeboard> board_;
   std::list<WorkerProcess> workers_;
   std::set<std::uint64_t> fatal_;
   /// After a resumption, workers must not repeat the seeds of the earlier ones.

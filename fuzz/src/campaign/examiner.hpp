@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "campaign/noticeboard.hpp"
 #include "campaign/run_report.hpp"
 #include "campaign/shared_memory.hpp"
 #include "stalemate/fuzz/campaign.hpp"
@@ -12,6 +13,7 @@ namespace stalemate::fuzz {
 struct Briefing {
   std::uint64_t serial;
   Turns& turns;
+  Noticeboard& board;
   const KnownShapes& known;
   /// Hashes of the scenario texts that have killed earlier workers.
   std::set<std::uint64_t> fatal;
@@ -30,6 +32,10 @@ class Examiner final : public Worker {
   sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) override {
     options.checks.twin = options_.twin;
     return run(plan, std::move(options));
+  }
+  void post(std::uint64_t key, std::string_view note) override { briefing_.board.post(key, note); }
+  std::optional<std::string_view> posted(std::uint64_t key) const override {
+    return briefing_.board.read(key);
   }
 
  private:

@@ -1,6 +1,7 @@
 // Runs come in epochs, each twice as long as the one before. The first runs of each are observed,
 // and later epochs make some of their plans from those that did something rare. A worker that did
-// not get one of those runs rehearses it, so every worker of every shard has the same stock.
+// not get one of those runs takes another's note of it, or else rehearses it. So every worker of
+// every shard has the same stock.
 #include "engines/stock.hpp"
 #include "generate/aimed.hpp"
 #include "stalemate/fuzz/engines.hpp"
@@ -34,7 +35,8 @@ class SwarmWorker {
   void examine(std::uint64_t number) {
     while (number >= 2 * epoch_start_ + runs_observed) close_epoch();
     if (number < epoch_start_ + runs_observed) {
-      observed_[number] = observe(plan_for(number), &Worker::examine);
+      const auto& parent = observed_[number] = observe(plan_for(number), &Worker::examine);
+      worker_.post(note_of(number), parent ? to_bytes(parent->seen) : "");
     } else {
       worker_.examine(plan_for(number), {});
     }
@@ -55,13 +57,23 @@ class SwarmWorker {
     for (std::uint64_t number = epoch_start_; number < epoch_start_ + runs_observed; ++number) {
       if (observed_.contains(number)) continue;
       sim::Plan plan = plan_for(number);
-      if (!worker_.has_killed_a_worker(plan))
+      if (const auto note = worker_.posted(note_of(number))) {
+        if (note->empty()) continue;
+        observed_[number] =
+            std::make_shared<const Stock::Parent>(std::move(plan), observation_from(*note));
+      } else if (!worker_.has_killed_a_worker(plan)) {
         observed_[number] = observe(std::move(plan), &Worker::rehearse);
+      }
     }
     for (const auto& [number, parent] : std::exchange(observed_, {})) {
       if (parent) stock_.add(parent);
     }
     epoch_start_ = 2 * epoch_start_ + runs_observed;
+    ++epoch_;
+  }
+
+  std::uint64_t note_of(std::uint64_t number) const {
+    return epoch_ * runs_observed + number - epoch_start_;
   }
 
   sim::Plan plan_for(std::uint64_t number) const {
@@ -84,6 +96,7 @@ class SwarmWorker {
   const Search& search_;
   Worker& worker_;
   Stock stock_;
+  std::uint64_t epoch_ = 0;
   std::uint64_t epoch_start_ = 0;
   /// Of the present epoch, by number.
   std::map<std::uint64_t, std::shared_ptr<const Stock::Parent>> observed_;

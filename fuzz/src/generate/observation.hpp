@@ -35,6 +35,10 @@ struct Observation {
   std::map<std::uint64_t, Site> calls;
 };
 
+/// For another process of the same program. The bytes are never empty, and never stored.
+std::string to_bytes(const Observation& observation);
+Observation observation_from(std::string_view bytes);
+
 /// Watches one run, and changes nothing about it.
 class Observer : private sim::Interceptor {
  public:

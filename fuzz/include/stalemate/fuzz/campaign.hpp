@@ -132,6 +132,10 @@ class Worker {
   virtual sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) = 0;
   /// Runs a plan in the same way, for the engine's own information. It is not counted or reported.
   virtual sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) = 0;
+
+  /// Leaves a note for the other workers of this shard, under a small number. It may be dropped.
+  virtual void post(std::uint64_t key, std::string_view note) = 0;
+  virtual std::optional<std::string_view> posted(std::uint64_t key) const = 0;
 };
 
 /// Claims and examines runs until there are none, and then returns.

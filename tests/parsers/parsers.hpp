@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+
+// Each takes any bytes. A refusal is fine. Any other exception is a bug, as is a sanitizer's
+// report.
+namespace stalemate::test {
+
+/// What it accepts must print, and parse back the same.
+void fuzz_scenario(std::string_view bytes);
+/// As it is, as the body of a snapshot with a right checksum, and as an archive. What loads must
+/// save and load again.
+void fuzz_snapshot(std::string_view bytes);
+/// As a summary or checkpoint, which must then print in every form; as the accepted findings; and
+/// as a history, which must be left as it was.
+void fuzz_campaign_file(std::string_view bytes);
+/// As a connection's bytes, and as lines of "METHOD TARGET CONTENT-TYPE BODY" for a fresh `serve`.
+void fuzz_http(std::string_view bytes);
+void fuzz_selector(std::string_view bytes);
+
+}  // namespace stalemate::test

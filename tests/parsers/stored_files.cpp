@@ -1,0 +1,69 @@
+#include "consul/archive.hpp"
+#include "parsers/parsers.hpp"
+#include "stalemate/core/catalog/snapshot.hpp"
+#include "stalemate/reports/accepted.hpp"
+#include "stalemate/reports/nights.hpp"
+#include "stalemate/runtime/hash.hpp"
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "support/built_in_world.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace stalemate::test {
+namespace {
+
+template <class Read>
+void allowing_refusal(Read read) {
+  try {
+    read();
+  } catch (const sim::InputError& error) {
+    STALEMATE_ASSERT(*error.what() != '\0');
+  }
+}
+
+void load_and_save(std::string_view snapshot) {
+  const Result<core::CatalogTables> tables = core::load_snapshot(snapshot);
+  if (!tables) return;
+  const std::string saved = core::save_snapshot(*tables);
+  STALEMATE_ASSERT(core::save_snapshot(*core::load_snapshot(saved)) == saved);
+}
+
+}  // namespace
+
+void fuzz_scenario(std::string_view bytes) {
+  std::optional<sim::Scenario> scenario;
+  allowing_refusal([&] { scenario = sim::parse_scenario(bytes, built_in_world()); });
+  if (!scenario) return;
+  STALEMATE_ASSERT(sim::parse_scenario(sim::print_scenario(*scenario), built_in_world()) ==
+                   *scenario);
+}
+
+void fuzz_snapshot(std::string_view bytes) {
+  load_and_save(bytes);
+  if (const auto state = live::consul::unpack_snapshot(bytes)) load_and_save(*state);
+
+  constexpr std::size_t checksum_size = 8;
+  if (bytes.size() < checksum_size) return;
+  std::string sealed(bytes.substr(0, bytes.size() - checksum_size));
+  for (std::uint64_t hash = hash_text(sealed); sealed.size() < bytes.size(); hash >>= 8U) {
+    sealed += static_cast<char>(hash);
+  }
+  load_and_save(sealed);
+}
+
+void fuzz_campaign_file(std::string_view bytes) {
+  static const ScratchFolder folder;
+  const std::filesystem::path file = folder.write("file", bytes);
+  allowing_refusal([&] {
+    const auto report = reports::read_summary(file);
+    if (!report) return;
+    for (const std::string& form : {to_text(*report), to_json(*report), to_junit(*report),
+                                    to_html(*report), to_markdown(*report)}) {
+      STALEMATE_ASSERT(!form.empty());
+    }
+  });
+  allowing_refusal([&] { reports::read_accepted(file); });
+  allowing_refusal([&] { reports::check_history(file); });
+  STALEMATE_ASSERT(text_of(file) == bytes);
+}
+
+}  // namespace stalemate::test

@@ -1,0 +1,42 @@
+"""Writes the first inputs for each parser into FOLDER/PARSER/, from the project's own samples."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def files(*patterns):
+    return [file.read_bytes() for pattern in patterns for file in sorted(ROOT.glob(pattern))]
+
+
+def request_lines(case):
+    for step in case["steps"]:
+        body = json.dumps(step["body"]) if "body" in step else step.get("body_text", "")
+        media_type = step.get("headers", {}).get("Content-Type", "application/json")
+        yield re.sub(r"\$\{\w+\}", "7", f"{step['method']} {step['path']} {media_type} {body}")
+
+
+def seeds():
+    scenarios = files("scenarios/**/*.yaml", "corpus/seeds/*.yaml")
+    cases = [json.loads(line) for text in files("tests/conformance/*.jsonl") for line in text.splitlines()]
+    return {
+        "scenario": [*scenarios, scenarios[0].decode().encode("utf-16"),
+                     b'{"version": 1, "about": "\\ud83d\\ude00", "steps": [{"wait": "1.5s"}]}',
+                     b"---\r\nversion: 1\r\nx-a: &a {for: 1s}\r\nsteps:\r\n- wait: {<<: *a}\r\n"],
+        "snapshot": files("tests/formats/*.snapshot", "tests/formats/*.snap"),
+        "campaign": files("tests/formats/**/*.json", "tests/formats/*.sqlite"),
+        "http": [*("\n".join(request_lines(case)).encode() for case in cases),
+                 b"PUT /a?b=%20 HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n{}"
+                 b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"],
+        "selector": [b"app in (web, db),!a.io/b,c!=d,e notin (f)\nmetadata.name==web-0"],
+    }
+
+
+for parser, inputs in seeds().items():
+    folder = Path(sys.argv[1]) / parser
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, data in enumerate(inputs):
+        (folder / f"seed-{number}").write_bytes(data)
