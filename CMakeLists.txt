@@ -37,6 +37,7 @@ endif()
 include(cmake/StalemateWorld.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Coverage.cmake)
+include(cmake/Allocator.cmake)
 
 add_subdirectory(core/runtime)
 add_subdirectory(core/records)

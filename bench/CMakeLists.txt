@@ -6,3 +6,4 @@ add_executable(stalemate_bench ${sources})
 target_link_libraries(stalemate_bench PRIVATE
   stalemate::fuzz stalemate::world benchmark::benchmark ${SIMGRID_LIBRARY})
 stalemate_compile_options(stalemate_bench)
+stalemate_use_fast_allocator(stalemate_bench)

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "growth.hpp"
 #include "workloads.hpp"
 
 namespace stalemate::bench {
@@ -45,7 +46,7 @@ class Collector : public benchmark::BenchmarkReporter {
 void print_json(const Figures& figures) {
   std::vector<std::string> members;
   for (const auto& [name, value] : figures) {
-    members.push_back(fmt::format("\"{}\": {:.1f}", name, value));
+    members.push_back(fmt::format("\"{}\": {:.2f}", name, value));
   }
   fmt::print("{{{}}}\n", fmt::join(members, ", "));
 }
@@ -67,18 +68,30 @@ void print_table(const Figures& figures) {
   row("world_runs", "Whole system, runs", false);
   if (figures.contains("mean_steps")) {
     fmt::print("The plans average {:.1f} steps.\n", figures.at("mean_steps"));
+    fmt::print("Two jobs do {:.2f} times the runs a second of one.\n", figures.at("two_jobs"));
+  }
+  for (const Growth& growth : growths()) {
+    const std::string name(growth.name);
+    if (!figures.contains(name + "_time")) continue;
+    fmt::print("From {} to {} {}: {:.1f} times the time, and {:.1f} times the memory.\n",
+               growth.size / 10, growth.size, name, figures.at(name + "_time"),
+               figures.at(name + "_memory"));
   }
 }
 
 BENCHMARK(kernel_messages);
 BENCHMARK(simgrid_messages);
 BENCHMARK(heap_messages);
-BENCHMARK(swarm_runs);
+BENCHMARK(swarm_campaigns)->Iterations(1);
+BENCHMARK(tenfold_growth)->Iterations(1);
 
 }  // namespace
 }  // namespace stalemate::bench
 
 int main(int argc, char** argv) {
+  if (argc == 4 && argv[1] == stalemate::bench::growth_flag) {
+    return stalemate::bench::measure_one_size(argv[2], std::stoi(argv[3]));
+  }
   // Later flags win, so the user's can override these.
   std::vector<std::string> words{argv[0], "--benchmark_repetitions=5",
                                  "--benchmark_enable_random_interleaving=true"};

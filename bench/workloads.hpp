@@ -14,7 +14,8 @@ inline constexpr int pairs = 50;
 void kernel_messages(benchmark::State& state);
 void simgrid_messages(benchmark::State& state);
 void heap_messages(benchmark::State& state);
-void swarm_runs(benchmark::State& state);
+/// One campaign with one job, and the same with two.
+void swarm_campaigns(benchmark::State& state);
 
 /// Google Benchmark divides it by the CPU time.
 inline benchmark::Counter rate(std::uint64_t count) {

@@ -5,7 +5,7 @@ about: >-
   nothing, once the collector has caught up. The first set has no pods, whose going would cause a
   later sync.
 source: observed on Kubernetes 1.34.3
-catches: [revision-collision-reused]
+catches-mutants: [revision-of-dead-owner-reused]
 world:
   kubernetes: {}
 steps:

@@ -70,7 +70,9 @@ bool HealthWatch::window_complete() {
     checks_due_ = never;
     return false;
   }
-  if (now >= tasks_due_) return true;
+  // A poll that was sent before a task's last start may have shown the checks of its earlier run.
+  if (watched_since_ + group().min_healthy >= tasks_due_) return true;
+  watched_since_ = now;
   checks_due_ = now + std::max(group().min_healthy, health_poll_interval);
   return false;
 }
@@ -127,6 +129,7 @@ void HealthWatch::on_poll(bool good, Instant asked) {
   }
   last_polled_ = asked;
   if (good) {
+    if (checks_due_ == never) watched_since_ = asked;
     checks_due_ = std::min(checks_due_, now + group().min_healthy);
   } else if (checks_due_ != never && !defects_.health_timer_survives_failure) {
     process_.reach(probe::healthy_time_restarted);

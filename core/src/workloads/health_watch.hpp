@@ -46,6 +46,8 @@ class HealthWatch {
   Instant tasks_due_ = never;
   /// When the checks will have been good for long enough.
   Instant checks_due_ = never;
+  /// When the poll that started that timer was sent, or the timer was last set again.
+  Instant watched_since_;
   /// When the latest poll was sent. What it showed is no older than that.
   Instant last_polled_ = Instant::min();
   Signal changed_;

@@ -67,6 +67,7 @@ void run_fuzz_target(const sim::WorldType& world, const Aim& aim, const Campaign
 
   Turns turns{.end = std::numeric_limits<std::uint64_t>::max()};
   const Shared<FlightRecorder> recorder;
+  const Shared<Noticeboard> board;
   Tally tally(world, options);
   const auto take = [&](RunReport report) {
     if (report.provisional) return;
@@ -74,7 +75,7 @@ void run_fuzz_target(const sim::WorldType& world, const Aim& aim, const Campaign
     tally.add(std::move(report));
     if (tally.satisfied()) std::abort();
   };
-  Examiner examiner(world, options, {0, turns, tally.known()}, *recorder, take);
+  Examiner examiner(world, options, {0, turns, *board, tally.known()}, *recorder, take);
   // The user's flags come later, and so win.
   arguments.insert(arguments.begin() + 1, {plain_schedule, fmt::format("-max_len={}", least_room)});
   drive_libfuzzer(world, {.aim = aim}, examiner, std::move(arguments));

@@ -37,7 +37,7 @@ LiveResult run_live(const sim::WorldType& world, sim::Scenario scenario,
 
   if (stand_in.has_left()) live.notes.emplace_back("the command ended by itself, with status 0");
   if (pacer.ran_out_of_patience()) {
-    live.notes.push_back("settle waited its " + to_text(options.patience.settle_within) +
+    live.notes.push_back("settle waited its " + stalemate::to_text(options.patience.settle_within) +
                          " without a lull, and then judged; see --settle-within");
   }
   live.output = stand_in.output().text();

@@ -159,7 +159,7 @@ void StandIn::check_on(Life& life) {
   }
   if (life.has_connected || activity_.now() < life.connect_by) return;
   give_up(life.child->end() ? "ended, and never connected"
-                            : "never connected within " + to_text(connect_within_));
+                            : "never connected within " + stalemate::to_text(connect_within_));
 }
 
 void StandIn::give_up(const std::string& cause) const {

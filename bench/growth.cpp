@@ -1,0 +1,140 @@
+// What ten times the size costs. Each scenario is read and run in a fresh process, so that its
+// memory is its own.
+#include "growth.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <fstream>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/run.hpp"
+#include "stalemate/world/control_plane.hpp"
+
+namespace stalemate::bench {
+namespace {
+
+/// `pattern` for each number below `count`: {0} is the number, {1} a tenth of it, and {2} its
+/// remainder by three.
+std::string repeated(int count, std::string_view pattern) {
+  std::string text;
+  for (int i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i, i / 10, i % 3);
+  return text;
+}
+
+std::string with_agents(int count) {
+  return "world: {clusters: {east: {servers: 3, agents: [" + repeated(count, "n{0}, ") +
+         "]}}}\nsteps:\n";
+}
+
+std::string agents(int count) {
+  return with_agents(count) +
+         repeated(count, "- add-service: {{agent: n{0}, service: s{1}, checks: [{{id: c}}]}}\n");
+}
+
+std::string instances(int count) {
+  return "world: {clusters: {east: {}, west: {}}}\nsteps:\n" +
+         repeated(count, "- register: {{cluster: east, node: n{1}, id: i{0}, service: s{2}}}\n") +
+         "- peer: {exporter: east, importer: west}\n"
+         "- export: {cluster: east, to: west, service: '*'}\n";
+}
+
+std::string sets(int count) {
+  return "world: {kubernetes: {}}\nsteps:\n" +
+         repeated(count, "- apply-statefulset: {{name: s{0}, replicas: 3, template: v1}}\n");
+}
+
+std::string steps(int count) {
+  return "world: {kubernetes: {}, clusters: {east: {agents: [n1]}}}\nsteps:\n" +
+         repeated(count / 5,
+                  "- apply-statefulset: {{name: web, replicas: 2, template: v{2}}}\n"
+                  "- crash: {{process: statefulset-controller, for: 100ms}}\n"
+                  "- register: {{node: db, service: db, port: 808{2}}}\n"
+                  "- run-job: {{job: web, count: {2}}}\n"
+                  "- wait: 1s\n");
+}
+
+std::string pods_of_one_set(int count) {
+  return fmt::format(
+      "world: {{kubernetes: {{}}}}\nsteps: [apply-statefulset: {{name: web, replicas: {}}}]",
+      count);
+}
+
+std::string allocations_of_one_job(int count) {
+  return with_agents(10) + fmt::format("- run-job: {{job: web, count: {}}}", count);
+}
+
+constexpr std::array<Growth, 6> all_growths{
+    {{"agents", 1'000, agents},
+     {"instances", 10'000, instances},
+     {"sets", 1'000, sets},
+     {"steps", 10'000, steps},
+     {"pods_of_one_set", 1'000, pods_of_one_set},
+     {"allocations_of_one_job", 500, allocations_of_one_job}}};
+
+double peak_kib() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  double kib = 0;
+  status >> kib;
+  return kib;
+}
+
+struct Cost {
+  double cpu_s = 0;
+  double kib = 0;
+};
+
+Cost cost_in_child(std::string_view name, int size) {
+  const std::string command =
+      fmt::format("/proc/{}/exe {} {} {}", ::getpid(), growth_flag, name, size);
+  // NOLINTNEXTLINE(bugprone-command-processor,cert-env33-c): every word of it is ours.
+  std::FILE* child = ::popen(command.c_str(), "r");
+  STALEMATE_ASSERT(child != nullptr);
+  Cost cost;
+  const std::size_t read = std::fread(&cost, sizeof cost, 1, child);
+  STALEMATE_ASSERT(::pclose(child) == 0 && read == 1);
+  return cost;
+}
+
+}  // namespace
+
+std::span<const Growth> growths() {
+  return all_growths;
+}
+
+int measure_one_size(std::string_view name, int size) {
+  const sim::WorldType world = world::control_plane();
+  const auto play = [&](int count) {
+    const std::string text = std::ranges::find(all_growths, name, &Growth::name)->scenario(count);
+    const sim::RunResult result =
+        sim::run(world, sim::parse_scenario("version: 1\n" + text, world).plan);
+    STALEMATE_ASSERT(result.outcome() == sim::Outcome::pass && result.warnings.empty());
+  };
+  // Loading the code would cost both sizes the same, and flatter the ratio.
+  play(10);
+  const double kib_before = peak_kib();
+  const std::clock_t started = std::clock();
+  play(size);
+  const Cost cost{static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC,
+                  peak_kib() - kib_before};
+  return std::fwrite(&cost, sizeof cost, 1, stdout) == 1 ? 0 : 1;
+}
+
+void tenfold_growth(benchmark::State& state) {
+  while (state.KeepRunning()) {
+    for (const Growth& growth : all_growths) {
+      const Cost small = cost_in_child(growth.name, growth.size / 10);
+      const Cost large = cost_in_child(growth.name, growth.size);
+      state.counters[fmt::format("{}_time", growth.name)] = large.cpu_s / small.cpu_s;
+      state.counters[fmt::format("{}_memory", growth.name)] = large.kib / std::max(small.kib, 4.0);
+    }
+  }
+}
+
+}  // namespace stalemate::bench
