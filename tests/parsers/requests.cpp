@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "consul/consul.hpp"
 #include "http/request_reader.hpp"
 #include "kubernetes/kubernetes.hpp"

@@ -48,7 +48,8 @@ Task<> Informer::run() {
 }
 
 void Informer::replace(const ObjectList& list) {
-  if (last_seen_) process_.reach(probe::relist);
+  const bool again = last_seen_.has_value();
+  if (again) process_.reach(probe::relist);
   last_seen_ = list.version;
   std::vector<FullName> vanished;
   for (const auto& [name, object] : cache_.objects) {
@@ -60,6 +61,7 @@ void Informer::replace(const ObjectList& list) {
     store(name, nullptr);
   }
   for (const ObjectPtr& item : list.items) store(item->key.name, item);
+  if (again && on_relist_) on_relist_();
   listed_.notify();
 }
 

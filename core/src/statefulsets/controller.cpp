@@ -47,6 +47,11 @@ StatefulSetController::StatefulSetController(Process& process, std::vector<Addre
                  std::bind_front(&StatefulSetController::on_dependent_change, this)),
       pods_(api_, pod_kind, std::bind_front(&StatefulSetController::on_dependent_change, this)) {
   queue_.start_after({&sets_, &revisions_, &pods_});
+  for (Informer* dependents : {&revisions_, &pods_}) dependents->on_relist([this] { wake_all(); });
+}
+
+void StatefulSetController::wake_all() {
+  for (const auto& [name, set] : sets_.cache().objects) queue_.add(set->key);
 }
 
 void StatefulSetController::on_dependent_change(const Object* before, const Object* after) {

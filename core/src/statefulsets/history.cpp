@@ -146,7 +146,6 @@ Task<Status> RevisionHistory::trim(std::set<std::string, std::less<>> in_use) {
   // The pod cache may not show a pod that was just made from one of these.
   const auto pods = co_await owner_.api().call(ListObjects{pod_kind, owner_.set().ns()});
   if (!pods) co_return pods.error();
-  const std::size_t known = in_use.size();
   for (const ObjectPtr& pod : pods->items) {
     if (owner_.controls(*pod)) in_use.emplace(pod->label(revision_label));
   }
@@ -157,8 +156,6 @@ Task<Status> RevisionHistory::trim(std::set<std::string, std::less<>> in_use) {
                                      Code::not_found);
     if (!deleted) co_return deleted;
   }
-  // A relist may skip such a pod's whole life, and then no event would bring the set back here.
-  if (in_use.size() > known) co_return Error{Code::unavailable, "the pod cache is behind"};
   co_return Done{};
 }
 

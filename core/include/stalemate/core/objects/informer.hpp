@@ -17,6 +17,10 @@ class Informer {
 
   Informer(ServerList& api, std::string_view kind, Handler handler);
 
+  /// While the watch is down, an object can come and go, and the handler never hears of it. A
+  /// controller that may have made or read one in that time must look again: this says when.
+  void on_relist(std::function<void()> listener) { on_relist_ = std::move(listener); }
+
   /// Completes once the first list is in.
   Task<> filled();
 
@@ -38,6 +42,7 @@ class Informer {
   ServerList& api_;
   Process& process_;
   Handler handler_;
+  std::function<void()> on_relist_;
   ObjectCache cache_;
   std::optional<Version> last_seen_;
   Signal listed_;

@@ -16,6 +16,7 @@ class StatefulSetController {
 
  private:
   void on_dependent_change(const Object* before, const Object* after);
+  void wake_all();
   Task<Status> sync(ObjectKey key);
   Task<Status> reconcile(ObjectKey key);
 
