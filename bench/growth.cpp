@@ -32,12 +32,13 @@ std::string with_agents(int count) {
 
 std::string agents(int count) {
   return with_agents(count) +
-         repeated(count, "- add-service: {{agent: n{0}, service: s{1}, checks: [{{id: c}}]}}\n");
+         repeated(count, "- add-service: {{agent: n{0}, service: s{1}, checks: [{{name: c}}]}}\n");
 }
 
 std::string instances(int count) {
   return "world: {clusters: {east: {}, west: {}}}\nsteps:\n" +
-         repeated(count, "- register: {{cluster: east, node: n{1}, id: i{0}, service: s{2}}}\n") +
+         repeated(count,
+                  "- register: {{cluster: east, node: n{1}, service-id: i{0}, service: s{2}}}\n") +
          "- peer: {exporter: east, importer: west}\n"
          "- export: {cluster: east, to: west, service: '*'}\n";
 }

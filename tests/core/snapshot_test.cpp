@@ -63,7 +63,7 @@ TEST_F(Snapshots, LoadAsTheyWereSaved) {
 TEST_F(Snapshots, OneOfEachVersionStillLoads) {
   for (int version = 1; version <= snapshot_version; ++version) {
     std::ifstream file(
-        STALEMATE_SOURCE_DIR "/tests/core/catalog-v" + std::to_string(version) + ".snapshot",
+        STALEMATE_SOURCE_DIR "/tests/formats/catalog-v" + std::to_string(version) + ".snapshot",
         std::ios::binary);
     const auto loaded = load_snapshot(std::string(std::istreambuf_iterator<char>(file), {}));
     ASSERT_TRUE(loaded) << version << ": " << loaded.error().message;

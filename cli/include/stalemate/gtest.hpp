@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // Scenarios and campaigns as googletest cases. Link stalemate::cli and googletest.

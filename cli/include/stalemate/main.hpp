@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // Gives a world the whole command line. Define make_world(), and link stalemate::main for the

@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // What a controller of the object store is built from: objects and their requests, informers, the

@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // The ports on the real clock, and an object store to run a controller against. Link

@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // All that declares a world: its processes, verbs, tables, invariants, probes, defects and settle

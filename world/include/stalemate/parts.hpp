@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // The pieces of the built-in world, for a world of your own. Each brings its processes, verbs,

@@ -1,3 +1,4 @@
+// A public header: what it gives keeps working in later releases.
 #pragma once
 
 // All that a controller needs to reach the outside, in any of three styles: coroutines, blocking
