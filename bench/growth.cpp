@@ -32,7 +32,7 @@ std::string with_agents(int count) {
 
 std::string agents(int count) {
   return with_agents(count) +
-         repeated(count, "- add-service: {{agent: n{0}, service: s{1}, checks: [{{name: c}}]}}\n");
+         fmt::format("- run-job: {{job: web, count: {}, checks: [{{name: alive}}]}}", count);
 }
 
 std::string instances(int count) {
@@ -64,8 +64,9 @@ std::string pods_of_one_set(int count) {
       count);
 }
 
-std::string allocations_of_one_job(int count) {
-  return with_agents(10) + fmt::format("- run-job: {{job: web, count: {}}}", count);
+std::string allocations_replaced_in_turn(int count) {
+  return with_agents(10) + fmt::format("- run-job: {{job: web, count: {}}}\n- settle\n", count) +
+         fmt::format("- run-job: {{job: web, count: {}, image: v2}}", count);
 }
 
 constexpr std::array<Growth, 6> all_growths{
@@ -74,7 +75,7 @@ constexpr std::array<Growth, 6> all_growths{
      {"sets", 1'000, sets},
      {"steps", 10'000, steps},
      {"pods_of_one_set", 1'000, pods_of_one_set},
-     {"allocations_of_one_job", 500, allocations_of_one_job}}};
+     {"allocations_replaced_in_turn", 200, allocations_replaced_in_turn}}};
 
 double peak_kib() {
   std::ifstream status("/proc/self/status");

@@ -36,7 +36,7 @@ TEST_F(StoredFormats, AScenarioPassesAndAFindingReplays) {
   EXPECT_EQ(answer_to({"run", scratch / "scenario-v1.yaml", "--strict"}, 0)["outcome"], "pass");
   const auto replay =
       answer_to({"run", scratch / ("campaign-v1/findings/" + finding + ".yaml")}, 1);
-  EXPECT_EQ(replay["results"][0]["violations"][0]["invariant"], "no-leaked-resources");
+  EXPECT_EQ(replay["results"][0]["violations"][0]["invariant"], "deletion-completes");
 }
 
 TEST_F(StoredFormats, ACorpusEntryIsTheFirstRunOfACampaign) {

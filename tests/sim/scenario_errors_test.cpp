@@ -137,6 +137,7 @@ TEST_F(BadScenarios, BytesThatAreNotTextArePlaced) {
             "a.yaml:3:17: this text is not UTF-8; save the file as UTF-8");
   EXPECT_EQ(error_of_step("want: {lease: \u00e9\x01}"),
             "a.yaml:3:18: not valid YAML: control characters are not allowed (U+0001)");
+  EXPECT_THAT(error_of("version:\u00A01\nsteps: []"), HasSubstr("a no-break space at 1:9"));
   EXPECT_EQ(error_of("\xFF\xFEv"), "a.yaml: it starts as UTF-16, but is damaged");
 }
 

@@ -50,7 +50,8 @@ TEST(ScenarioFiles, EverySpellingMeansTheSame) {
            "- drop: {lease: a, worker: worker-1}\r\n- wait: 1.5s\r\n- settle:\r\n",
            "# A comment\n---\nsteps:\n- want: &same {lease: a, worker: worker-1}  # another\n"
            "- drop: *same\n- wait: {for: 1s500ms}\n- settle: {}\nversion: '1'\n...\n",
-           "version: 1\nseed: 1\nworld:\nsteps:\n- want: &base {lease: a, worker: worker-1}\n"
+           "version: 1.0\nabout:\nseed: 1\nworld:\nsteps:\n- want: &base {lease: a, worker: "
+           "worker-1}\n"
            "- drop: {<<: *base, lease: a}\n- wait: 0.025m\n- settle\n---\n",
            "---\n---\nversion: 1 # caf\xE9\rx-lease: &lease {lease: a}\r\t\r\t# Tabs\rsteps:\r"
            "- want: {<<: [*lease, {lease: b, worker: worker-1}]}\r"

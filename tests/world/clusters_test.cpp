@@ -28,6 +28,15 @@ TEST(Membership, AFailedMemberTurnsCriticalKeepsItsServicesAndGoesWhenReaped) {
             "");
 }
 
+TEST(Clusters, MayBeListedInAnyOrder) {
+  const auto hash_with = [](const std::string& clusters) {
+    return test::play(test::built_in_world(), "world: {clusters: {" + clusters + "}}\nsteps: []")
+        .trace_hash;
+  };
+  EXPECT_EQ(hash_with("west: {servers: 3}, east: {}"), hash_with("east: {}, west: {servers: 3}"));
+  EXPECT_NE(hash_with("west: {servers: 3}, east: {}"), hash_with("east: {servers: 3}, west: {}"));
+}
+
 TEST(Membership, AMemberThatLeavesGoesAndAnExternalNodeStays) {
   EXPECT_EQ(with_member(R"(
     - register: {node: external, checks: [{name: down, status: critical}]}

@@ -1,6 +1,7 @@
-// A public header: what it gives keeps working in later releases.
 #pragma once
 
+// A public header: what it gives keeps working in later releases.
+//
 // Scenarios and campaigns as googletest cases. Link stalemate::cli and googletest.
 #include <memory>
 #include <string>

@@ -1,6 +1,7 @@
-// A public header: what it gives keeps working in later releases.
 #pragma once
 
+// A public header: what it gives keeps working in later releases.
+//
 // Gives a world the whole command line. Define make_world(), and link stalemate::main for the
 // command or stalemate::libfuzzer_main for the plain fuzz target; stalemate_add_world() does both.
 // A program with a main() of its own calls cli::run_command_line.

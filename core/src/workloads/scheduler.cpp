@@ -102,19 +102,28 @@ Task<Status> Scheduler::restart_job(RestartJob request) {
   co_return Done{};
 }
 
+// A commit writes the whole job, and a large job's reports come all at once. So whoever gets the
+// lock commits all that have come meanwhile.
 Task<Status> Scheduler::report(ReportAllocation request) {
+  reports_[request.job].push_back(request);
   const Mutex::Lock lock = co_await mutex_.lock();
-  Job job = copy_of(request.job);
-  const auto allocation = std::ranges::find(job.allocations, request.allocation, &Allocation::id);
-  if (allocation == job.allocations.end()) co_return Done{};
+  const auto waiting = reports_.extract(request.job);
+  if (!waiting) co_return Done{};
 
-  const Allocation before = *allocation;
-  if (before.health == Health::unset) allocation->health = request.health;
-  if (request.failed) allocation->failed = true;
-  if (*allocation == before) co_return Done{};
-  const bool turned_healthy = before.health == Health::unset && request.health == Health::healthy;
-  const bool progress = turned_healthy && before.version == job.version;
-  co_await commit(std::move(job), progress);
+  Job job = copy_of(request.job);
+  bool changed = false;
+  bool progress = false;
+  for (const ReportAllocation& told : waiting.mapped()) {
+    const auto allocation = std::ranges::find(job.allocations, told.allocation, &Allocation::id);
+    if (allocation == job.allocations.end()) continue;
+    const Allocation before = *allocation;
+    if (before.health == Health::unset) allocation->health = told.health;
+    if (told.failed) allocation->failed = true;
+    changed = changed || *allocation != before;
+    const bool turned_healthy = before.health == Health::unset && told.health == Health::healthy;
+    progress = progress || (turned_healthy && before.version == job.version);
+  }
+  if (changed) co_await commit(std::move(job), progress);
   co_return Done{};
 }
 

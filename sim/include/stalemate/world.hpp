@@ -1,6 +1,7 @@
-// A public header: what it gives keeps working in later releases.
 #pragma once
 
+// A public header: what it gives keeps working in later releases.
+//
 // All that declares a world: its processes, verbs, tables, invariants, probes, defects and settle
 // bound. Start from sim::WorldType. Link stalemate::sim.
 #include "stalemate/ports.hpp"            // IWYU pragma: export

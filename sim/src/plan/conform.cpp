@@ -47,7 +47,9 @@ Value conform_integer(const Value& value, const Param& param) {
   if (value.type() == Type::text) {
     const char* end = value.text().data() + value.text().size();
     const auto [stop, error] = std::from_chars(value.text().data(), end, number);
-    if (error != std::errc() || stop != end) throw wrong_type(value, param, "a whole number");
+    // Some writers of JSON spell 3 as 3.0.
+    const bool whole = stop == end || std::string_view(stop, end) == ".0";
+    if (error != std::errc() || !whole) throw wrong_type(value, param, "a whole number");
   } else if (value.type() == Type::integer) {
     number = value.integer();
   } else {
@@ -87,6 +89,8 @@ Value conform_items(const Value& value, const Param& param, const Context& conte
     items.fields().push_back(
         {item.key, conform(item.value, param.fields.front(), context), item.key_position});
   }
+  // A tool that sorts a file's keys must not change its run.
+  if (param.is_map) std::ranges::sort(items.fields(), {}, &Field::key);
   return items;
 }
 

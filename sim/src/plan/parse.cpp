@@ -37,7 +37,8 @@ Step step_from(const Value& entry, const WorldType& world) {
 void check_version(const Value& document) {
   const Value& version = document["version"];
   if (!version.given()) throw InputError("a scenario needs 'version: 1'", document.position());
-  if (version != Value(std::to_string(scenario_version))) {
+  const std::string known = std::to_string(scenario_version);
+  if (version != Value(known) && version != Value(known + ".0")) {
     throw InputError(fmt::format("this build reads version {} of the format, not {}",
                                  scenario_version, to_text(version)),
                      version.position());
@@ -73,7 +74,10 @@ Scenario heading_from(const Value& document, const WorldType& world) {
     // The last two are the user's own: a place for anchors, and an editor's pointer to the schema.
     const bool elsewhere = field.key == "world" || field.key == "steps" ||
                            field.key.starts_with("x-") || field.key == "$schema";
-    if (!elsewhere) given.fields().push_back(field);
+    // Each of the others may be left out, so one with nothing after it is.
+    const bool blank =
+        !field.value.given() && std::ranges::count(heading.fields, field.key, &Param::name) > 0;
+    if (!elsewhere && !blank) given.fields().push_back(field);
   }
   given.set_position(document.position());
   const Value keys = conform(given, heading, {world, Layout(), Value()});
@@ -128,7 +132,7 @@ Plan conform(const Plan& plan, const WorldType& world) {
 }
 
 Scenario parse_scenario(std::string_view text, const WorldType& world) {
-  const Value document = parse_yaml(text);
+  Value document = parse_yaml(text);
   if (document.type() != Value::Type::record) {
     throw InputError("a scenario is keys and values, with 'version' and 'steps' among them",
                      document.position());
@@ -147,7 +151,8 @@ Scenario parse_scenario(std::string_view text, const WorldType& world) {
     throw InputError(fmt::format("more than {} steps", most_steps),
                      steps.fields()[most_steps].value.position());
   }
-  scenario.plan.world = document["world"];
+  const auto setup = std::ranges::find(document.fields(), "world", &Field::key);
+  if (setup != document.fields().end()) scenario.plan.world = std::move(setup->value);
   for (const Field& entry : steps.fields()) {
     scenario.plan.steps.push_back(step_from(entry.value, world));
   }

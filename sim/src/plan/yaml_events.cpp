@@ -102,6 +102,11 @@ void YamlEvents::fail() const {
     throw InputError("a tab cannot indent; use spaces", position);
   }
   std::string cause = fmt::format("not valid YAML: {}", problem);
+  // Text from a web page has them, and they cannot be seen.
+  if (const std::size_t space = source_.text.find("\u00A0"); space != std::string::npos) {
+    const Position place = source_.position_of(space);
+    cause += fmt::format(" (there is a no-break space at {}:{})", place.line, place.column);
+  }
   if (parser_.context != nullptr) {
     cause += fmt::format(", {} from line {}", parser_.context, parser_.context_mark.line + 1);
   }

@@ -1,6 +1,7 @@
-// A public header: what it gives keeps working in later releases.
 #pragma once
 
+// A public header: what it gives keeps working in later releases.
+//
 // The pieces of the built-in world, for a world of your own. Each brings its processes, verbs,
 // faults, tables, invariants and settle bound. Link stalemate::world.
 #include "stalemate/controller.hpp"           // IWYU pragma: export

@@ -77,8 +77,16 @@ void check_cluster(const Value& cluster, const Context& /*context*/) {
   }
 }
 
-void check_cluster_names(const Value& clusters, const Context& /*context*/) {
+constexpr std::int64_t most_agents = 10'000;
+
+void check_clusters(const Value& clusters, const Context& /*context*/) {
+  std::int64_t agents = 0;
   for (const sim::Field& cluster : clusters.fields()) {
+    agents += std::ssize(cluster.value["agents"].fields());
+    if (agents > most_agents) {
+      throw sim::InputError(fmt::format("the world has more than {} agents", most_agents),
+                            cluster.key_position);
+    }
     if (!cluster.key.empty() && cluster.key.find('/') == std::string::npos) continue;
     throw sim::InputError("a cluster's name must not be empty or hold '/'", cluster.key_position);
   }
@@ -204,11 +212,11 @@ void declare_clusters(sim::WorldType& world) {
                          .pool({1, 3}),
                      param::list("agents", "The agents that jobs run on.",
                                  param::text("agent", "Its name.").pool({"n1", "n2"}))
-                         .between(0, 10'000)})
+                         .between(0, most_agents)})
           .checked_by(check_cluster);
   world.setup.fields.push_back(param::map(clusters_feature, "The clusters, by name.", cluster)
                                    .between(0, 100)
-                                   .checked_by(check_cluster_names));
+                                   .checked_by(check_clusters));
   world.lay_out.emplace_back(lay_out_clusters);
   world.build.emplace_back(build_clusters);
 

@@ -1,6 +1,7 @@
-// A public header: what it gives keeps working in later releases.
 #pragma once
 
+// A public header: what it gives keeps working in later releases.
+//
 // All that a controller needs to reach the outside, in any of three styles: coroutines, blocking
 // calls or callbacks. It knows nothing of the simulator. Link stalemate::runtime.
 #include "stalemate/runtime/backoff.hpp"    // IWYU pragma: export

@@ -43,6 +43,8 @@ class Scheduler {
   std::vector<std::string> agents_;
   std::map<FullName, Entry> jobs_;
   std::multimap<std::string, Stream*> clients_;
+  /// Those that wait for the lock, by job.
+  std::map<FullName, std::vector<ReportAllocation>> reports_;
   Mutex mutex_;
   Signal timers_changed_;
 };
