@@ -1,12 +1,11 @@
 version: 1
-about: "Reaches balancer-rebuilt, finalizing-spec-edited, relist-found-recreation."
+about: "Reaches history-trimmed, balancer-rebuilt, finalizing-spec-edited, stale-owner-noticed."
 seed: 289596
 world:
   kubernetes: {}
   clusters: {east: {servers: 3}}
 steps:
   - register: {node: ext-1}
-  - register: {node: ext-1, address: "192.0.2.2", service: web, port: 128}
   - apply-statefulset: {name: web, namespace: shop}
   - change-leader: {to: server-0}
   - apply-statefulset: {name: web, replicas: 0, template: v2}
@@ -25,3 +24,16 @@ steps:
   - apply-service: {name: web}
   - delete: {kind: Service, name: db, propagation: Orphan}
   - apply-service: {name: db, ports: [1]}
+  - register: {node: ext-2, service: web}
+  - register: {node: ext-2, service: web, tags: [blue], checks: [{name: alive}]}
+  - deregister: {node: ext-2}
+  - apply-statefulset: {name: web, template: v2}
+  - delete: {kind: StatefulSet, name: web, namespace: shop}
+  - apply-statefulset: {name: db}
+  - delete: {kind: StatefulSet, name: db, propagation: Orphan}
+  - settle
+  - apply-statefulset: {name: db}
+  - delete: {kind: StatefulSet, name: db, propagation: Foreground}
+  - wait: 1s
+  - stale-relist: {process: garbage-collector}
+  - apply-statefulset: {name: db}
