@@ -55,8 +55,8 @@ TEST_F(FaultFreeTwin, DoesNotApplyUnlessTheRequestsFaredAlikeAndTheFaultsEnded) 
            "put: {value: a}", "crash: {process: source}, put: {value: a}",
            "fail-calls: {process: source, outlast-settle: true}, put: {value: a}",
            "duplicate: {percent: 100}, put: {value: a}",
-           "fail-calls: {process: source}, put: {value: a, background: true}, put: {value: b, "
-           "background: true}"}) {
+           ("fail-calls: {process: source}, put: {value: a, background: true}, "
+            "put: {value: b, background: true}")}) {
     const RunResult result = run_steps(steps, {"gives-up"});
     EXPECT_EQ(result.twin, TwinVerdict::not_applicable) << steps;
     EXPECT_EQ(result.outcome(), Outcome::pass) << steps;

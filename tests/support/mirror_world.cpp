@@ -64,21 +64,21 @@ sim::WorldType make_mirror_world() {
   world.add_request({"put", "Set the value."}, {sim::Param(value).required().pool({"a", "b"})},
                     send_put);
 
-  using Rows = std::vector<sim::Table::Row>;
+  using MirrorRows = std::vector<sim::Table::Row>;
   world.tables.push_back({"mirrored",
                           "The mirror's value.",
                           "",
                           {value, sim::param::duration("stamp", "A random mark.")},
                           [](sim::Stage& stage) {
                             const Mirror& mirror = stage.part<Mirror>();
-                            return Rows{{mirror.value, mirror.stamp}};
+                            return MirrorRows{{mirror.value, mirror.stamp}};
                           }});
   world.tables.push_back({"seen",
                           "Every value that the mirror has had.",
                           "",
                           {value},
                           [](sim::Stage& stage) {
-                            Rows rows;
+                            MirrorRows rows;
                             for (const std::string& each : stage.part<Mirror>().seen)
                               rows.push_back({each});
                             return rows;

@@ -116,12 +116,12 @@ Task<Status> Scheduler::report(ReportAllocation request) {
   for (const ReportAllocation& told : waiting.mapped()) {
     const auto allocation = std::ranges::find(job.allocations, told.allocation, &Allocation::id);
     if (allocation == job.allocations.end()) continue;
-    const Allocation before = *allocation;
-    if (before.health == Health::unset) allocation->health = told.health;
-    if (told.failed) allocation->failed = true;
-    changed = changed || *allocation != before;
-    const bool turned_healthy = before.health == Health::unset && told.health == Health::healthy;
-    progress = progress || (turned_healthy && before.version == job.version);
+    const Health health = allocation->health == Health::unset ? told.health : allocation->health;
+    const bool failed = allocation->failed || told.failed;
+    const bool judged = std::exchange(allocation->health, health) != health;
+    changed = std::exchange(allocation->failed, failed) != failed || judged || changed;
+    progress =
+        progress || (judged && health == Health::healthy && allocation->version == job.version);
   }
   if (changed) co_await commit(std::move(job), progress);
   co_return Done{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "generate/conforming.hpp"
 #include "generate/swarm.hpp"
@@ -58,9 +59,8 @@ class Disturber {
       (this->*random_.pick(additions))();
 
     // From the back, so that each place still means what it did.
-    for (auto addition = added_.rbegin(); addition != added_.rend(); ++addition) {
-      plan_.steps.insert(plan_.steps.begin() + static_cast<std::ptrdiff_t>(addition->first),
-                         std::move(addition->second));
+    for (auto& [place, step] : std::views::reverse(added_)) {
+      plan_.steps.insert(plan_.steps.begin() + static_cast<std::ptrdiff_t>(place), std::move(step));
     }
     if (random_.percent(50)) plan_.seed = draw_run_seed(random_);
     return std::move(plan_);

@@ -90,7 +90,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void on_flushed();
   void arm(boost::asio::steady_timer& timer, Duration delay, void (Connection::*action)());
   void time_out() {
-    refuse(408, fmt::format("the request stopped arriving for {}", to_text(patience_)));
+    refuse(408, fmt::format("the request stopped arriving for {}", stalemate::to_text(patience_)));
   }
   static void disarm(boost::asio::steady_timer& timer) {
     timer.expires_at(std::chrono::steady_clock::time_point::max());

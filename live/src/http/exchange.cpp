@@ -49,9 +49,13 @@ std::string_view Request::parameter(std::string_view name) const {
   return first_named(query, name);
 }
 
-std::string_view Request::header(std::string_view name) const { return first_named(headers, name); }
+std::string_view Request::header(std::string_view name) const {
+  return first_named(headers, name);
+}
 
-std::vector<std::string_view> Request::segments() const { return parts_between(path, '/'); }
+std::vector<std::string_view> Request::segments() const {
+  return parts_between(path, '/');
+}
 
 Status parse_target(std::string_view target, Request& request) {
   const Error bad_escape{Code::invalid, "the URL has a % that two hex digits do not follow"};

@@ -1,8 +1,8 @@
 #include "http/json.hpp"
 
-#include <fmt/core.h>
-
 #include <optional>
+
+#include <fmt/core.h>
 
 namespace stalemate::live {
 namespace {
@@ -37,7 +37,7 @@ Result<Json> parse_json(std::string_view text) {
     constexpr std::size_t longest_message = 300;
     const std::string_view message = failure.what();
     return Error{Code::invalid, fmt::format("bad JSON: {}", message.substr(message.find("] ") + 2,
-                                                                          longest_message))};
+                                                                           longest_message))};
   }
 }
 

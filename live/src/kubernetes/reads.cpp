@@ -16,7 +16,7 @@ Duration watch_length(const Request& request) {
   const std::string_view text = request.parameter("timeoutSeconds");
   const char* const last = text.data() + text.size();
   std::uint32_t seconds = 0;
-  const auto [end, failure] = std::from_chars(text.data(), last, seconds);
+  const auto [end, failure] = std::from_chars(std::to_address(text.begin()), last, seconds);
   if (!text.empty() && (failure != std::errc() || end != last))
     malformed("timeoutSeconds must be a count of seconds");
   return seconds == 0 ? forever : std::chrono::seconds(seconds);

@@ -37,6 +37,7 @@ std::optional<std::string> merge_key_of(std::string_view list, std::string_view 
 }
 
 const Json& identity_of(const Json& item, const std::string& key) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): items live in their lists.
   if (key.empty()) return item;
   if (!item.is_object() || !item.contains(key)) {
     malformed(fmt::format(R"(an item of a list that is merged lacks its "{}")", key));

@@ -20,15 +20,15 @@ std::string narrow(std::string_view bytes, std::endian order) {
     return InputError(fmt::format("it starts as UTF-{}, but is damaged", sizeof(Unit) * 8));
   };
   if (bytes.size() % sizeof(Unit) != 0) throw broken();
-  std::basic_string<Unit> units(bytes.size() / sizeof(Unit), 0);
+  std::basic_string<Unit> wide(bytes.size() / sizeof(Unit), 0);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     const std::size_t place = i % sizeof(Unit);
     const std::size_t shift = 8 * (order == std::endian::little ? place : sizeof(Unit) - 1 - place);
-    units[i / sizeof(Unit)] |=
+    wide[i / sizeof(Unit)] |=
         static_cast<Unit>(char32_t{static_cast<unsigned char>(bytes[i])} << shift);
   }
   try {
-    return boost::locale::conv::utf_to_utf<char>(units, boost::locale::conv::stop);
+    return boost::locale::conv::utf_to_utf<char>(wide, boost::locale::conv::stop);
   } catch (const boost::locale::conv::conversion_error&) {
     throw broken();
   }

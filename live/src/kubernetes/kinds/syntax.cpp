@@ -90,7 +90,7 @@ core::Uid uid_from(std::string_view text) {
 core::Version version_from(std::string_view text) {
   core::Version version = 0;
   const char* const last = text.data() + text.size();
-  const auto [end, failure] = std::from_chars(text.data(), last, version);
+  const auto [end, failure] = std::from_chars(std::to_address(text.begin()), last, version);
   if (!text.empty() && (failure != std::errc() || end != last)) {
     malformed(fmt::format(R"(resourceVersion: "{}" is not a number)", text));
   }
