@@ -47,7 +47,7 @@ void Process::on_request(IncomingCall call) {
 void Process::on_answer(Token token, Answer answer) {
   Wait* wait = find(token);
   if (wait == nullptr) return;
-  static_cast<detail::CallBase*>(wait)->answer = std::move(answer);
+  static_cast<detail::CallBase*>(wait)->answer.emplace(std::move(answer));
   wake(token);
 }
 

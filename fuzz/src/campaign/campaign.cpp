@@ -1,6 +1,7 @@
 #include "stalemate/fuzz/campaign.hpp"
 
 #include <list>
+#include <thread>
 
 #include <poll.h>
 
@@ -14,6 +15,8 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds tick = 100ms;
+/// Reports gather in the pipes for this long. To wake for each would take a core from a worker.
+constexpr std::chrono::milliseconds gathering = 4ms;
 constexpr std::uint64_t ticks_between_checkpoints = 20;
 /// How long an interrupted campaign lets its workers finish what they are shrinking.
 constexpr Duration grace = 5s;
@@ -39,6 +42,7 @@ class Supervisor {
     Clock::time_point next_tick = Clock::now();
     while (!workers_.empty()) {
       collect();
+      std::this_thread::sleep_for(gathering);
       if (Clock::now() < next_tick) continue;
       next_tick = Clock::now() + tick;
       on_tick();

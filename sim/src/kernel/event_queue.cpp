@@ -15,17 +15,43 @@ TimerId EventQueue::push(Instant time, EventKind kind) {
   if (cell.event.in_flight()) ++in_flight_;
   const Entry entry{time, ++pushed_, slot};
   cell.entry = entry;
-  insert(entry);
+  if (kind == EventKind::timer && time >= last_popped_ + far_off) {
+    positions_[slot] = static_cast<std::uint32_t>(far_.size()) | far_mark;
+    far_.push_back(entry);
+    no_far_before_ = std::min(no_far_before_, time);
+  } else {
+    insert(entry);
+  }
   return {slot, cell.generation};
 }
 
 void EventQueue::cancel(TimerId id) {
   if (cells_[id.slot]->generation != id.generation || positions_[id.slot] == unqueued) return;
-  remove(positions_[id.slot]);
+  const std::uint32_t position = positions_[id.slot];
+  if ((position & far_mark) != 0) {
+    remove_far(position & ~far_mark);
+  } else {
+    remove(position);
+  }
   release(id.slot);
 }
 
+void EventQueue::sort_in_far() {
+  for (const Entry& entry : far_) insert(entry);
+  far_.clear();
+  no_far_before_ = Instant::max();
+}
+
+void EventQueue::remove_far(std::uint32_t position) {
+  const Slot removed = far_[position].slot;
+  far_[position] = far_.back();
+  positions_[far_[position].slot] = position | far_mark;
+  positions_[removed] = unqueued;
+  far_.pop_back();
+}
+
 EventQueue::Slot EventQueue::pop() {
+  last_popped_ = next_time();
   const Slot slot = heap_.front().slot;
   remove(0);
   return slot;
@@ -55,8 +81,8 @@ void EventQueue::release(Slot slot) {
   free_.push_back(slot);
 }
 
-// Walks the hole down to a leaf and lets the last entry rise from there. That entry is usually a
-// far-off timeout, so this takes half the comparisons of the textbook way.
+// Walks the hole down to a leaf and lets the last entry rise from there. That entry is usually
+// among the latest, so this takes half the comparisons of the textbook way.
 void EventQueue::remove(std::uint32_t position) {
   positions_[heap_[position].slot] = unqueued;
   const Entry last = heap_.back();

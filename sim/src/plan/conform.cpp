@@ -168,6 +168,7 @@ void apply_defaults(Value& value, const Param& param, const Context& context) {
   }
   const Context inner = context.inside(value);
   for (const Param& field : param.fields) {
+    if (field.fields.empty() && !field.fallback.given() && !field.is_implied_when_alone) continue;
     const auto given = std::ranges::find(value.fields(), field.name, &Field::key);
     if (given != value.fields().end()) {
       if (!field.fields.empty()) apply_defaults(given->value, field, inner);

@@ -61,7 +61,11 @@ struct NodeKey {
   std::string peer;
   std::string name;
 
-  auto operator<=>(const NodeKey&) const = default;
+  bool operator==(const NodeKey&) const = default;
+  std::strong_ordering operator<=>(const NodeKey& other) const {
+    const std::strong_ordering by_peer = compare_names(peer, other.peer);
+    return std::is_neq(by_peer) ? by_peer : compare_names(name, other.name);
+  }
 };
 
 /// Of an instance or a check.
@@ -70,7 +74,13 @@ struct EntryKey {
   std::string ns;
   std::string id;
 
-  auto operator<=>(const EntryKey&) const = default;
+  bool operator==(const EntryKey&) const = default;
+  std::strong_ordering operator<=>(const EntryKey& other) const {
+    if (const std::strong_ordering by_node = node <=> other.node; std::is_neq(by_node))
+      return by_node;
+    const std::strong_ordering by_namespace = compare_names(ns, other.ns);
+    return std::is_neq(by_namespace) ? by_namespace : compare_names(id, other.id);
+  }
 };
 
 struct ServiceKey {

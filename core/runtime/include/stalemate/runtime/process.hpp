@@ -40,13 +40,16 @@ struct CallBase : Wait {
   Address to;
   MessagePtr request;
   Duration timeout;
-  Answer answer = Error{Code::timeout, "no answer"};
+  std::optional<Answer> answer;
 };
 
 template <class Reply>
 struct Call : CallBase {
   using CallBase::CallBase;
-  Result<Reply> await_resume() { return from_answer<Reply>(std::move(answer)); }
+  Result<Reply> await_resume() {
+    if (!answer) return Error{Code::timeout, "no answer"};
+    return from_answer<Reply>(std::move(*answer));
+  }
 };
 
 }  // namespace detail

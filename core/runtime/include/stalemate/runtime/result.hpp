@@ -43,7 +43,7 @@ class [[nodiscard]] Result {
   Result(Error error) : error_(std::move(error)) {}
 
   explicit operator bool() const { return value_.has_value(); }
-  bool failed_with(Code code) const { return !value_ && error_.code == code; }
+  bool failed_with(Code code) const { return error_ && error_->code == code; }
 
   T& operator*() { return value_ ? *value_ : (no_value(), *value_); }
   const T& operator*() const { return value_ ? *value_ : (no_value(), *value_); }
@@ -52,7 +52,7 @@ class [[nodiscard]] Result {
 
   const Error& error() const {
     STALEMATE_ASSERT(!value_);
-    return error_;
+    return *error_;
   }
 
  private:
@@ -61,7 +61,8 @@ class [[nodiscard]] Result {
   }
 
   std::optional<T> value_;
-  Error error_;
+  /// Optional, so that a success has no string to make, move and destroy.
+  std::optional<Error> error_;
 };
 
 /// The value of an operation that has nothing to return.

@@ -38,7 +38,7 @@ struct Event {
 };
 
 /// Pending events by time, and by order of scheduling within one instant. Nearly every call's
-/// timeout is cancelled, so the heap tracks positions and removes those at once.
+/// timeout is cancelled soon, so a far-off timer waits unsorted until one of them may be next.
 class EventQueue {
  public:
   using Slot = std::uint32_t;
@@ -48,8 +48,11 @@ class EventQueue {
   Event& operator[](Slot slot) { return cells_[slot]->event; }
   void cancel(TimerId id);
 
-  bool empty() const { return heap_.empty(); }
-  Instant next_time() const { return heap_.front().time; }
+  bool empty() const { return heap_.empty() && far_.empty(); }
+  Instant next_time() {
+    if (heap_.empty() || heap_.front().time >= no_far_before_) sort_in_far();
+    return heap_.front().time;
+  }
   /// Messages and disk writes that have not yet arrived.
   std::size_t in_flight() const { return in_flight_; }
 
@@ -61,6 +64,9 @@ class EventQueue {
 
  private:
   static constexpr std::uint32_t unqueued = 0xffffffff;
+  /// Marks a position as one in `far_`.
+  static constexpr std::uint32_t far_mark = 0x80000000;
+  static constexpr Duration far_off = 100ms;
 
   struct Entry {
     Instant time;
@@ -78,12 +84,17 @@ class EventQueue {
     std::uint32_t generation = 1;
   };
 
+  void sort_in_far();
+  void remove_far(std::uint32_t position);
   void insert(Entry entry);
   void remove(std::uint32_t position);
   void sift_up(std::uint32_t position, Entry entry);
   void place(std::uint32_t position, Entry entry);
 
   std::vector<Entry> heap_;
+  std::vector<Entry> far_;
+  Instant no_far_before_ = Instant::max();
+  Instant last_popped_ = Instant::min();
   std::vector<std::uint32_t> positions_;
   std::vector<std::unique_ptr<Cell>> cells_;
   std::vector<Slot> free_;
