@@ -15,15 +15,16 @@ Token Wait::park(std::coroutine_handle<> coroutine, Duration timeout) {
     free_slots.push_back(static_cast<std::uint32_t>(slots.size()));
     slots.emplace_back();
   }
-  token_ = {free_slots.back(), slots[free_slots.back()].generation};
+  const Token token{free_slots.back(), slots[free_slots.back()].generation};
   free_slots.pop_back();
-  slots[token_.slot].wait = this;
+  slots[token.slot].wait = this;
+  token_ = token;
   coroutine_ = coroutine;
   context_ = executor_.current_;
   if (timeout != forever) {
-    timer_ = executor_.ports_.start_timer(std::max(timeout, Duration::zero()), token_);
+    timer_ = executor_.ports_.start_timer(std::max(timeout, Duration::zero()), token);
   }
-  return token_;
+  return token;
 }
 
 Wait* Executor::find(Token token) const {

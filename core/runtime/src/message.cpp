@@ -16,8 +16,8 @@ std::string to_text(const Subject& subject) {
 }
 
 void Message::set_subject(const Subject& subject) {
-  subject_ = subject;
   subject_hash_ = mix(mix(mix(hash_text(subject.op), subject.kind), subject.ns), subject.name);
+  subject_ = subject;
 }
 
 }  // namespace stalemate

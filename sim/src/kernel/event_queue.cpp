@@ -13,14 +13,15 @@ TimerId EventQueue::push(Instant time, EventKind kind) {
   Cell& cell = *cells_[slot];
   cell.event.kind = kind;
   if (cell.event.in_flight()) ++in_flight_;
-  const Entry entry{time, ++pushed_, slot};
-  cell.entry = entry;
+  // Not a named Entry: read back whole from the stack, it would stall on its three stores.
+  const std::uint32_t order = ++pushed_;
+  cell.entry = {time, order, slot};
   if (kind == EventKind::timer && time >= last_popped_ + far_off) {
     positions_[slot] = static_cast<std::uint32_t>(far_.size()) | far_mark;
-    far_.push_back(entry);
+    far_.emplace_back(time, order, slot);
     no_far_before_ = std::min(no_far_before_, time);
   } else {
-    insert(entry);
+    insert({time, order, slot});
   }
   return {slot, cell.generation};
 }
@@ -54,6 +55,8 @@ EventQueue::Slot EventQueue::pop() {
   last_popped_ = next_time();
   const Slot slot = heap_.front().slot;
   remove(0);
+  // In a large world, the next event has left the cache since it was scheduled.
+  if (!heap_.empty()) __builtin_prefetch(cells_[heap_.front().slot].get());
   return slot;
 }
 

@@ -156,7 +156,6 @@ void Simulation::dispatch(Event& event, Host& host) {
       break;
     }
     case EventKind::answer:
-
       process.on_answer(event.token, take_input(event, event.reply));
       break;
     case EventKind::stream_opening:
