@@ -8,6 +8,8 @@ option(STALEMATE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STALEMATE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STALEMATE_BENCHMARKS "Build the benchmarks (needs SimGrid and Google Benchmark)" OFF)
 option(STALEMATE_SANITIZE "Build with ASan and UBSan" OFF)
+# Unoptimised, it builds sooner, and no bad access is optimised away.
+set(STALEMATE_SANITIZE_OPTIMISATION 0 CACHE STRING "The -O level of a sanitized build")
 option(STALEMATE_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -34,9 +34,8 @@ function(stalemate_compile_options target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS OFF)
   endif()
   if(STALEMATE_SANITIZE)
-    # Unoptimised, it builds sooner, and no bad access is optimised away.
-    target_compile_options(${target} PRIVATE
-      -O0 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
+    target_compile_options(${target} PRIVATE -O${STALEMATE_SANITIZE_OPTIMISATION}
+      -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
     target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
   endif()

@@ -107,14 +107,18 @@ class Target {
   std::unordered_map<std::uint64_t, Plan> plans_;
 };
 
-// libFuzzer's callbacks carry no context.
+// libFuzzer's callbacks carry no context. It is null in a program that links this library but
+// drives libFuzzer itself, and that program gets the plain mutations.
 Target* target = nullptr;
 
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming)
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t room);
+
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
                                                std::size_t room, unsigned seed) {
+  if (target == nullptr) return LLVMFuzzerMutate(data, size, room);
   sim::Random random(seed);
   return target->write(target->mutate(text_of(data, size), random), data, room);
 }
@@ -123,6 +127,7 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* first, std:
                                                  const std::uint8_t* second,
                                                  std::size_t second_size, std::uint8_t* out,
                                                  std::size_t room, unsigned seed) {
+  if (target == nullptr) return 0;
   sim::Random random(seed);
   return target->write(
       target->cross(text_of(first, first_size), text_of(second, second_size), random), out, room);
