@@ -148,7 +148,7 @@ class YamlReader {
     while (events_.advance() != YAML_MAPPING_END_EVENT) {
       const Position position = events_.position();
       const bool merges = is_bare() && events_.scalar() == "<<";
-      std::string key = read_key(depth);
+      std::string key = read_key(depth + 1);
       if (!keys.insert(key).second) {
         throw InputError(fmt::format("the key '{}' appears twice", key), position);
       }
