@@ -108,6 +108,18 @@ TEST_F(Snapshots, NonsenseUnderAGoodChecksumIsRefusedOrLoadsAsAWholeState) {
   EXPECT_GT(refused, 0);
 }
 
+TEST_F(Snapshots, OneThatListsARecordTwiceIsRefused) {
+  const auto error_with_double_in = [this](auto table) {
+    CatalogTables doubled = tables();
+    (doubled.*table)[{}] = (doubled.*table).rbegin()->second;
+    const auto loaded = load_snapshot(save_snapshot(doubled));
+    return loaded ? "" : loaded.error().message;
+  };
+  EXPECT_THAT(error_with_double_in(&CatalogTables::nodes), HasSubstr("have one key"));
+  EXPECT_THAT(error_with_double_in(&CatalogTables::instances), HasSubstr("have one key"));
+  EXPECT_THAT(error_with_double_in(&CatalogTables::checks), HasSubstr("have one key"));
+}
+
 TEST_F(Snapshots, ARefusedRestoreChangesNothing) {
   const CatalogTables before = tables();
   EXPECT_EQ(restore(bytes.substr(0, bytes.size() / 2)), "corrupt");

@@ -106,6 +106,11 @@ Result<CatalogTables> rebuild(Contents contents) {
     }
     load(tables, std::move(check));
   }
+  if (tables.nodes.size() != contents.nodes.size() ||
+      tables.instances.size() != contents.instances.size() ||
+      tables.checks.size() != contents.checks.size()) {
+    return corrupt("two records have one key");
+  }
   tables.service_indexes = {contents.service_indexes.begin(), contents.service_indexes.end()};
   tables.last_write = contents.last_write;
   tables.last_extinction = contents.last_extinction;
