@@ -75,7 +75,7 @@ constexpr std::array<Growth, 6> all_growths{
      {"sets", 1'000, sets},
      {"steps", 10'000, steps},
      {"pods_of_one_set", 1'000, pods_of_one_set},
-     {"allocations_replaced_in_turn", 200, allocations_replaced_in_turn}}};
+     {"allocations_replaced_in_turn", 1'000, allocations_replaced_in_turn}}};
 
 double peak_kib() {
   std::ifstream status("/proc/self/status");
