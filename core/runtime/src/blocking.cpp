@@ -51,8 +51,8 @@ class detail::Fiber {
     }
     if (++waits_refused_ > most_waits_refused) {
       {
-        // NOLINTNEXTLINE(bugprone-use-after-move): if it was moved, it is empty and this does
-        // nothing.
+        // A task that was moved above is empty, and then this does nothing.
+        // NOLINTNEXTLINE(bugprone-use-after-move)
         const Task<> unstarted = std::move(task);
       }
       stack_.leave_for_good();
