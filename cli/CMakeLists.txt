@@ -1,4 +1,5 @@
-stalemate_library(cli USES stalemate::sim HIDES stalemate::fuzz stalemate::reports stalemate::live
+stalemate_library(cli USES stalemate::sim
+  HIDES stalemate::fuzz stalemate::reports stalemate::api stalemate::program
   HEADERS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(stalemate_cli PRIVATE STALEMATE_VERSION="${PROJECT_VERSION}")
 

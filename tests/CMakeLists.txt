@@ -33,10 +33,10 @@ endfunction()
 stalemate_tests(simulator_tests FOLDERS runtime sim USES stalemate::live)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
 stalemate_tests(live_tests FOLDERS live
-  USES stalemate::live stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
+  USES stalemate::api stalemate::program stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
 if(TARGET live_tests)
   # They also test the fronts' own pieces, which are not installed.
-  target_include_directories(live_tests PRIVATE ../live/src)
+  target_include_directories(live_tests PRIVATE ../api/src ../core/real/src ../sim/program/src)
 endif()
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy
   USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)
@@ -51,9 +51,9 @@ endif()
 if(STALEMATE_LIBFUZZER)
   file(GLOB parser_sources CONFIGURE_DEPENDS parsers/*.cpp)
   add_executable(fuzz_parser ${parser_sources})
-  target_include_directories(fuzz_parser PRIVATE . ../live/src)
+  target_include_directories(fuzz_parser PRIVATE . ../api/src)
   target_link_libraries(fuzz_parser PRIVATE
-    stalemate::live stalemate::reports stalemate::world "${STALEMATE_LIBFUZZER}")
+    stalemate::api stalemate::reports stalemate::world "${STALEMATE_LIBFUZZER}")
   stalemate_compile_options(fuzz_parser)
 endif()
 

@@ -4,7 +4,7 @@
 #include "inputs.hpp"
 #include "regression_output.hpp"
 #include "stalemate/fuzz/files.hpp"
-#include "stalemate/live/live_run.hpp"
+#include "stalemate/program/live_run.hpp"
 #include "stalemate/reports/quoting.hpp"
 
 namespace stalemate::cli {
@@ -13,13 +13,13 @@ namespace {
 std::vector<std::string> live_replay_flags(const LiveFlags& flags) {
   std::vector<std::string> words;
   if (flags.strict) words.emplace_back("--strict");
-  const auto add = [&](const char* flag, Duration live::Patience::* limit) {
-    if (flags.patience.*limit == live::Patience().*limit) return;
+  const auto add = [&](const char* flag, Duration program::Patience::* limit) {
+    if (flags.patience.*limit == program::Patience().*limit) return;
     words.insert(words.end(), {flag, to_text(flags.patience.*limit)});
   };
-  add("--quiet-for", &live::Patience::quiet_for);
-  add("--settle-within", &live::Patience::settle_within);
-  add("--connect-within", &live::Patience::connect_within);
+  add("--quiet-for", &program::Patience::quiet_for);
+  add("--settle-within", &program::Patience::settle_within);
+  add("--connect-within", &program::Patience::connect_within);
   return words;
 }
 
@@ -30,7 +30,7 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
   if (command.empty()) throw sim::InputError("live needs a command to run, last and after --");
   reports::ScenarioReport scenario{flags.file, read_one_scenario(flags.file, invocation.world)};
   try {
-    live::check_replaceable(invocation.world, scenario.scenario.plan, flags.replace);
+    program::check_replaceable(invocation.world, scenario.scenario.plan, flags.replace);
   } catch (const sim::InputError& error) {
     throw error.in_file("--replace");
   }
@@ -38,9 +38,9 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
 
   sim::Scenario seeded = scenario.scenario;
   seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
-  live::LiveResult live =
+  program::LiveResult live =
       run_live(invocation.world, seeded,
-               live::LiveOptions{flags.replace, command, flags.strict, flags.patience});
+               program::LiveOptions{flags.replace, command, flags.strict, flags.patience});
 
   if (flags.trace) {
     output.text() << reports::printable(

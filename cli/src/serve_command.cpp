@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "stalemate/live/serve.hpp"
+#include "stalemate/api/serve.hpp"
 
 namespace stalemate::cli {
 
@@ -13,11 +13,11 @@ int serve_command(const Invocation& invocation, const ServeFlags& flags) {
     throw sim::InputError("--consul-port and --kubernetes-port must differ");
   }
   live::RealRuntime runtime;
-  std::optional<live::ControlPlane> plane;
+  std::optional<api::ControlPlane> plane;
   try {
-    plane.emplace(runtime, live::ServeOptions{static_cast<std::uint16_t>(flags.consul_port),
-                                              static_cast<std::uint16_t>(flags.kubernetes_port),
-                                              flags.kubelet, flags.load_balancers});
+    plane.emplace(runtime, api::ServeOptions{static_cast<std::uint16_t>(flags.consul_port),
+                                             static_cast<std::uint16_t>(flags.kubernetes_port),
+                                             flags.kubelet, flags.load_balancers});
   } catch (const std::system_error& failure) {
     throw sim::InputError(
         fmt::format("{}; choose another with --consul-port or --kubernetes-port, or 0 for any",

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "live/byte_client.hpp"
-#include "stalemate/live/serve.hpp"
+#include "stalemate/api/serve.hpp"
 
 namespace stalemate::test {
 namespace {
@@ -29,7 +29,7 @@ class ServeWithBadClients : public testing::Test {
   }
 
   live::RealRuntime runtime;
-  live::ControlPlane plane{runtime, {}};
+  api::ControlPlane plane{runtime, {}};
 };
 
 TEST_F(ServeWithBadClients, RefusesEachWithAStatusAndKeepsAWatcherInformed) {

@@ -6,11 +6,11 @@
 
 #include <gmock/gmock.h>
 
-#include "consul/consul.hpp"
 #include "http/json.hpp"
+#include "stalemate/api/consul.hpp"
 #include "stalemate/runtime/assert.hpp"
 
-namespace stalemate::live {
+namespace stalemate::api {
 
 /// The cluster of `serve` and its front, with no socket.
 class ConsulFixture : public ::testing::Test {
@@ -68,10 +68,10 @@ class ConsulFixture : public ::testing::Test {
 
  private:
   std::deque<Errand> errands_;
-  RealRuntime runtime_;
+  live::RealRuntime runtime_;
   ConsulBackend backend_ = add_consul_cluster(runtime_);
   Address address_ = runtime_.add_process("front");
   Front* front_ = nullptr;
 };
 
-}  // namespace stalemate::live
+}  // namespace stalemate::api

@@ -3,7 +3,7 @@
 #include "consul/words.hpp"
 #include "live/consul_fixture.hpp"
 
-namespace stalemate::live {
+namespace stalemate::api {
 namespace {
 
 using ::testing::AllOf;
@@ -101,4 +101,4 @@ TEST(ConsulWords, ANodeIdIsAUuid) {
 }
 
 }  // namespace
-}  // namespace stalemate::live
+}  // namespace stalemate::api

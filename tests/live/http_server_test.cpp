@@ -3,13 +3,13 @@
 
 #include <gmock/gmock.h>
 
-#include "http/gateway.hpp"
 #include "live/byte_client.hpp"
+#include "stalemate/api/gateway.hpp"
 #include "stalemate/cli/command_line.hpp"
 #include "stalemate/live/real_runtime.hpp"
 #include "support/built_in_world.hpp"
 
-namespace stalemate::live {
+namespace stalemate::api {
 namespace {
 
 using test::ByteClient;
@@ -72,7 +72,7 @@ class TheHttpServer : public testing::Test {
   }
 
   std::vector<std::string> ended;
-  RealRuntime runtime;
+  live::RealRuntime runtime;
   Address front = runtime.add_process("front");
   Gateway* gateway = nullptr;
   std::optional<HttpServer> server;
@@ -172,4 +172,4 @@ TEST_F(TheHttpServer, ServeNamesAPortThatIsInUse) {
 }
 
 }  // namespace
-}  // namespace stalemate::live
+}  // namespace stalemate::api

@@ -6,7 +6,7 @@
 #include "kubernetes/refusal.hpp"
 #include "kubernetes/selector.hpp"
 
-namespace stalemate::live::kubernetes {
+namespace stalemate::api::kubernetes {
 namespace {
 
 using ::testing::HasSubstr;
@@ -113,4 +113,4 @@ TEST(Documents, DecodingAnEncodedObjectChangesNothing) {
 }
 
 }  // namespace
-}  // namespace stalemate::live::kubernetes
+}  // namespace stalemate::api::kubernetes

@@ -3,9 +3,9 @@
 
 #include "core/object_rig.hpp"
 #include "http/json.hpp"
-#include "kubernetes/kubernetes.hpp"
+#include "stalemate/api/kubernetes.hpp"
 
-namespace stalemate::live {
+namespace stalemate::api {
 namespace {
 
 using ::testing::ElementsAre;
@@ -96,4 +96,4 @@ TEST_F(KubernetesApi, ABodyOfTheWrongShapeNamesTheField) {
 }
 
 }  // namespace
-}  // namespace stalemate::live
+}  // namespace stalemate::api

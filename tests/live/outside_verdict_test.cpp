@@ -1,8 +1,8 @@
 // How `live` disturbs and judges its outside program.
 #include <nlohmann/json.hpp>
 
+#include "activity.hpp"
 #include "live/outside_fixture.hpp"
-#include "outside/activity.hpp"
 #include "stalemate/parts.hpp"
 
 namespace stalemate::test {
@@ -107,7 +107,7 @@ TEST_F(LiveCommand, ServesAWorldOfOnesOwn) {
 }
 
 TEST(AProgramsActivity, CountsNewRequestsAndNoPolls) {
-  live::Activity activity(3s);
+  program::Activity activity(3s);
   activity.on_request("GET /a");
   activity.pass(2s);
   activity.on_request("GET /a");
@@ -120,7 +120,7 @@ TEST(AProgramsActivity, CountsNewRequestsAndNoPolls) {
 }
 
 TEST(AProgramsActivity, OutwaitsABackoffThatDoublesWithJitter) {
-  live::Activity activity(3s);
+  program::Activity activity(3s);
   // The worst case: each delay at its least, and then one at twice that.
   for (const Duration delay : {800ms, 1600ms, 3200ms, 12800ms}) {
     activity.on_failure();

@@ -2,11 +2,11 @@
 #include <gmock/gmock.h>
 
 #include "consul/archive.hpp"
-#include "real/disk.hpp"
+#include "disk.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
 #include "support/scratch_folder.hpp"
 
-namespace stalemate::live {
+namespace stalemate::api {
 namespace {
 
 TEST(StoredFormats, AnArchiveHoldsItsCatalog) {
@@ -17,9 +17,9 @@ TEST(StoredFormats, AnArchiveHoldsItsCatalog) {
 }
 
 TEST(StoredFormats, ADiskHoldsItsEntry) {
-  EXPECT_EQ(Disk(STALEMATE_SOURCE_DIR "/tests/formats/disk-v1").read(""),
+  EXPECT_EQ(live::Disk(STALEMATE_SOURCE_DIR "/tests/formats/disk-v1").read(""),
             (DiskEntries{{"lease", "held by a"}}));
 }
 
 }  // namespace
-}  // namespace stalemate::live
+}  // namespace stalemate::api

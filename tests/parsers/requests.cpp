@@ -1,16 +1,16 @@
 #include <deque>
 
-#include "consul/consul.hpp"
 #include "http/request_reader.hpp"
-#include "kubernetes/kubernetes.hpp"
 #include "kubernetes/refusal.hpp"
 #include "kubernetes/selector.hpp"
 #include "parsers/parsers.hpp"
+#include "stalemate/api/consul.hpp"
+#include "stalemate/api/kubernetes.hpp"
 
 namespace stalemate::test {
 namespace {
 
-using namespace live;
+using namespace api;
 
 std::string_view take_until(char separator, std::string_view& text) {
   const std::string_view taken = text.substr(0, text.find(separator));

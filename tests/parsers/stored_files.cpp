@@ -39,7 +39,7 @@ void fuzz_scenario(std::string_view bytes) {
 
 void fuzz_snapshot(std::string_view bytes) {
   load_and_save(bytes);
-  if (const auto state = live::consul::unpack_snapshot(bytes)) load_and_save(*state);
+  if (const auto state = api::consul::unpack_snapshot(bytes)) load_and_save(*state);
 
   constexpr std::size_t checksum_size = 8;
   if (bytes.size() < checksum_size) return;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "stalemate/api/exchange.hpp"
+#include "stalemate/runtime/result.hpp"
+
+namespace stalemate::api::kubernetes {
+
+struct Target;
+
+/// Thrown from any depth of reading a request. The front answers it with a Status.
+struct Refusal : std::runtime_error {
+  Refusal(unsigned http_status, const std::string& message)
+      : std::runtime_error(message), status(http_status) {}
+
+  /// For the way back through the core. Only the two below survive it.
+  Error to_error() const;
+
+  unsigned status;
+};
+
+/// 400 in a body, and 422 in what a patch has made.
+struct WrongType : Refusal {
+  explicit WrongType(const std::string& message) : Refusal(400, message) {}
+};
+
+[[noreturn]] void wrong_type(const std::string& message);
+/// 400: it cannot be read.
+[[noreturn]] void malformed(const std::string& message);
+/// 422: it can be read, and breaks a rule.
+[[noreturn]] void invalid(const std::string& message);
+/// 422: a real server would take it, and this one has nothing behind it.
+[[noreturn]] void not_modelled(const std::string& feature);
+
+/// The core's answer to a request about `target`, as a Status.
+Response failure_of(const Error& error, const Target& target);
+
+/// A Status about `target`, with the reason that goes with the HTTP status.
+Response failure_of(const Refusal& refusal, const Target& target);
+
+}  // namespace stalemate::api::kubernetes

@@ -1,0 +1,1 @@
+stalemate_library(live USES stalemate::core HIDES Threads::Threads HEADERS Boost::headers)

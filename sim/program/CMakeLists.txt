@@ -1,0 +1,1 @@
+stalemate_library(program USES stalemate::sim HIDES stalemate::api)

@@ -1,0 +1,175 @@
+#include "stand_in.hpp"
+
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "stalemate/api/kubernetes.hpp"
+#include "stalemate/records/object_requests.hpp"
+
+namespace stalemate::program {
+namespace {
+
+constexpr Duration last_request_grace = 100ms;
+
+void substitute(std::string& word, std::string_view mark, const std::string& url) {
+  for (std::size_t at = 0; (at = word.find(mark, at)) != std::string::npos; at += url.size()) {
+    word.replace(at, mark.size(), url);
+  }
+}
+
+/// Those after which a client backs off and tries again. Zero is no answer.
+bool invites_retry(unsigned status) {
+  return status == 0 || status == 409 || status == 429 || (status >= 500 && status != 501);
+}
+
+/// A scenario's user makes each namespace when they first need it, but a program counts on this
+/// one.
+Task<> make_default_namespace(Process* user, Address api_server) {
+  const core::CreateObject request{
+      {.key = {core::namespace_kind, {"", std::string(core::default_namespace)}}}};
+  for (;;) {
+    const auto made = co_await user->call(api_server, request);
+    if (made || !made.error().transient()) co_return;
+    co_await user->sleep(10ms);
+  }
+}
+
+}  // namespace
+
+StandIn::StandIn(Seat seat, std::vector<std::string> command, const Patience& patience)
+    : seat_(std::move(seat)),
+      command_(std::move(command)),
+      connect_within_(patience.connect_within),
+      activity_(patience.quiet_for),
+      kubernetes_(runtime_.io(), options_for(&Life::kubernetes, api::kubernetes_refusal,
+                                             api::largest_kubernetes_body)),
+      consul_(runtime_.io(),
+              options_for(&Life::consul, api::consul_refusal, api::largest_consul_body)) {
+  STALEMATE_ASSERT(!command_.empty());
+  for (std::string& word : command_) {
+    substitute(word, "{kubernetes}", kubernetes_.url());
+    substitute(word, "{consul}", consul_.url());
+  }
+}
+
+api::ServerOptions StandIn::options_for(Door door, api::Refuse refuse, std::size_t largest_body) {
+  // A pause may stop the program in the middle of a request.
+  return {.refuse = refuse,
+          .largest_body = largest_body,
+          .patience = 24h,
+          .on_call = std::bind_front(&StandIn::on_call, this, door, refuse)};
+}
+
+void StandIn::join(sim::Stage& stage) {
+  simulation_ = &stage.simulation();
+  simulation_->host(seat_.process).set_boot(std::bind_front(&StandIn::boot, this));
+  simulation_->feed().on_any_change([this](const Change&) { activity_.stir(); });
+}
+
+std::shared_ptr<void> StandIn::boot(Process& process) {
+  const auto life = std::make_shared<Life>();
+  life_ = life;
+  if (!seat_.api_servers.empty()) {
+    if (!std::exchange(has_namespace_, true)) {
+      Process& user = *simulation_->host(sim::user_address).process();
+      user.spawn(make_default_namespace(&user, seat_.api_servers.front()));
+    }
+    life->kubernetes = open_gateway(process, api::make_kubernetes_front(process, seat_.api_servers),
+                                    api::kubernetes_refusal);
+  }
+  if (!seat_.consul.servers.empty()) {
+    life->consul =
+        open_gateway(process, api::make_consul_front(process, seat_.consul), api::consul_refusal);
+  }
+  // Inside a pod, the last two would lead a client to the real cluster.
+  life->child.emplace(command_,
+                      Child::Variables{{"KUBECONFIG", kubeconfig_.path()},
+                                       {"CONSUL_HTTP_ADDR", consul_.url()},
+                                       {"KUBERNETES_SERVICE_HOST", std::nullopt},
+                                       {"KUBERNETES_SERVICE_PORT", std::nullopt}},
+                      output_);
+  life->connect_by = activity_.now() + connect_within_;
+  activity_.forget();
+  // It owns the life and points at nothing, so that no invariant takes it for the process's memory.
+  return {life, nullptr};
+}
+
+std::unique_ptr<api::Gateway> StandIn::open_gateway(Process& process,
+                                                    std::unique_ptr<api::Front> front,
+                                                    api::Refuse refuse) {
+  auto gateway = std::make_unique<api::Gateway>(process, std::move(front), refuse);
+  gateway->on_ended = std::bind_front(&StandIn::on_ended, this);
+  return gateway;
+}
+
+void StandIn::on_call(Door door, api::Refuse refuse, std::shared_ptr<api::HttpCall> call) {
+  runtime_.stop();
+  const std::shared_ptr<Life> life = life_.lock();
+  if (!life) {
+    call->abort();
+    return;
+  }
+  life->has_connected = true;
+  activity_.on_request(call->request().method + " " + call->request().path);
+  if (const std::unique_ptr<api::Gateway>& gateway = (*life).*door) {
+    gateway->admit(std::move(call));
+    return;
+  }
+  call->respond(refuse(503, "the scenario's world has nothing behind this API"));
+  record(*call);
+}
+
+void StandIn::on_ended(const api::HttpCall& call) {
+  if (invites_retry(call.status())) activity_.on_failure();
+  record(call);
+}
+
+void StandIn::record(const api::HttpCall& call) {
+  const api::Request& request = call.request();
+  std::string query;
+  for (const auto& [name, value] : request.query) {
+    query += fmt::format("{}{}={}", query.empty() ? '?' : '&', name, value);
+  }
+  requests_.add(fmt::format("{:>11.6f} {} {} {}{}\n",
+                            to_seconds(simulation_->now().time_since_epoch()),
+                            call.status() != 0 ? std::to_string(call.status()) : "---",
+                            request.method, request.path, query));
+}
+
+bool StandIn::is_starting() const {
+  const std::shared_ptr<Life> life = life_.lock();
+  return life && !life->has_connected && !simulation_->host(seat_.process).paused();
+}
+
+void StandIn::listen(Duration limit) {
+  const std::shared_ptr<Life> life = life_.lock();
+  if (life) life->child->set_paused(simulation_->host(seat_.process).paused());
+  runtime_.run(limit);
+  if (interruption_.came()) throw std::runtime_error("the run was interrupted");
+  if (life) check_on(*life);
+}
+
+void StandIn::check_on(Life& life) {
+  life.child->poll();
+  if (const std::optional<Child::End>& end = life.child->end()) {
+    if (end->failed) give_up(end->how);
+    has_left_ = life.has_connected;
+    // Its one request may still be in the socket.
+    life.connect_by = std::min(life.connect_by, activity_.now() + last_request_grace);
+  } else if (simulation_->host(seat_.process).paused()) {
+    life.connect_by = activity_.now() + connect_within_;
+  }
+  if (life.has_connected || activity_.now() < life.connect_by) return;
+  give_up(life.child->end() ? "ended, and never connected"
+                            : "never connected within " + stalemate::to_text(connect_within_));
+}
+
+void StandIn::give_up(const std::string& cause) const {
+  const std::string lines = output_.last_lines();
+  throw std::runtime_error(
+      fmt::format("the command '{}' {}; {}{}", command_.front(), cause,
+                  lines.empty() ? "it printed nothing" : "its last output:", lines));
+}
+
+}  // namespace stalemate::program

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+
+#include "stalemate/sim/pacer.hpp"
+#include "stand_in.hpp"
+
+namespace stalemate::program {
+
+/// Lets simulated time pass as real time does. In `settle` it skips ahead while the program is
+/// quiet, and slows down again as soon as anything changes.
+class WallPacer final : public sim::Pacer {
+ public:
+  WallPacer(StandIn& stand_in, const Patience& patience)
+      : stand_in_(stand_in), patience_(patience) {}
+
+  void enter(Phase phase) override;
+  bool step(Instant limit, bool may_skip) override;
+  bool is_quiet() const override;
+
+  /// Some `settle` judged a program that had not gone quiet.
+  bool ran_out_of_patience() const;
+
+ private:
+  /// Returns the real time that has passed since the last call.
+  Duration listen(Duration limit);
+
+  StandIn& stand_in_;
+  Patience patience_;
+  Phase phase_ = Phase::warming_up;
+  /// The simulation may run this far without waiting.
+  Instant horizon_;
+  /// On the activity's clock: the end of this phase's wait.
+  Duration deadline_{};
+  std::chrono::steady_clock::time_point listened_until_ = std::chrono::steady_clock::now();
+  bool ran_out_of_patience_ = false;
+};
+
+}  // namespace stalemate::program
