@@ -26,6 +26,11 @@ class ToyFront : public Front {
     const Request& request = exchange->request();
     if (request.path == "/throw") throw std::runtime_error("thrown");
     if (request.path == "/wait") co_await process_.sleep(forever);
+    if (request.path == "/pieces") {
+      exchange->begin_stream({});
+      for (const char* piece : {"one", "", "three"}) exchange->stream(piece);
+      co_return;
+    }
     if (request.path == "/flood") exchange->begin_stream({});
     while (request.path == "/flood") {
       exchange->stream(std::string(100'000, 'x'));
@@ -53,8 +58,8 @@ class TheHttpServer : public testing::Test {
     listen(1h);
   }
 
-  void listen(Duration patience) {
-    server.emplace(runtime.io(), ServerOptions{0, refuse, 1'000, patience, [this](auto call) {
+  void listen(Duration stall_timeout) {
+    server.emplace(runtime.io(), ServerOptions{0, refuse, 1'000, stall_timeout, [this](auto call) {
                                                  gateway->admit(std::move(call));
                                                }});
   }
@@ -124,6 +129,41 @@ TEST_F(TheHttpServer, SaysWhatIsWrongWithARequestAndServesOthers) {
         testing::AllOf(StartsWith("HTTP/1.1 " + status), HasSubstr(reason), EndsWith("<closed>")));
     expect_service();
   }
+}
+
+TEST_F(TheHttpServer, RefusesWhatAWebPageSendsWithAnyMethodAndContentType) {
+  for (const char* header :
+       {"Host: site.example", "Host: site.example:8080", "Host: 127.0.0.1.site.example",
+        "Host: localhost.site.example", "Host: localhost:80@site.example", "Host: 0.0.0.0:8080",
+        "Host: [::]", "Host:", "Host: localhost\r\nHost: site.example",
+        "Host: localhost:8080\r\nOrigin: https://site.example", "Origin: http://site.example",
+        "Host: localhost:8080\r\nORIGIN: null",
+        "Host: localhost:8080\r\nOrigin: http://localhost:3000"}) {
+    for (const char* start : {"GET / HTTP/1.1", "POST / HTTP/1.0", "OPTIONS / HTTP/1.1",
+                              "PUT / HTTP/1.1\r\nContent-Type: application/json"}) {
+      EXPECT_THAT(connect().send(fmt::format("{}\r\n{}\r\n\r\n", start, header)).read_to(),
+                  testing::AllOf(StartsWith("HTTP/1.1 403"), HasSubstr("\" is refused")))
+          << header;
+    }
+  }
+  EXPECT_THAT(ended, testing::IsEmpty());
+}
+
+TEST_F(TheHttpServer, AnswersToEachNameOfThisMachine) {
+  for (const char* host : {"127.0.0.1", "127.0.0.1:9", "localhost", "LocalHost:8500", "[::1]",
+                           "[::1]:8080", "localhost:8080\r\nOrigin: http://localhost:8080"}) {
+    EXPECT_THAT(connect().send(fmt::format("POST / HTTP/1.0\r\nHost: {}\r\n\r\n", host)).read_to(),
+                StartsWith("HTTP/1.1 200"))
+        << host;
+  }
+}
+
+TEST_F(TheHttpServer, StreamsInChunksOnlyToAClientThatTakesThem) {
+  EXPECT_THAT(
+      connect().send("GET /pieces HTTP/1.1\r\nConnection: close\r\n\r\n").read_to(),
+      testing::ContainsRegex("chunked\r\n\r\n0*3\r\none\r\n0*5\r\nthree\r\n0\r\n\r\n<closed>"));
+  EXPECT_THAT(connect().send("GET /pieces HTTP/1.0\r\n\r\n").read_to(),
+              EndsWith("close\r\n\r\nonethree<closed>"));
 }
 
 TEST_F(TheHttpServer, ServesOthersWhileClientsStall) {

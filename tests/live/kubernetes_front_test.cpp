@@ -77,14 +77,23 @@ TEST_F(KubernetesApi, WhatIsNotModelledIsRefusedByName) {
   const auto refused = [](const KeptExchange& exchange, const std::string& name) {
     EXPECT_GE(exchange.answer.status, 400U) << name;
     EXPECT_THAT(exchange.answer.body, HasSubstr(name + " is not modelled"));
+    EXPECT_THAT(exchange.answer.unmodelled, HasSubstr(name));
   };
   refused(send("POST", sets, set_with(R"("minReadySeconds":5)")), "spec.minReadySeconds");
   refused(send("POST", sets, set_with(R"("volumeClaimTemplates":[{}])")), "volumeClaimTemplates");
   refused(send("POST", sets + "?dryRun=All", set_with(R"("replicas":1)")), "dryRun");
   refused(send("GET", maps + "?watch=1&sendInitialEvents=true"), "sendInitialEvents");
   refused(send("GET", "/api/v1/nodes"), "/api/v1/nodes");
-  EXPECT_EQ(send("GET", sets + "/web").answer.status, 404U);
+  refused(send("GET", maps + "?fieldSelector=data.a%3Db"), "metadata.namespace");
+  EXPECT_THAT(send("GET", maps + "?labelSelector=a%3E1").answer.unmodelled, HasSubstr("a>1"));
+  refused(send("POST", "/api/v1/namespaces/default/persistentvolumeclaims", "{}"), "claims");
+  const Response& missing = send("GET", sets + "/web").answer;
+  EXPECT_EQ(missing.status, 404U);
+  EXPECT_EQ(missing.unmodelled, "");
   EXPECT_EQ(send("POST", sets, set_with(R"("minReadySeconds":0)")).answer.status, 201U);
+  // A patch is decoded inside the API server, so this refusal comes back through the core.
+  refused(send("PATCH", sets + "/web", R"({"spec":{"minReadySeconds":5}})"), "minReadySeconds");
+  EXPECT_EQ(send("PATCH", sets + "/web", R"({"spec":{"replicas":-1}})").answer.unmodelled, "");
 }
 
 TEST_F(KubernetesApi, ABodyOfTheWrongShapeNamesTheField) {

@@ -11,6 +11,7 @@ namespace stalemate::test {
 namespace {
 
 using namespace api;
+using live::RealRuntime;
 
 std::string_view take_until(char separator, std::string_view& text) {
   const std::string_view taken = text.substr(0, text.find(separator));

@@ -158,7 +158,8 @@ void BodyReader::refuse(std::initializer_list<std::string_view> names, std::stri
 
 void BodyReader::finish() const {
   if (fields_.empty()) return;
-  throw undecodable(fmt::format("json: unknown field \"{}\"", fields_.begin()->second.first));
+  throw unknown_name(400, fmt::format("Request decode failed: json: unknown field \"{}\"",
+                                      fields_.begin()->second.first));
 }
 
 core::InstanceDetails take_instance_details(BodyReader& service) {

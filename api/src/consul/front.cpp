@@ -49,7 +49,7 @@ Refusal no_such_path(const std::string& path) {
       return not_modelled(fmt::format("{} ({})", start, part), 501);
     }
   }
-  return {404, "There is no such path: " + path};
+  return unknown_name(404, "There is no such path: " + path);
 }
 
 /// A parameter of another route means nothing to Consul on this one, and so is no reason to refuse.
@@ -79,7 +79,9 @@ class ConsulFront final : public Front {
     try {
       exchange->respond(co_await answer(exchange->request()));
     } catch (const Refusal& refusal) {
-      exchange->respond(consul_refusal(refusal.status(), refusal.what()));
+      Response response = consul_refusal(refusal.status(), refusal.what());
+      if (refusal.is_unmodelled()) response.unmodelled = refusal.what();
+      exchange->respond(std::move(response));
     }
   }
 

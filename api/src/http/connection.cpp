@@ -22,14 +22,6 @@ constexpr std::size_t most_sent_ahead = 4 << 20;
 /// A stream's reader may fall this far behind before it is dropped.
 constexpr std::size_t largest_backlog = 64 << 20;
 
-std::string head_of(const Response& response, std::string_view framing, bool keeps_alive) {
-  std::string head =
-      fmt::format("HTTP/1.1 {} {}\r\n", response.status, reason_phrase(response.status));
-  if (!response.content_type.empty()) head += "Content-Type: " + response.content_type + "\r\n";
-  for (const auto& [name, value] : response.headers) head += fmt::format("{}: {}\r\n", name, value);
-  return fmt::format("{}{}{}\r\n", head, framing, keeps_alive ? "" : "Connection: close\r\n");
-}
-
 /// It always has a read under way, which is how it learns that a waiting client has gone.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
@@ -39,7 +31,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
         write_deadline_(socket_.get_executor()),
         options_(options),
         refuse_(options->refuse),
-        patience_(options->patience),
+        stall_timeout_(options->stall_timeout),
         reader_(options->largest_body) {}
 
   void start() {
@@ -48,11 +40,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   bool is_open() const { return socket_.is_open(); }
-  bool keeps_alive() const { return reader_.keeps_alive(); }
-  bool takes_chunks() const { return reader_.takes_chunks(); }
+  Framing framing() const { return reader_.framing(); }
 
   void send(std::string_view bytes) {
-    if (!socket_.is_open()) return;
+    if (!socket_.is_open() || bytes.empty()) return;
     if (queued_.size() > largest_backlog) {
       close();
       return;
@@ -64,7 +55,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   /// The next request is read only when this answer has left, so answers never pile up.
   void end_answer() {
     call_.reset();
-    state_ = keeps_alive() ? State::answered : State::closing;
+    state_ = framing().keeps_alive ? State::answered : State::closing;
     boost::asio::post(socket_.get_executor(), [self = shared_from_this()] { self->flush(); });
   }
 
@@ -90,7 +81,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void on_flushed();
   void arm(boost::asio::steady_timer& timer, Duration delay, void (Connection::*action)());
   void time_out() {
-    refuse(408, fmt::format("the request stopped arriving for {}", stalemate::to_text(patience_)));
+    refuse(408,
+           fmt::format("the request stopped arriving for {}", stalemate::to_text(stall_timeout_)));
   }
   static void disarm(boost::asio::steady_timer& timer) {
     timer.expires_at(std::chrono::steady_clock::time_point::max());
@@ -101,7 +93,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::asio::steady_timer write_deadline_;
   std::weak_ptr<const ServerOptions> options_;
   Refuse refuse_;
-  Duration patience_;
+  Duration stall_timeout_;
   RequestReader reader_;
   State state_ = State::reading;
   bool input_ended_ = false;
@@ -121,6 +113,7 @@ class SocketCall final : public HttpCall {
 
   const Request& request() const override { return request_; }
   unsigned status() const override { return status_; }
+  const std::string& unmodelled() const override { return unmodelled_; }
   bool is_gone() const override {
     const auto connection = connection_.lock();
     return !connection || !connection->is_open();
@@ -130,9 +123,9 @@ class SocketCall final : public HttpCall {
     const auto connection = connection_.lock();
     if (status_ != 0) return;
     status_ = response.status;
+    unmodelled_ = std::move(response.unmodelled);
     if (!connection) return;
-    const std::string framing = fmt::format("Content-Length: {}\r\n", response.body.size());
-    connection->send(head_of(response, framing, connection->keeps_alive()) +
+    connection->send(frame_head(response, connection->framing()) +
                      (request_.method == "HEAD" ? "" : response.body));
     connection->end_answer();
     connection_.reset();
@@ -141,23 +134,20 @@ class SocketCall final : public HttpCall {
   void begin_stream(Response head) override {
     status_ = head.status;
     if (const auto connection = connection_.lock()) {
-      connection->send(head_of(head,
-                               connection->takes_chunks() ? "Transfer-Encoding: chunked\r\n" : "",
-                               connection->keeps_alive()));
+      connection->send(frame_stream_head(head, connection->framing()));
     }
   }
 
   void stream(std::string piece) override {
     const auto connection = connection_.lock();
     if (!connection || piece.empty()) return;
-    connection->send(connection->takes_chunks() ? fmt::format("{:x}\r\n{}\r\n", piece.size(), piece)
-                                                : piece);
+    connection->send(frame_stream_piece(piece, connection->framing()));
   }
 
   void finish() override {
     if (status_ == 0) abort();
     if (const auto connection = std::exchange(connection_, {}).lock()) {
-      if (connection->takes_chunks()) connection->send("0\r\n\r\n");
+      connection->send(frame_stream_end(connection->framing()));
       connection->end_answer();
     }
   }
@@ -172,6 +162,7 @@ class SocketCall final : public HttpCall {
   std::weak_ptr<Connection> connection_;
   Request request_;
   unsigned status_ = 0;
+  std::string unmodelled_;
 };
 
 void Connection::arm(boost::asio::steady_timer& timer, Duration delay,
@@ -210,8 +201,8 @@ void Connection::take_input() {
   } else if (input_ended_) {
     close();
   } else if (reader_.is_midway()) {
-    if (progress.awaits_continue) send("HTTP/1.1 100 Continue\r\n\r\n");
-    arm(read_deadline_, patience_, &Connection::time_out);
+    if (progress.awaits_continue) send(frame_continue());
+    arm(read_deadline_, stall_timeout_, &Connection::time_out);
   } else {
     arm(read_deadline_, longest_idle, &Connection::close);
   }
@@ -233,8 +224,7 @@ void Connection::refuse(unsigned status, const std::string& reason) {
   state_ = State::closing;
   disarm(read_deadline_);
   const Response response = refuse_(status, reason);
-  send(head_of(response, fmt::format("Content-Length: {}\r\n", response.body.size()), false) +
-       response.body);
+  send(frame_head(response, {}) + response.body);
 }
 
 void Connection::flush() {
@@ -248,7 +238,7 @@ void Connection::flush() {
     return;
   }
   writing_ = true;
-  arm(write_deadline_, patience_, &Connection::close);
+  arm(write_deadline_, stall_timeout_, &Connection::close);
   socket_.async_write_some(
       boost::asio::buffer(sending_) + sent_,
       [this, self = shared_from_this()](const error_code& error, std::size_t size) {
@@ -270,7 +260,7 @@ void Connection::on_flushed() {
     error_code error;
     // NOLINTNEXTLINE(bugprone-unused-return-value): it is `error` again.
     socket_.shutdown(tcp::socket::shutdown_send, error);
-    arm(read_deadline_, input_ended_ || error ? 0s : patience_, &Connection::close);
+    arm(read_deadline_, input_ended_ || error ? 0s : stall_timeout_, &Connection::close);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <boost/beast/http/string_body.hpp>
 #include <fmt/core.h>
 
+#include "http/origin_check.hpp"
+
 namespace stalemate::api {
 namespace {
 
@@ -64,8 +66,8 @@ RequestReader::Progress RequestReader::read() {
 
 RequestReader::Progress RequestReader::take_request() {
   http::request<http::string_body> message = std::exchange(parser_, nullptr)->release();
-  takes_chunks_ = message.version() >= 11;
-  keeps_alive_ = takes_chunks_ && message.keep_alive();
+  const bool is_http_1_1 = message.version() >= 11;
+  framing_ = {.keeps_alive = is_http_1_1 && message.keep_alive(), .takes_chunks = is_http_1_1};
 
   Request request{.method = std::string(message.method_string()),
                   .body = std::move(message.body())};
@@ -76,12 +78,10 @@ RequestReader::Progress RequestReader::take_request() {
   if (const Status parsed = parse_target(std::string(message.target()), request); !parsed) {
     return {.refusal = {{400, parsed.error().message}}};
   }
+  if (const Status local = check_origin_and_host(request); !local) {
+    return {.refusal = {{403, local.error().message}}};
+  }
   return {.request = std::move(request)};
-}
-
-std::string_view reason_phrase(unsigned status) {
-  const auto phrase = http::obsolete_reason(http::int_to_status(status));
-  return {phrase.data(), phrase.size()};
 }
 
 }  // namespace stalemate::api

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "http/response_writer.hpp"
 #include "stalemate/api/exchange.hpp"
 
 namespace stalemate::api {
@@ -33,9 +34,8 @@ class RequestReader {
 
   std::size_t unread() const { return unread_.size(); }
   bool is_midway() const;
-  // Of the request read last.
-  bool keeps_alive() const { return keeps_alive_; }
-  bool takes_chunks() const { return takes_chunks_; }
+  /// For the answer to the request that was read last.
+  Framing framing() const { return framing_; }
 
  private:
   struct Parser;
@@ -44,10 +44,7 @@ class RequestReader {
   std::size_t largest_body_;
   std::string unread_;
   std::unique_ptr<Parser> parser_;
-  bool keeps_alive_ = false;
-  bool takes_chunks_ = false;
+  Framing framing_;
 };
-
-std::string_view reason_phrase(unsigned status);
 
 }  // namespace stalemate::api

@@ -9,13 +9,15 @@
 namespace stalemate::api::kubernetes {
 namespace {
 
+/// A type with `as=` asks for another form of the objects, such as a table.
 void check_accepts_json(std::string_view accept) {
-  const auto has = [&](std::string_view type) {
-    return accept.find(type) != std::string_view::npos;
-  };
-  if (accept.empty() || has("application/json") || has("*/*") || has("application/*")) return;
-  throw Refusal(406,
-                fmt::format("{} is not modelled by this server; accept application/json", accept));
+  for (std::string_view rest = accept; !rest.empty();) {
+    const std::string_view type = rest.substr(0, rest.find(','));
+    const auto has = [&](std::string_view text) { return type.find(text) != std::string::npos; };
+    if ((has("application/json") || has("*/*") || has("application/*")) && !has("as=")) return;
+    rest.remove_prefix(std::min(type.size() + 1, rest.size()));
+  }
+  if (!accept.empty()) not_modelled(std::string(accept), 406, "accept application/json");
 }
 
 bool asks_to_watch(const Request& request) {
@@ -51,8 +53,7 @@ class KubernetesFront : public Front {
     if (method == "GET") return one ? reads_.get(target) : reads_.list(target, request);
 
     if (resource.decode == nullptr) {
-      throw Refusal(405, fmt::format("{} are not modelled by this server, and there are never any",
-                                     resource.plural));
+      not_modelled(fmt::format("writing {}", resource.plural), 405, "there are never any");
     }
     if (request.has("dryRun")) not_modelled("dryRun");
     const bool scoped = !resource.namespaced || !target.ns.empty();

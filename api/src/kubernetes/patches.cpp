@@ -58,7 +58,7 @@ Patch read_patch(std::string_view media_type, std::string_view body) {
   } else if (media_type == "application/strategic-merge-patch+json") {
     apply = merge_strategically;
   } else if (media_type.starts_with("application/apply-patch")) {
-    throw Refusal(415, "server-side apply is not modelled by this server");
+    not_modelled("server-side apply", 415);
   } else if (!is_list) {
     throw Refusal(
         415, fmt::format(R"("{}" is not a patch; use application/json-patch+json, )"

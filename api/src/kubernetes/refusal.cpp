@@ -80,6 +80,7 @@ Json status_for(const Error& error, const Target& target) {
     case Code::forbidden:
       return status_about(403, error.message, target);
     case Code::invalid:
+    case Code::unimplemented:
       return status_about(422, error.message, target);
     case Code::corrupt:
       return status_object(400, error.message);
@@ -98,6 +99,7 @@ Json status_for(const Error& error, const Target& target) {
 }  // namespace
 
 Error Refusal::to_error() const {
+  if (is_unmodelled) return {Code::unimplemented, what()};
   return {status == 400 ? Code::corrupt : Code::invalid, what()};
 }
 
@@ -113,19 +115,25 @@ void invalid(const std::string& message) {
   throw Refusal(422, message);
 }
 
-void not_modelled(const std::string& feature) {
-  invalid(feature + " is not modelled by this server");
+void not_modelled(const std::string& feature, unsigned status, std::string_view hint) {
+  Refusal refusal(status, fmt::format("{} is not modelled by this server{}{}", feature,
+                                      hint.empty() ? "" : "; ", hint));
+  refusal.is_unmodelled = true;
+  throw std::move(refusal);
 }
 
 Response failure_of(const Error& error, const Target& target) {
   const Json body = status_for(error, target);
-  return {body["code"].get<unsigned>(), to_text(body)};
+  return {.status = body["code"].get<unsigned>(),
+          .body = to_text(body),
+          .unmodelled = error.code == Code::unimplemented ? error.message : ""};
 }
 
 Response failure_of(const Refusal& refusal, const Target& target) {
-  return {refusal.status,
-          to_text(refusal.status == 422 ? status_about(422, refusal.what(), target)
-                                        : status_object(refusal.status, refusal.what()))};
+  return {.status = refusal.status,
+          .body = to_text(refusal.status == 422 ? status_about(422, refusal.what(), target)
+                                                : status_object(refusal.status, refusal.what())),
+          .unmodelled = refusal.is_unmodelled ? refusal.what() : ""};
 }
 
 }  // namespace stalemate::api::kubernetes

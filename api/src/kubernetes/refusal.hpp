@@ -15,10 +15,12 @@ struct Refusal : std::runtime_error {
   Refusal(unsigned http_status, const std::string& message)
       : std::runtime_error(message), status(http_status) {}
 
-  /// For the way back through the core. Only the two below survive it.
+  /// For the way back through the core. Only the statuses 400 and 422 survive it.
   Error to_error() const;
 
   unsigned status;
+  /// The fault lies with this server, and not with the request. See Response::unmodelled.
+  bool is_unmodelled = false;
 };
 
 /// 400 in a body, and 422 in what a patch has made.
@@ -31,8 +33,10 @@ struct WrongType : Refusal {
 [[noreturn]] void malformed(const std::string& message);
 /// 422: it can be read, and breaks a rule.
 [[noreturn]] void invalid(const std::string& message);
-/// 422: a real server would take it, and this one has nothing behind it.
-[[noreturn]] void not_modelled(const std::string& feature);
+/// A real server would take it, and this one has nothing behind it. Every such refusal must come
+/// from here, or from the core as `Code::unimplemented`. `hint` says what a client can do instead.
+[[noreturn]] void not_modelled(const std::string& feature, unsigned status = 422,
+                               std::string_view hint = {});
 
 /// The core's answer to a request about `target`, as a Status.
 Response failure_of(const Error& error, const Target& target);

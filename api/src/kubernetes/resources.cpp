@@ -69,10 +69,10 @@ std::string_view group_of(std::string_view api_version) {
 }
 
 Target target_of(const std::vector<std::string_view>& segments) {
-  const auto unknown = [&] {
-    return Refusal(
-        404, fmt::format("the server could not find the requested resource: /{} is not modelled",
-                         fmt::join(segments, "/")));
+  const auto refuse_path = [&] {
+    not_modelled(fmt::format("the server could not find the requested resource: /{}",
+                             fmt::join(segments, "/")),
+                 404);
   };
   std::span<const std::string_view> rest(segments);
   Target target;
@@ -83,7 +83,7 @@ Target target_of(const std::vector<std::string_view>& segments) {
     target.api_version = fmt::format("{}/{}", rest[1], rest[2]);
     rest = rest.subspan(3);
   }
-  if (std::ranges::count(api_versions, target.api_version) == 0) throw unknown();
+  if (std::ranges::count(api_versions, target.api_version) == 0) refuse_path();
 
   if (rest.size() > 2 && rest[0] == "namespaces" && rest[2] != "status") {
     target.ns = rest[1];
@@ -92,7 +92,7 @@ Target target_of(const std::vector<std::string_view>& segments) {
   const auto resource = std::ranges::find(resources(), rest[0], &Resource::plural);
   if (resource == resources().end() || resource->group != group_of(target.api_version) ||
       rest.size() > 3) {
-    throw unknown();
+    refuse_path();
   }
   target.resource = &*resource;
   if (rest.size() > 1) target.name = rest[1];
@@ -103,7 +103,7 @@ Target target_of(const std::vector<std::string_view>& segments) {
   const bool has_subresource = target.subresource.empty() ||
                                (target.subresource == "status" && resource->has_status()) ||
                                (target.subresource == "scale" && resource->has_scale);
-  if (!well_scoped || !has_subresource) throw unknown();
+  if (!well_scoped || !has_subresource) refuse_path();
   return target;
 }
 

@@ -30,7 +30,10 @@ class SelectorParser {
     Requirement made{word(), {}, absent};
     if (!is_qualified_name(made.key)) fail("a key");
     if (absent || rest_.empty() || rest_.front() == ',') return made;
-    if (rest_.front() == '<' || rest_.front() == '>') fail("an operator that is modelled");
+    if (rest_.front() == '<' || rest_.front() == '>') {
+      not_modelled(fmt::format(R"(the operator {} in the selector "{}")", rest_.front(), whole_),
+                   400);
+    }
     made.negated = eat("!=");
     if (made.negated || eat("==") || eat("=")) {
       made.values = {word()};
@@ -90,9 +93,8 @@ Selector::Selector(std::string_view labels, std::string_view fields)
   }
   for (const Requirement& field : fields_) {
     if (field.key != "metadata.name" && field.key != "metadata.namespace") {
-      malformed(fmt::format(
-          R"(field label not supported: {}; only "metadata.name" and "metadata.namespace" are)",
-          field.key));
+      not_modelled("selecting by any field but metadata.name and metadata.namespace", 400,
+                   "field label not supported: " + field.key);
     }
     if (field.values.size() != 1) malformed("a field selector takes only = and !=");
   }

@@ -25,8 +25,7 @@ std::string_view media_type_of(const Request& request) {
 Json json_body_of(const Request& request) {
   const std::string_view type = media_type_of(request);
   if (!type.empty() && type != "application/json") {
-    throw Refusal(415,
-                  fmt::format("{} is not modelled by this server; send application/json", type));
+    not_modelled(std::string(type), 415, "send application/json");
   }
   Result<Json> json = parse_json(request.body);
   if (!json) malformed(json.error().message);

@@ -5,9 +5,9 @@
 namespace stalemate {
 
 std::string_view to_text(Code code) {
-  static constexpr std::array<std::string_view, 11> names{
+  static constexpr std::array<std::string_view, 12> names{
       "timeout", "interrupted", "unavailable", "not-found", "already-exists", "conflict",
-      "invalid", "forbidden",   "expired",     "in-use",    "corrupt"};
+      "invalid", "forbidden",   "expired",     "in-use",    "corrupt",        "unimplemented"};
   return names.at(static_cast<std::size_t>(code));
 }
 

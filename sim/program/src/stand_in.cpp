@@ -57,7 +57,7 @@ api::ServerOptions StandIn::options_for(Door door, api::Refuse refuse, std::size
   // A pause may stop the program in the middle of a request.
   return {.refuse = refuse,
           .largest_body = largest_body,
-          .patience = 24h,
+          .stall_timeout = 24h,
           .on_call = std::bind_front(&StandIn::on_call, this, door, refuse)};
 }
 

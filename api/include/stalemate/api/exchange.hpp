@@ -41,6 +41,9 @@ struct Response {
   std::string body;
   std::string content_type = "application/json";
   Fields headers;
+  /// Set if a real server might have taken the request, and this one lacks what it needs: it says
+  /// what that is. It is not sent. It keeps `live` from blaming a program for our refusal.
+  std::string unmodelled;
 };
 
 /// One request, and the way back to its client. Writing never waits, and does nothing once the

@@ -12,11 +12,13 @@ class io_context;
 
 namespace stalemate::api {
 
-/// An exchange, as the one who hands it to a front sees it.
+/// An exchange, with what the gateway that hands it to a front needs besides.
 class HttpCall : public Exchange {
  public:
   /// Zero until it has been answered.
   virtual unsigned status() const = 0;
+  /// As in its Response.
+  virtual const std::string& unmodelled() const = 0;
   virtual bool is_gone() const = 0;
   /// Ends its stream, or if it has had no answer, its connection.
   virtual void finish() = 0;
@@ -33,11 +35,12 @@ struct ServerOptions {
   Refuse refuse = nullptr;
   std::size_t largest_body = 0;
   /// How long a client may be silent in the middle of a request, or leave an answer unread.
-  Duration patience = 10s;
+  Duration stall_timeout = 10s;
   std::function<void(std::shared_ptr<HttpCall>)> on_call;
 };
 
-/// HTTP/1.1 on 127.0.0.1. It never waits for one client, so none can hold up another.
+/// HTTP/1.1 on 127.0.0.1. It never waits for one client, so none can hold up another. It
+/// refuses requests that a web page has made.
 class HttpServer {
  public:
   /// Listens at once. Throws std::system_error.

@@ -57,6 +57,18 @@ Json decode_pod_spec(Document spec) {
   return spec.left();
 }
 
+/// Without the fields that a real server lets an update change.
+Json immutable_part(Json spec) {
+  for (const char* field : {"activeDeadlineSeconds", "schedulingGates",
+                            "terminationGracePeriodSeconds", "tolerations"}) {
+    spec.erase(field);
+  }
+  for (const char* list : {"containers", "initContainers"}) {
+    for (Json& container : spec[list]) container.erase("image");
+  }
+  return spec;
+}
+
 Json annotations_in(const Json& json) {
   return json.value(Json::json_pointer("/metadata/annotations"), Json::object());
 }
@@ -128,6 +140,9 @@ void decode_pod(Document& document, core::Object& pod, const core::Object* store
   if (stored != nullptr && spec == source["spec"]) {
     // Labels and annotations may be edited, and the pod is still of the same template.
     pod.spec = stored->spec;
+  } else if (stored != nullptr && source["spec"].is_object() &&
+             immutable_part(spec) == immutable_part(source["spec"])) {
+    not_modelled("changing the spec of a pod");
   } else {
     core::Labels labels = pod.labels;
     std::erase_if(labels, [](const auto& label) {

@@ -137,6 +137,7 @@ void encode_service(const core::Object& service, Json& json) {
 void decode_service(Document& document, core::Object& service, const core::Object* stored) {
   const core::Uid uid = stored != nullptr ? stored->uid : core::Uid{};
   Document in = document.take_document("spec");
+  if (in.left().value("type", Json()) == "ExternalName") not_modelled("the type ExternalName");
   ServiceSpec spec;
   spec.type =
       static_cast<ServiceType>(in.take_choice("type", {"ClusterIP", "LoadBalancer", "NodePort"}));

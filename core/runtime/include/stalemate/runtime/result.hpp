@@ -22,6 +22,7 @@ enum class Code : std::uint8_t {
   expired,
   in_use,
   corrupt,
+  unimplemented,  ///< The real system would take the request, but this model of it cannot.
 };
 
 std::string_view to_text(Code code);
