@@ -15,8 +15,7 @@ StatefulSetStatus next_status(const SetOwner& owner, const PodRoster& roster, co
                            .collision_count = collision_count};
   roster.count(status);
   const StatefulSetSpec& spec = owner.spec();
-  const bool complete = spec.strategy == UpdateStrategy::rolling_update &&
-                        status.replicas == spec.replicas && status.ready == spec.replicas &&
+  const bool complete = status.replicas == spec.replicas && status.ready == spec.replicas &&
                         status.updated == spec.replicas;
   if (complete) {
     status.current_revision = status.update_revision;
@@ -85,7 +84,7 @@ Task<Status> StatefulSetController::reconcile(ObjectKey key) {
   if (!set || sheds_dependents(*set)) co_return Done{};
   SetOwner owner(api_, set);
   PodRoster roster(owner, pods_);
-  RevisionHistory history(owner, defects_);
+  RevisionHistory history(owner, defects_, roster.lowest_pod());
 
   if (const Status loaded = co_await history.load(revisions_); !loaded) co_return loaded;
   const Result<ObjectPtr> update = co_await history.update_revision();

@@ -112,13 +112,15 @@ Task<Result<ObjectPtr>> RevisionHistory::claim_existing(ObjectKey key, PodTempla
 
 Task<Result<ObjectPtr>> RevisionHistory::current_revision(ObjectPtr update) {
   const std::string& name = owner_.status().current_revision;
-  if (name.empty()) co_return update;
   if (ObjectPtr cached = named(name)) co_return cached;
-  // Falling back moves pods below the partition to the new template, so be sure first.
-  const Result<ObjectPtr> live =
-      co_await owner_.api().call(GetObject{{revision_kind, {owner_.set().ns(), name}}});
-  if (!live && !live.failed_with(Code::not_found)) co_return live;
-  co_return live&& usable(**live) ? *live : update;
+  if (!name.empty()) {
+    // Falling back may move pods below the partition to another template, so be sure first.
+    const Result<ObjectPtr> live =
+        co_await owner_.api().call(GetObject{{revision_kind, {owner_.set().ns(), name}}});
+    if (live ? usable(**live) : !live.failed_with(Code::not_found)) co_return live;
+  }
+  if (lowest_pod_) co_return co_await revision_of(lowest_pod_);
+  co_return update;
 }
 
 Task<Result<ObjectPtr>> RevisionHistory::revision_of(ObjectPtr pod) {

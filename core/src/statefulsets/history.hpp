@@ -14,8 +14,12 @@ inline const PodTemplate& data_of(const Object& revision) {
 /// One sync's work on a set's revisions.
 class RevisionHistory {
  public:
-  RevisionHistory(SetOwner& owner, const Defects& defects)
-      : owner_(owner), defects_(defects), collision_count_(owner.status().collision_count) {}
+  /// `lowest_pod` is null if the set has none.
+  RevisionHistory(SetOwner& owner, const Defects& defects, ObjectPtr lowest_pod)
+      : owner_(owner),
+        defects_(defects),
+        lowest_pod_(std::move(lowest_pod)),
+        collision_count_(owner.status().collision_count) {}
 
   int collision_count() const { return collision_count_; }
 
@@ -23,7 +27,8 @@ class RevisionHistory {
   Task<Status> load(const Informer& cache);
   /// The revision of the set's template, created or renumbered so that it is the newest.
   Task<Result<ObjectPtr>> update_revision();
-  /// The revision that the status calls current, or `update` if that one is gone.
+  /// The revision that the status calls current. If there is none, it is that of the pod which a
+  /// rollout reaches last, or without pods, `update`.
   Task<Result<ObjectPtr>> current_revision(ObjectPtr update);
   /// A revision with a running pod's template; the one that the pod names, if that is still good.
   Task<Result<ObjectPtr>> revision_of(ObjectPtr pod);
@@ -44,6 +49,7 @@ class RevisionHistory {
 
   SetOwner& owner_;
   const Defects& defects_;
+  ObjectPtr lowest_pod_;
   int collision_count_;
   std::vector<ObjectPtr> revisions_;  ///< Oldest first.
 };

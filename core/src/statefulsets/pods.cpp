@@ -39,6 +39,14 @@ PodRoster::PodRoster(SetOwner& owner, const Informer& cache) : owner_(owner) {
   }
 }
 
+ObjectPtr PodRoster::lowest_pod() const {
+  for (const auto& [ordinal, pod] : strangers_) {
+    if (!pods_.empty() && ordinal > pods_.begin()->first) break;
+    if (owner_.may_adopt(*pod)) return pod;
+  }
+  return pods_.empty() ? nullptr : pods_.begin()->second;
+}
+
 Task<Status> PodRoster::adopt_orphans() {
   for (const auto& [ordinal, pod] : strangers_) {
     if (!owner_.may_adopt(*pod)) continue;
@@ -70,6 +78,8 @@ Task<Status> PodRoster::repair_labels(RevisionHistory& history) {
 }
 
 Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
+  // Only the status remembers the template that a partition holds pods to, so it is written first.
+  if (owner_.status().current_revision != current->name()) co_return Done{};
   const StatefulSetSpec& spec = owner_.spec();
   const bool rolling = spec.strategy == UpdateStrategy::rolling_update;
   const Process& process = owner_.api().process();

@@ -16,6 +16,9 @@ class PodRoster {
   /// Takes its view of the cache at once, so that it is of the same moment as the set.
   PodRoster(SetOwner& owner, const Informer& cache);
 
+  /// Of those that are the set's, or that it will adopt. Null if there is none.
+  ObjectPtr lowest_pod() const;
+
   Task<Status> adopt_orphans();
   /// Makes each pod name a live revision that holds its template.
   Task<Status> repair_labels(RevisionHistory& history);

@@ -76,7 +76,7 @@ class SetRollouts : public Oracle {
       }
     }
     const core::StatefulSetStatus& status = set_status(set);
-    if (all_updated && is_rolling(spec) && status.current_revision != status.update_revision) {
+    if (all_updated && status.current_revision != status.update_revision) {
       referee().report({.what = "a finished rollout was never called complete",
                         .keys = {key_of(set.key)},
                         .expected = "the current revision " + status.update_revision,

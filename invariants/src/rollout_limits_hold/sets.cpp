@@ -1,3 +1,4 @@
+#include <map>
 #include <ranges>
 
 #include "rollout_limits_hold/parts.hpp"
@@ -29,15 +30,43 @@ class SetSteps : public Oracle {
     const Object& object = *change.latest()->object;
     if (object.key.kind == core::pod_kind && change.before == nullptr) {
       judge(object, objects().controller_states(object), &SetSteps::against_creating);
+      note_if_unrecorded(object);
     } else if (object.key.kind == core::pod_kind && newly_deleted(change) != nullptr) {
       judge(object, objects().controller_states(object), &SetSteps::against_deleting);
     } else if (object.key.kind == core::stateful_set_kind && change.before != nullptr) {
       const Object& before = *change.before->object;
       const bool advanced =
           set_status(before).current_revision != set_status(object).current_revision;
-      if (!advanced || !lasting_current_revision(before)) return;
+      if (!advanced || !(lasting_current_revision(before) || abandons_pods(before, object))) return;
       judge(object, objects().states_of(object.key, object.uid), &SetSteps::against_completing);
     }
+  }
+
+  void note_if_unrecorded(const Object& pod) {
+    const States sets = objects().controller_states(pod);
+    if (ordinal_of(pod) == 0 && !sets.empty() && set_status(*sets.back()).current_revision.empty())
+      unrecorded_[pod.controller_uid()] = pod_template(pod);
+  }
+
+  /// The template that the set's first pod was made from, if its status does not say yet.
+  const core::PodTemplate* unrecorded_template(const Object& set) const {
+    const auto found = unrecorded_.find(set.uid);
+    return found != unrecorded_.end() && set_status(set).current_revision.empty() ? &found->second
+                                                                                  : nullptr;
+  }
+
+  /// Whether a status that had no current revision to go by now names one that the first pod,
+  /// which a rollout reaches last, was not made from.
+  bool abandons_pods(const Object& before, const Object& after) const {
+    const core::PodTemplate* held = unrecorded_template(before);
+    const ObjectPtr first_pod = lasting(after, pod_key(after, 0));
+    if (first_pod && set_spec(after).partition > 0) held = &pod_template(*first_pod);
+    const auto holds_it = [&](const ObjectPtr& revision) {
+      return revision && revision_spec(*revision).data == *held;
+    };
+    return held != nullptr && std::ranges::none_of(objects().states_of(revision_key(
+                                                       after, set_status(after).current_revision)),
+                                                   holds_it);
   }
 
   void judge(const Object& object, States sets, Rule rule) {
@@ -92,7 +121,9 @@ class SetSteps : public Oracle {
       return pod_template(pod) == spec.pod_template ? "" : "a pod was made from a wrong template";
     }
     const ObjectPtr current = lasting_current_revision(set);
-    const bool held = !current || revision_spec(*current).data == pod_template(pod);
+    const core::PodTemplate* old =
+        current ? &revision_spec(*current).data : unrecorded_template(set);
+    const bool held = old == nullptr || *old == pod_template(pod);
     return held ? "" : "a pod below the partition was made from a new template";
   }
 
@@ -116,7 +147,6 @@ class SetSteps : public Oracle {
 
   std::string_view against_completing(const Object& set, const Object& /*written*/) const {
     const core::StatefulSetSpec& spec = set_spec(set);
-    if (!is_rolling(spec)) return "the current revision moved although the strategy is OnDelete";
     for (int ordinal = 0; ordinal < spec.replicas; ++ordinal) {
       if (!seen_running(set, ordinal, &spec.pod_template)) {
         return "a rollout was called complete before every replica was updated and ready";
@@ -124,6 +154,8 @@ class SetSteps : public Oracle {
     }
     return "";
   }
+
+  std::map<core::Uid, core::PodTemplate> unrecorded_;
 };
 
 }  // namespace
