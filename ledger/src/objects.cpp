@@ -29,6 +29,10 @@ void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_us
 
   if (orphans_dependents(after) && !orphans_dependents(before)) promise_to_orphan(*after);
   if (!by_user || !before || !after) return;
+  // A reference that a user adds after the delete is not among those to be orphaned.
+  for (const core::OwnerReference& owner : after->owners) {
+    if (!before->has_owner(owner.uid)) orphan_promises_.erase({owner.uid, after->uid});
+  }
   if (orphans_dependents(before) && !orphans_dependents(after)) {
     std::erase_if(orphan_promises_, [&](const auto& pair) { return pair.first == before->uid; });
   }
@@ -76,10 +80,15 @@ ObjectLedger::States ObjectLedger::states_of(const ObjectKey& key, Uid uid) cons
   return States(states).subspan(found->second.first, found->second.second);
 }
 
+ObjectKey ObjectLedger::owner_key(const Object& dependent,
+                                  const core::OwnerReference& owner) const {
+  return {owner.kind, {is_cluster_scoped(owner.kind) ? "" : dependent.ns(), owner.name}};
+}
+
 ObjectLedger::States ObjectLedger::controller_states(const Object& dependent) const {
   const core::OwnerReference* owner = dependent.controller();
   if (owner == nullptr) return {};
-  return states_of({owner->kind, {dependent.ns(), owner->name}}, owner->uid);
+  return states_of(owner_key(dependent, *owner), owner->uid);
 }
 
 std::set<ObjectKey> ObjectLedger::recent_keys(std::string_view kind, const std::string& ns) const {

@@ -49,13 +49,13 @@ TEST_F(Watches, AListIsSortedByNameAndKeepsToItsNamespace) {
 }
 
 TEST_F(Watches, GiveEveryChangeOfTheKindAfterTheVersionInOrder) {
-  const Object first = create(config_map("a", {"hold"}));
+  const Object first = create(config_map("a", {"example.com/hold"}));
   label(first, "x");
   start(client(), note_watch(client(), server_host.address(), first.version, seen));
   label(first, "x");
   create({.key = {pod_kind, {"default", "other-kind"}}});
   ASSERT_TRUE(ask(DeleteObject{first.key}));
-  ASSERT_TRUE(ask(remove_finalizer(first, {}, "hold")));
+  ASSERT_TRUE(ask(remove_finalizer(first, {}, "example.com/hold")));
   run_for(1s);
   EXPECT_THAT(seen, ElementsAre("modified ConfigMap default/a", "modified ConfigMap default/a",
                                 "deleted ConfigMap default/a"));

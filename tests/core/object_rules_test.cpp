@@ -84,14 +84,14 @@ TEST_F(ObjectRules, TheGenerationCountsSpecChangesAndTheDeletionMark) {
   EXPECT_EQ(create(set).generation, 1);
   EXPECT_EQ(label(set, "x").generation, 1);
   set = web_set(2);
-  set.finalizers = {"hold"};
+  set.finalizers = {"example.com/hold"};
   EXPECT_EQ((*ask(UpdateObject{set}))->generation, 2);
   EXPECT_EQ((*ask(DeleteObject{set.key}))->generation, 3);
   EXPECT_EQ(create(config_map("a")).generation, 0);
 }
 
 TEST_F(ObjectRules, AFinalizerTurnsADeleteIntoAMarkThatIsSetOnce) {
-  const Object map = create(config_map("a", {"hold"}));
+  const Object map = create(config_map("a", {"example.com/hold"}));
   const Object marked = **ask(DeleteObject{map.key});
   EXPECT_TRUE(marked.deleted);
   run_for(1s);
@@ -101,26 +101,26 @@ TEST_F(ObjectRules, AFinalizerTurnsADeleteIntoAMarkThatIsSetOnce) {
 
 TEST_F(ObjectRules, AFinalizingObjectStaysMutableButTakesNoNewFinalizer) {
   Object set = web_set(1);
-  set.finalizers = {"one", "two"};
+  set.finalizers = {"example.com/one", "example.com/two"};
   create(set);
   ASSERT_TRUE(ask(DeleteObject{set.key}));
   set.spec = web_set(5).spec;
-  set.finalizers = {"two", "one"};
+  set.finalizers = {"example.com/two", "example.com/one"};
   const Object edited = **ask(UpdateObject{set});
   EXPECT_EQ(edited.spec.as<StatefulSetSpec>().replicas, 5);
   EXPECT_TRUE(edited.deleted) << "an update that leaves out the mark does not clear it";
-  set.finalizers.emplace_back("three");
+  set.finalizers.emplace_back("example.com/three");
   EXPECT_EQ(outcome_of(ask(UpdateObject{set})), "invalid");
   EXPECT_THAT((*ask(DeleteObject{set.key, {}, Propagation::foreground}))->finalizers,
-              ElementsAre("two", "one", foreground_finalizer));
+              ElementsAre("example.com/two", "example.com/one", foreground_finalizer));
 }
 
 TEST_F(ObjectRules, OnlyTheLastFinalizerReleasesIt) {
-  const Object map = create(config_map("a", {"one", "two"}));
+  const Object map = create(config_map("a", {"example.com/one", "example.com/two"}));
   ASSERT_TRUE(ask(DeleteObject{map.key}));
-  ASSERT_TRUE(ask(remove_finalizer(map, {}, "one")));
+  ASSERT_TRUE(ask(remove_finalizer(map, {}, "example.com/one")));
   EXPECT_TRUE(exists(map));
-  ASSERT_TRUE(ask(remove_finalizer(map, {}, "two")));
+  ASSERT_TRUE(ask(remove_finalizer(map, {}, "example.com/two")));
   EXPECT_FALSE(exists(map));
 }
 

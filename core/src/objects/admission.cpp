@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "objects/metadata_rules.hpp"
+
 namespace stalemate::core {
 namespace {
 
@@ -10,7 +12,7 @@ Error refuse(Code code, const ObjectKey& key, std::string_view reason) {
 }
 
 Status validate(const Kind& kind, Object& object, const Object* stored) {
-  if (object.name().empty()) return refuse(Code::invalid, object.key, "has no name");
+  if (Status formed = check_metadata(kind, object, stored); !formed) return formed;
   if (std::ranges::count(object.owners, true, &OwnerReference::controller) > 1) {
     return refuse(Code::invalid, object.key, "has two controllers");
   }
@@ -43,6 +45,12 @@ bool released(const Object& object) {
   return object.deleted && !object.in_grace_period && object.finalizers.empty();
 }
 
+Propagation propagation_of(const Object& object) {
+  if (object.has_finalizer(orphan_finalizer)) return Propagation::orphan;
+  return object.has_finalizer(foreground_finalizer) ? Propagation::foreground
+                                                    : Propagation::background;
+}
+
 void choose_propagation(Object& object, Propagation propagation) {
   if (propagation == Propagation::background) return;
   const bool orphan = propagation == Propagation::orphan;
@@ -54,8 +62,12 @@ void choose_propagation(Object& object, Propagation propagation) {
 }  // namespace
 
 std::vector<Kind> basic_kinds() {
-  return {{.name = namespace_kind, .namespaced = false, .admit = admit_namespace},
-          {.name = config_map_kind}};
+  return {{.name = namespace_kind,
+           .namespaced = false,
+           .admit = admit_namespace,
+           .group = "",
+           .names_may_have_dots = false},
+          {.name = config_map_kind, .group = ""}};
 }
 
 Status check_preconditions(const ObjectKey& key, const Object* stored, Preconditions asked) {
@@ -139,19 +151,23 @@ Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Obje
   return admitted;
 }
 
-Admitted admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
-                      WallTime now) {
+Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
+                              WallTime now) {
   Object marked = stored;
   choose_propagation(marked, request.propagation);
+  if (request.insist_on_propagation && propagation_of(marked) != request.propagation) {
+    return refuse(Code::conflict, stored.key,
+                  fmt::format("already has the policy {}", to_text(propagation_of(marked))));
+  }
   if (!marked.deleted) {
     marked.deleted = now;
     marked.in_grace_period = kind.graceful;
     if (kind.has_generation) ++marked.generation;
   }
   if (request.skip_grace_period) marked.in_grace_period = false;
-  if (released(marked)) return {.remove = true};
-  if (marked == stored) return {};
-  return {std::move(marked)};
+  if (released(marked)) return Admitted{.remove = true};
+  if (marked == stored) return Admitted{};
+  return Admitted{std::move(marked)};
 }
 
 }  // namespace stalemate::core

@@ -25,7 +25,7 @@ Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime
 Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed);
 Admitted admit_status(const Object& stored, const Payload& status);
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed);
-Admitted admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
-                      WallTime now);
+Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
+                              WallTime now);
 
 }  // namespace stalemate::core

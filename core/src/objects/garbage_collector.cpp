@@ -7,16 +7,13 @@ namespace {
 
 constexpr std::size_t collector_workers = 20;
 
-ObjectKey key_of(const OwnerReference& owner, const Object& dependent) {
-  return {owner.kind, {dependent.ns(), owner.name}};
-}
-
 bool finalizing_with(const Object& object, std::string_view finalizer) {
   return object.deleted && object.has_finalizer(finalizer);
 }
 
+/// By version: which references to drop was decided from these, and a user may have changed them.
 PatchObject drop_owners(const Object& dependent, std::vector<Uid> owners) {
-  return {dependent.key, Preconditions::same_object(dependent),
+  return {dependent.key, Preconditions::unchanged(dependent),
           [owners = std::move(owners)](Object& edited) {
             std::erase_if(edited.owners, [&](const OwnerReference& owner) {
               return std::ranges::count(owners, owner.uid) > 0;
@@ -38,7 +35,7 @@ GarbageCollector::GarbageCollector(Process& process, std::vector<Address> api_se
       queue_(process, collector_workers, std::bind_front(&GarbageCollector::sync, this)) {
   std::vector<Informer*> all;
   for (const Kind& kind : kinds) {
-    if (!kind.namespaced) continue;
+    if (!kind.namespaced) cluster_scoped_.insert(kind.name);
     all.push_back(&informers_.emplace_back(api_, kind.name,
                                            std::bind_front(&GarbageCollector::on_change, this)));
   }
@@ -50,6 +47,10 @@ std::vector<const ObjectCache*> GarbageCollector::caches() const {
   all.reserve(informers_.size());
   for (const Informer& informer : informers_) all.push_back(&informer.cache());
   return all;
+}
+
+ObjectKey GarbageCollector::key_of(const OwnerReference& owner, const Object& dependent) const {
+  return {owner.kind, {cluster_scoped_.contains(owner.kind) ? "" : dependent.ns(), owner.name}};
 }
 
 ObjectPtr GarbageCollector::cached(const ObjectKey& key, Uid uid) const {
@@ -101,6 +102,7 @@ Task<Status> GarbageCollector::sync(ObjectKey key) {
 Task<Result<std::vector<ObjectPtr>>> GarbageCollector::live_dependents(ObjectPtr owner) {
   std::vector<ObjectPtr> dependents;
   for (const Informer& informer : informers_) {
+    if (!owner->ns().empty() && cluster_scoped_.contains(informer.cache().kind)) continue;
     const auto list = co_await api_.call(ListObjects{informer.cache().kind, owner->ns()});
     if (!list) co_return list.error();
     std::ranges::copy_if(list->items, std::back_inserter(dependents),
@@ -123,10 +125,33 @@ Task<Status> GarbageCollector::orphan_dependents(ObjectPtr owner) {
                       Code::not_found);
 }
 
+Task<Result<std::set<Uid>>> GarbageCollector::waiting_for(ObjectPtr object) {
+  std::set<Uid> waiting{object->uid};
+  for (std::vector unvisited{std::move(object)}; !unvisited.empty();) {
+    const ObjectPtr dependent = std::move(unvisited.back());
+    unvisited.pop_back();
+    for (const OwnerReference& reference : dependent->owners) {
+      if (!reference.blocks_owner_deletion || waiting.contains(reference.uid)) continue;
+      const Result<ObjectPtr> owner = co_await api_.call(GetObject{key_of(reference, *dependent)});
+      if (owner.failed_with(Code::not_found)) continue;
+      if (!owner) co_return owner.error();
+      if ((*owner)->uid != reference.uid || !finalizing_with(**owner, foreground_finalizer))
+        continue;
+      waiting.insert(reference.uid);
+      unvisited.push_back(*owner);
+    }
+  }
+  co_return waiting;
+}
+
 Task<Status> GarbageCollector::await_dependents(ObjectPtr owner) {
   const auto dependents = co_await live_dependents(owner);
   if (!dependents) co_return dependents.error();
+  // In a cycle of owners, each would wait for the next for ever.
+  const auto cycle = co_await waiting_for(owner);
+  if (!cycle) co_return cycle.error();
   for (const ObjectPtr& dependent : *dependents) {
+    if (cycle->contains(dependent->uid)) continue;
     const auto reference = std::ranges::find(dependent->owners, owner->uid, &OwnerReference::uid);
     if (!reference->blocks_owner_deletion) continue;
     api_.process().reach(probe::foreground_deletion_waited);
@@ -152,6 +177,8 @@ Task<Status> GarbageCollector::collect(ObjectPtr dependent) {
   bool awaited = false;
   Status later = Done{};
   for (const OwnerReference& owner : dependent->owners) {
+    // A reference does not say in which namespace to look.
+    if (dependent->ns().empty() && !cluster_scoped_.contains(owner.kind)) continue;
     const ObjectKey key = key_of(owner, *dependent);
     const Result<OwnerState> state = co_await state_of(key, owner.uid);
     if (!state) co_return state.error();

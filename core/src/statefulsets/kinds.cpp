@@ -1,21 +1,38 @@
 #include "stalemate/core/statefulsets/kinds.hpp"
 
+#include <fmt/core.h>
+
+#include "objects/metadata_rules.hpp"
+
 namespace stalemate::core {
 namespace {
 
-Error invalid(const Object& object, std::string_view reason) {
-  return {Code::invalid, object.key.text() + " " + std::string(reason)};
-}
+/// A revision's name adds up to 11 characters, and must fit into a pod's label.
+constexpr std::size_t longest_set_name = 52;
 
 Status admit_set(Object& set, const Object* stored) {
   const auto& spec = set.spec.as<StatefulSetSpec>();
   if (spec.replicas < 0 || spec.partition < 0 || spec.history_limit < 0) {
     return invalid(set, "has a negative count");
   }
+  if (set.name().size() > longest_set_name) {
+    return invalid(
+        set,
+        fmt::format(
+            "has a name of more than {} characters, which leaves no room for its revisions' names",
+            longest_set_name));
+  }
+  if (spec.strategy == UpdateStrategy::on_delete && spec.partition != 0) {
+    return invalid(set, "has a partition, which only RollingUpdate allows");
+  }
   if (spec.selector.empty() || !spec.pod_template.labels ||
       !std::ranges::includes(*spec.pod_template.labels, spec.selector)) {
     return invalid(set, "needs a selector that matches its template");
   }
+  if (Status labelled =
+          check_labels(set, *spec.pod_template.labels, "spec.template.metadata.labels");
+      !labelled)
+    return labelled;
   if (stored == nullptr) return Done{};
   const auto& was = stored->spec.as<StatefulSetSpec>();
   if (was.selector != spec.selector) return invalid(set, "cannot change its selector");
@@ -43,9 +60,13 @@ Status admit_pod(Object& pod, const Object* stored) {
 }  // namespace
 
 std::vector<Kind> stateful_set_kinds() {
-  return {{.name = stateful_set_kind, .has_generation = true, .admit = admit_set},
-          {.name = revision_kind, .admit = admit_revision},
-          {.name = pod_kind, .graceful = true, .admit = admit_pod}};
+  return {{.name = stateful_set_kind,
+           .has_generation = true,
+           .admit = admit_set,
+           .group = "apps",
+           .names_may_have_dots = false},
+          {.name = revision_kind, .admit = admit_revision, .group = "apps"},
+          {.name = pod_kind, .graceful = true, .admit = admit_pod, .group = ""}};
 }
 
 std::string revision_data(const PodTemplate& data) {

@@ -80,11 +80,11 @@ class DeletionCompletes : public Oracle {
 
   void check_dangling(const core::Object& dependent, const core::OwnerReference& owner) {
     if (dependent.deleted || blocked(objects().collector)) return;
-    referee().report({.what = "an object refers to an owner that is gone",
-                      .keys = {key_of(dependent.key),
-                               key_of(core::ObjectKey{owner.kind, {dependent.ns(), owner.name}})},
-                      .expected = "it collected, or the reference dropped",
-                      .actual = dependent.describe()});
+    referee().report(
+        {.what = "an object refers to an owner that is gone",
+         .keys = {key_of(dependent.key), key_of(objects().owner_key(dependent, owner))},
+         .expected = "it collected, or the reference dropped",
+         .actual = dependent.describe()});
   }
 
   void check_namespace_of(const core::Object& object) {
@@ -107,8 +107,8 @@ class DeletionCompletes : public Oracle {
   }
 
   bool excuses(const core::Object& object, const std::string& finalizer) const {
-    if (object.key.kind == core::namespace_kind && has_contents(object)) return true;
     const Address holder = objects().holder_of(object, finalizer);
+    if (holder == objects().namespace_controller && has_contents(object)) return true;
     return holder == Address::nobody || blocked(holder);
   }
 

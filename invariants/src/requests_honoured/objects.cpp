@@ -1,5 +1,6 @@
 #include "support/objects.hpp"
 
+#include "requests_honoured/object_rules.hpp"
 #include "requests_honoured/parts.hpp"
 #include "requests_honoured/request_oracle.hpp"
 #include "stalemate/records/object_requests.hpp"
@@ -15,11 +16,10 @@ bool chooses_propagation(const Object& object) {
          object.has_finalizer(core::foreground_finalizer);
 }
 
-/// A kind that is not the core's may have any rules and defaults of its own.
-bool has_known_rules(const core::ObjectKey& key) {
-  constexpr std::array kinds{core::namespace_kind, core::config_map_kind, core::stateful_set_kind,
-                             core::revision_kind,  core::pod_kind,        core::service_kind};
-  return std::ranges::count(kinds, key.kind) > 0;
+bool has_other_policy(const Object& object, core::Propagation asked) {
+  return (asked != core::Propagation::orphan && object.has_finalizer(core::orphan_finalizer)) ||
+         (asked != core::Propagation::foreground &&
+          object.has_finalizer(core::foreground_finalizer));
 }
 
 /// A change of type erases the traffic policy, which a ClusterIP Service does not have.
@@ -61,6 +61,7 @@ class ObjectRequests : public RequestOracle {
       const ObjectPtr space = stored({core::namespace_kind, {"", object.ns()}});
       if (stored(object.key) || (!object.ns().empty() && (!space || space->deleted)))
         return Stance::must_refuse;
+      if (breaks_a_rule(object, nullptr)) return Stance::must_refuse;
       return has_known_rules(object.key) ? Stance::must_accept : Stance::may_refuse;
     };
     return {key_of(object.key), stance, [this, &object] {
@@ -86,14 +87,7 @@ class ObjectRequests : public RequestOracle {
       if (!now) return Stance::must_refuse;
       Object edited = *now;
       patch.edit(edited);
-      const auto is_new = [&](const std::string& finalizer) {
-        return !now->has_finalizer(finalizer);
-      };
-      if (now->deleted && std::ranges::any_of(edited.finalizers, is_new))
-        return Stance::must_refuse;
-      if (edited.has_finalizer(core::orphan_finalizer) &&
-          edited.has_finalizer(core::foreground_finalizer))
-        return Stance::must_refuse;
+      if (breaks_a_rule(edited, now.get())) return Stance::must_refuse;
       // A kind may freeze its spec while it is finalizing.
       return contended() || (now->deleted && edited.spec != now->spec) ? Stance::may_refuse
                                                                        : Stance::must_accept;
@@ -115,7 +109,10 @@ class ObjectRequests : public RequestOracle {
                          contended = contention_for(request.key, request.preconditions)] {
       const bool permanent = request.key.kind == core::namespace_kind &&
                              request.key.name.name == core::default_namespace;
-      if (permanent || !stored(request.key)) return Stance::must_refuse;
+      const ObjectPtr now = stored(request.key);
+      if (permanent || !now) return Stance::must_refuse;
+      if (request.insist_on_propagation && has_other_policy(*now, request.propagation))
+        return Stance::must_refuse;
       return contended() ? Stance::may_refuse : Stance::must_accept;
     };
     const auto fulfilled = [this, &request, seen = false]() mutable {

@@ -41,7 +41,7 @@ class ObjectRemovals : public Oracle {
   bool is_garbage(const Object& object) const {
     const auto has_left = [&](const core::OwnerReference& reference) {
       if (objects().promised_to_orphan(reference.uid, object.uid)) return false;
-      const auto states = objects().states_of({reference.kind, {object.ns(), reference.name}});
+      const auto states = objects().states_of(objects().owner_key(object, reference));
       const ObjectPtr& now = states.back();
       return !now || now->uid != reference.uid ||
              std::ranges::any_of(states, [&](const ObjectPtr& owner) {

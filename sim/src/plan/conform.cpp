@@ -173,7 +173,8 @@ void apply_defaults(Value& value, const Param& param, const Context& context) {
     if (given != value.fields().end()) {
       if (!field.fields.empty()) apply_defaults(given->value, field, inner);
     } else if (field.fallback.given()) {
-      value.set(field.name, field.fallback);
+      if (!field.fallback_applies || field.fallback_applies(inner))
+        value.set(field.name, field.fallback);
     } else if (field.is_implied_when_alone && field.domain) {
       value.set(field.name, field.domain->names(inner).front());
     }

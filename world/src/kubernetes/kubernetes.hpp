@@ -17,7 +17,6 @@ struct ObjectRegistry {
     std::vector<const core::ObjectCache*> (*caches_in)(const sim::Host&);
   };
 
-  /// But for Namespace.
   std::vector<KindType> kinds;
   std::vector<std::function<void(const Stage&, core::Kind&)>> adjustments;
   /// But for the two of the store's own.
@@ -43,6 +42,9 @@ void draw_kubernetes(sim::Random& random, Value& setup);
 
 /// `text` as a JSON string, with its quotes.
 std::string json_string(const std::string& text);
+
+/// A ConfigMap's content, with `value` under that key of its data.
+core::JsonText with_data_value(const core::JsonText& content, const std::string& value);
 
 /// All kinds draw from the same few names, so that a key which lacks its kind would show.
 inline Param object_name_param(std::string name, std::string doc) {

@@ -44,8 +44,8 @@ void lay_out_store(const std::shared_ptr<ObjectRegistry>& registry, const Value&
 }
 
 std::vector<core::Kind> served_kinds(const ObjectRegistry& registry, const Stage& stage) {
-  std::vector<core::Kind> kinds = core::basic_kinds();
-  std::erase_if(kinds, [&](const core::Kind& kind) { return registry.find_kind(kind.name); });
+  std::vector<core::Kind> kinds;
+  kinds.reserve(registry.kinds.size());
   for (const KindType& type : registry.kinds) kinds.push_back(type.kind);
   for (const auto& adjust : registry.adjustments) {
     for (core::Kind& kind : kinds) adjust(stage, kind);
@@ -83,6 +83,10 @@ void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
   ledger::ObjectLedger& objects = ledger_of(stage).objects.emplace();
   objects.store = &stored_objects(stage);
   objects.copies = [&registry, &stage] { return copies_in(registry, stage); };
+  objects.is_cluster_scoped = [&registry](std::string_view kind) {
+    const KindType* type = registry.find_kind(kind);
+    return type != nullptr && !type->kind.namespaced;
+  };
   objects.api_servers = api_servers(stage);
   objects.collector = stage.address("garbage-collector");
   objects.namespace_controller = stage.address("namespace-controller");
@@ -153,7 +157,10 @@ Objects add_object_store(sim::WorldType& world, Presence presence) {
 
   Objects objects(world, registry);
   for (const core::Kind& kind : core::basic_kinds()) {
-    if (kind.name != core::namespace_kind) objects.add_kind({kind});
+    KindType type{kind};
+    // Generators have `delete-namespace` for these.
+    if (kind.name == core::namespace_kind) type.names.clear();
+    objects.add_kind(std::move(type));
   }
   declare_object_verbs(world, registry.get());
   declare_stale_relist(world, registry.get());

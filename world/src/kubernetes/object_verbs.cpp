@@ -10,16 +10,16 @@ using Names = std::vector<std::string>;
 
 constexpr std::string_view user_finalizer = "example.com/hold";
 
-/// Keys hold a view of the kind's name, so it must be the constant and not the step's text.
-std::string_view kind_in(const ObjectRegistry* registry, const Value& args) {
-  return registry->find_kind(args["kind"].text())->kind.name;
+bool is_namespaced(const ObjectRegistry* registry, const Context& context) {
+  const KindType* type = registry->find_kind(context.siblings["kind"].text());
+  return type == nullptr || type->kind.namespaced;
 }
 
-core::ObjectKey object_in(const ObjectRegistry* registry, const Value& args) {
+Result<core::ObjectKey> object_in(const ObjectRegistry* registry, const Value& args) {
   const core::Kind& kind = registry->find_kind(args["kind"].text())->kind;
-  core::ObjectKey key = key_in(args, kind.name);
-  if (!kind.namespaced) key.name.ns.clear();
-  return key;
+  if (kind.namespaced || !args["namespace"].given()) return key_in(args, kind.name);
+  return Error{Code::invalid,
+               fmt::format("a {} is cluster-scoped, and takes no namespace", kind.name)};
 }
 
 /// The latest subsystem's come first, and so are the simplest to a shrinker.
@@ -39,6 +39,7 @@ Names kinds_in_focus(const ObjectRegistry* registry, const Context& context) {
 
 Names names_for_kind(const ObjectRegistry* registry, const Context& context) {
   const KindType* type = registry->find_kind(context.siblings["kind"].text());
+  if (type != nullptr && type->kind.name == core::namespace_kind) return {"shop"};
   return type != nullptr && !type->names.empty() ? type->names : KindType().names;
 }
 
@@ -63,46 +64,102 @@ std::vector<Param> object_params(const ObjectRegistry* registry, std::vector<Par
   return own;
 }
 
-Task<Status> apply_config_map(const ObjectRegistry* registry, Stage& stage, Value args) {
-  core::Object initial{.key = key_in(args, core::config_map_kind)};
+/// It follows a `kind`, which may have no use for it.
+Param namespace_of_kind_param(const ObjectRegistry* registry) {
+  Param space = namespace_param();
+  space.fallback_applies = std::bind_front(is_namespaced, registry);
+  space.domain = any_name("namespace", [registry](const Context& context) {
+    return is_namespaced(registry, context) ? Names{"default", "shop"} : Names();
+  });
+  return space;
+}
+
+Param owners_param(const ObjectRegistry* registry) {
+  std::vector<Param> keys = object_params(
+      registry, {param::flag("blocks-deletion", "Its foreground deletion waits for this.")});
+  keys.front().domain->pool = [registry](const Context& context) {
+    Names kinds = kinds_in_focus(registry, context);
+    kinds.emplace_back(core::namespace_kind);
+    return kinds;
+  };
+  const Param owner = param::record(
+      "owner", "An object in the same namespace, or a cluster-scoped one.", std::move(keys));
+  return param::list("owners", "Its owners, in the place of any that it has.", owner)
+      .pool({1, 2, 0});
+}
+
+Param propagation_param() {
+  return param::choice<core::Propagation>(
+      "propagation", "What becomes of its dependents; otherwise as chosen before, or Background.");
+}
+
+using Owners = std::vector<core::OwnerReference>;
+
+Task<Result<Owners>> look_up_owners(const ObjectRegistry* registry, Stage& stage, Value args) {
+  Owners owners;
   for (const sim::Field& item : args["owners"].fields()) {
     const Value& named = item.value;
-    const auto owner = co_await call_api(
-        stage, core::GetObject{{kind_in(registry, named), {initial.ns(), named["name"].text()}}});
+    const core::Kind& kind = registry->find_kind(named["kind"].text())->kind;
+    core::ObjectKey key{kind.name,
+                        {kind.namespaced ? args["namespace"].text() : "", named["name"].text()}};
+    const auto owner = co_await call_api(stage, core::GetObject{key});
     if (!owner) co_return owner.error();
-    if (initial.has_owner((*owner)->uid)) continue;
-    initial.owners.push_back({.kind = (*owner)->key.kind,
-                              .name = (*owner)->name(),
-                              .uid = (*owner)->uid,
-                              .blocks_owner_deletion = named["blocks-deletion"].flag()});
+    const core::OwnerReference reference{.kind = kind.name,
+                                         .name = key.name.name,
+                                         .uid = (*owner)->uid,
+                                         .blocks_owner_deletion = named["blocks-deletion"].flag()};
+    const auto earlier = std::ranges::find(owners, reference.uid, &core::OwnerReference::uid);
+    if (earlier == owners.end()) {
+      owners.push_back(reference);
+    } else if (*earlier != reference) {
+      co_return Error{Code::invalid,
+                      key.text() + " is named twice, with and without blocks-deletion"};
+    }
   }
-  co_return co_await apply_object(
-      stage, std::move(initial), [data = args["data"]](core::Object& map) {
-        if (!data.given()) return;
-        map.remainder =
-            core::JsonText(fmt::format(R"({{"data":{{"value":{}}}}})", json_string(data.text())));
-      });
+  co_return owners;
+}
+
+Task<Status> apply_config_map(const ObjectRegistry* registry, Stage& stage, Value args) {
+  const Result<Owners> owners = co_await look_up_owners(registry, stage, args);
+  if (!owners) co_return owners.error();
+  co_return co_await apply_object(stage, {.key = key_in(args, core::config_map_kind)},
+                                  [args, owners = *owners](core::Object& map) {
+                                    if (args["owners"].given()) map.owners = owners;
+                                    if (args["data"].given())
+                                      map.remainder =
+                                          with_data_value(map.remainder, args["data"].text());
+                                  });
+}
+
+core::DeleteObject deletion_of(core::ObjectKey key, const Value& args) {
+  core::DeleteObject request{.key = std::move(key),
+                             .skip_grace_period = args["force"].flag(),
+                             .insist_on_propagation = args["propagation"].given()};
+  if (request.insist_on_propagation)
+    request.propagation = from_text<core::Propagation>(args["propagation"].text());
+  return request;
 }
 
 Task<Status> delete_object(const ObjectRegistry* registry, Stage& stage, Value args) {
-  core::DeleteObject request{
-      .key = object_in(registry, args),
-      .propagation = from_text<core::Propagation>(args["propagation"].text()),
-      .skip_grace_period = args["force"].flag()};
-  co_return status_of(co_await call_api(stage, std::move(request)));
+  const Result<core::ObjectKey> key = object_in(registry, args);
+  if (!key) co_return key.error();
+  co_return status_of(co_await call_api(stage, deletion_of(*key, args)));
 }
 
 Task<Status> delete_namespace(Stage& stage, Value args) {
-  co_return status_of(co_await call_api(
-      stage, core::DeleteObject{{core::namespace_kind, {"", args["namespace"].text()}}}));
+  const core::ObjectKey key{core::namespace_kind, {"", args["namespace"].text()}};
+  co_return status_of(co_await call_api(stage, deletion_of(key, args)));
 }
 
 template <bool Present>
 Task<Status> change_finalizer(const ObjectRegistry* registry, Stage& stage, Value args) {
+  const Result<core::ObjectKey> key = object_in(registry, args);
+  if (!key) co_return key.error();
+  const std::string& name = args["finalizer"].text();
+  if (key->kind == core::namespace_kind && name == core::namespace_finalizer)
+    co_return Error{Code::forbidden, "that finalizer is the namespace controller's alone"};
   core::PatchObject request{
-      object_in(registry, args), {}, [name = args["finalizer"].text()](core::Object& object) {
-        set_finalizer(object, name, Present);
-      }};
+      *key, {}, [name](core::Object& object) { set_finalizer(object, name, Present); }};
   co_return status_of(co_await call_api(stage, std::move(request)));
 }
 
@@ -113,31 +170,24 @@ void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry)
     return sim::Verb{std::move(name), std::move(doc), objects_subsystem, kubernetes_feature,
                      weight};
   };
-  const Param owner = param::record(
-      "owner", "An object in the same namespace.",
-      object_params(registry,
-                    {param::flag("blocks-deletion", "Its foreground deletion waits for this.")}));
-  world.add_request(verb("apply-configmap", "Create a ConfigMap, or change its data.", 2),
+  const Param space = namespace_of_kind_param(registry);
+  world.add_request(verb("apply-configmap", "Create a ConfigMap, or change the fields given.", 2),
                     {object_name_param("name", "Its name."), namespace_param(),
-                     param::text("data", "What it holds.").pool({"a", "b"}),
-                     param::list("owners", "Its owners. They count only when it is created.", owner)
-                         .pool({1, 2})},
+                     param::text("data", "What it holds under the key 'value'.").pool({"a", "b"}),
+                     owners_param(registry)},
                     std::bind_front(apply_config_map, registry));
 
   world.add_request(
       verb("delete", "Delete an object.", 4),
-      object_params(
-          registry,
-          {namespace_param(),
-           param::choice<core::Propagation>("propagation", "What becomes of its dependents.")
-               .by_default("Background"),
-           param::flag("force", "Do not wait for a pod to stop.").drawn(Drawn::rarely)}),
+      object_params(registry,
+                    {space, propagation_param(),
+                     param::flag("force", "Do not wait for a pod to stop.").drawn(Drawn::rarely)}),
       std::bind_front(delete_object, registry));
 
-  world.add_request(
-      verb("delete-namespace", "Delete a namespace, and so all that is in it.", 1),
-      {param::text("namespace", "Any but the default one.").required().pool({"shop"})},
-      delete_namespace);
+  world.add_request(verb("delete-namespace", "Delete a namespace, and so all that is in it.", 1),
+                    {param::text("namespace", "Any but the default one.").required().pool({"shop"}),
+                     propagation_param()},
+                    delete_namespace);
 
   const auto finalizer = [](sim::Domain::Lister pool) {
     return param::reference("finalizer", "The finalizer's name.",
@@ -146,14 +196,13 @@ void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry)
         .drawn(Drawn::rarely);
   };
   world.add_request(verb("add-finalizer", "Put a finalizer on an object.", 1),
-                    object_params(registry, {namespace_param(), finalizer([](const Context&) {
+                    object_params(registry, {space, finalizer([](const Context&) {
                                                return Names{std::string(user_finalizer)};
                                              })}),
                     std::bind_front(change_finalizer<true>, registry));
   world.add_request(
       verb("remove-finalizer", "Take a finalizer off an object, whoever's it is.", 1),
-      object_params(registry,
-                    {namespace_param(), finalizer(std::bind_front(finalizers_to_strip, registry))}),
+      object_params(registry, {space, finalizer(std::bind_front(finalizers_to_strip, registry))}),
       std::bind_front(change_finalizer<false>, registry));
 }
 

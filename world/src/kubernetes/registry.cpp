@@ -21,9 +21,8 @@ void derive_calls(ObjectRegistry& registry) {
     const std::string_view kind = type.kind.name;
     server.push_back({"append", kind, true});
     append_calls(collector, informer_calls(kind, {"get", "patch", "delete"}));
-    append_calls(spaces, {{"list", kind}, {"delete", kind, true}});
+    if (type.kind.namespaced) append_calls(spaces, {{"list", kind}, {"delete", kind, true}});
   }
-  server.push_back({"append", core::namespace_kind, true});
   append_calls(spaces, informer_calls(core::namespace_kind, {"get", "patch"}));
   registry.api_server_calls = std::move(server);
   registry.collector_calls = std::move(collector);
@@ -61,7 +60,7 @@ sim::Domain ObjectRegistry::kind_names() const {
 
 void Objects::add_kind(KindType kind) {
   const std::string_view name = kind.kind.name;
-  if (name == core::namespace_kind || registry_->find_kind(name) != nullptr) {
+  if (registry_->find_kind(name) != nullptr) {
     throw std::invalid_argument(fmt::format("the kind '{}' is declared twice", name));
   }
   registry_->kinds.push_back(std::move(kind));

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "kubernetes/kubernetes.hpp"
 
 namespace stalemate::world {
@@ -7,7 +9,7 @@ void edit_service(const Value& args, core::Object& service) {
   core::ServiceSpec spec = service.spec.as<core::ServiceSpec>();
   if (args["type"].given()) spec.type = from_text<core::ServiceType>(args["type"].text());
   if (args["internal"].given()) spec.internal = args["internal"].flag();
-  if (args["traffic-policy"].given() && spec.type != core::ServiceType::cluster_ip) {
+  if (args["traffic-policy"].given()) {
     spec.traffic_policy = from_text<core::TrafficPolicy>(args["traffic-policy"].text());
   }
   if (args["ports"].given()) {
@@ -23,6 +25,9 @@ void edit_service(const Value& args, core::Object& service) {
 }
 
 Task<Status> apply_service(Stage& stage, Value args) {
+  // The server would take it for a leftover of the last type, and erase it.
+  if (args["type"].text() == "ClusterIP" && args["traffic-policy"].text() == "Local")
+    co_return Error{Code::invalid, "a ClusterIP Service has no traffic policy"};
   core::Object initial{.key = key_in(args, core::service_kind),
                        .spec = core::Payload(core::ServiceSpec{.ports = {80}})};
   co_return co_await apply_object(stage, std::move(initial),
@@ -44,9 +49,11 @@ void declare_service_verbs(sim::WorldType& world) {
            "traffic-policy",
            "Local gives the balancer a health check of its own. ClusterIP has none."),
        param::list("ports", "Its ports; 80 at first.",
-                   param::integer("port", "A port.").between(1, 65'535).pool({80, 443}))
-           .between(1, 100)
-           .pool({1, 2})
+                   param::integer("port", "A port.")
+                       .between(0, std::numeric_limits<int>::max())
+                       .pool({80, 443, 65'535, 65'536}))
+           .between(0, 100)
+           .pool({1, 2, 0})
            .drawn(Drawn::rarely),
        param::flag("drain-on-delete",
                    "Add the finalizer of a controller that closes the ports before it lets go.")},

@@ -31,13 +31,15 @@ void edit_spec(const Value& args, core::Object& set) {
     if (args[key].given()) field = static_cast<int>(args[key].integer());
   };
   take("replicas", spec.replicas);
-  take("partition", spec.partition);
   take("history-limit", spec.history_limit);
   if (args["template"].given())
     spec.pod_template = template_of(set.name(), args["template"].text());
   if (args["update-strategy"].given()) {
     spec.strategy = from_text<core::UpdateStrategy>(args["update-strategy"].text());
+    if (spec.strategy == core::UpdateStrategy::on_delete) spec.partition = 0;
   }
+  take("partition", spec.partition);
+  if (args["parallel"].given()) spec.parallel = args["parallel"].flag();
   set.spec = core::Payload(std::move(spec));
 }
 
@@ -45,7 +47,6 @@ Task<Status> apply_statefulset(Stage& stage, Value args) {
   core::Object initial{.key = key_in(args, core::stateful_set_kind)};
   initial.spec = core::Payload(StatefulSetSpec{.selector = {{"app", initial.name()}},
                                                .pod_template = template_of(initial.name(), "v1"),
-                                               .parallel = args["parallel"].flag(),
                                                .service_name = initial.name()});
   co_return co_await apply_object(stage, std::move(initial),
                                   std::bind_front(edit_spec, std::move(args)));
@@ -106,9 +107,10 @@ void declare_statefulset_verbs(sim::WorldType& world) {
        param::integer("history-limit", "How many unused revisions to keep; 10 at first.")
            .between(0, most_pods)
            .pool({0, 1}),
-       param::choice<core::UpdateStrategy>("update-strategy", "When pods take a new template.")
+       param::choice<core::UpdateStrategy>(
+           "update-strategy", "When pods take a new template. OnDelete has no partition.")
            .drawn(Drawn::rarely),
-       param::flag("parallel", "Pods do not wait for each other. It counts only at creation.")
+       param::flag("parallel", "Pods do not wait for each other. It cannot change.")
            .drawn(Drawn::rarely)},
       apply_statefulset);
 

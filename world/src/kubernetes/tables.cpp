@@ -51,9 +51,15 @@ sim::Table& Objects::add_table(std::string name, std::string_view kind, std::vec
 // Whether an object is collected or orphaned, and whether a finalizer is on it in time, depends on
 // what the controllers had done when the next request came.
 void declare_object_tables(Objects& objects, const ObjectRegistry* registry) {
+  sim::Domain kinds = registry->kind_names();
+  kinds.names = [all = kinds.names](const Context& context) {
+    std::vector<std::string> names = all(context);
+    std::erase(names, core::namespace_kind);
+    return names;
+  };
   objects.world().tables.push_back(
       {"objects", "Every object in the store, but for namespaces.", kubernetes_feature,
-       object_columns({param::reference("kind", "Its kind.", registry->kind_names())}), all_objects,
+       object_columns({param::reference("kind", "Its kind.", std::move(kinds))}), all_objects,
        sim::TwinRole::history});
   objects
       .add_table("namespaces", core::namespace_kind, {},

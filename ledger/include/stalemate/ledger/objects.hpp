@@ -37,6 +37,7 @@ class ObjectLedger {
   const core::ObjectTables* store = nullptr;
   const core::CloudResources* cloud = nullptr;
   std::function<std::vector<ObjectCopy>()> copies;
+  std::function<bool(std::string_view kind)> is_cluster_scoped;
   /// Whether a pod of this template comes up.
   bool (*runs)(const core::PodTemplate&) = nullptr;
 
@@ -62,6 +63,7 @@ class ObjectLedger {
   States states_of(const core::ObjectKey& key) const;
   /// The same, for one incarnation, and without nulls.
   States states_of(const core::ObjectKey& key, core::Uid uid) const;
+  core::ObjectKey owner_key(const core::Object& dependent, const core::OwnerReference& owner) const;
   /// The states of the object that controls `dependent`.
   States controller_states(const core::Object& dependent) const;
   /// The keys of a kind and namespace that have held an object since the last rest.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "stalemate/core/objects/kind.hpp"
 #include "stalemate/core/objects/work_queue.hpp"
@@ -20,16 +21,20 @@ class GarbageCollector {
   enum class OwnerState : std::uint8_t { present, absent, awaiting_dependents };
 
   void on_change(const Object* before, const Object* after);
+  ObjectKey key_of(const OwnerReference& owner, const Object& dependent) const;
   ObjectPtr cached(const ObjectKey& key, Uid uid) const;
   std::vector<ObjectPtr> cached_dependents(Uid owner) const;
 
   Task<Status> sync(ObjectKey key);
   Task<Result<std::vector<ObjectPtr>>> live_dependents(ObjectPtr owner);
   Task<Status> orphan_dependents(ObjectPtr owner);
+  /// The object, and each owner above it whose foreground deletion it holds up.
+  Task<Result<std::set<Uid>>> waiting_for(ObjectPtr object);
   Task<Status> await_dependents(ObjectPtr owner);
   Task<Result<OwnerState>> state_of(ObjectKey owner, Uid uid);
   Task<Status> collect(ObjectPtr dependent);
 
+  std::set<std::string_view> cluster_scoped_;
   ServerList api_;
   WorkQueue queue_;
   std::deque<Informer> informers_;

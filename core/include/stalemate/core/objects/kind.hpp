@@ -16,6 +16,10 @@ struct Kind {
   bool spec_frozen_while_finalizing = false;
   /// Optional. Fills in defaults, and refuses a bad object. `stored` is null on a create.
   Status (*admit)(Object& proposed, const Object* stored) = nullptr;
+  /// Empty for the core group.
+  std::string group = "example.com";
+  /// An object's name is a DNS subdomain, and otherwise a DNS label.
+  bool names_may_have_dots = true;
 };
 
 /// Namespace and ConfigMap.

@@ -100,6 +100,8 @@ struct DeleteObject {
   Preconditions preconditions;
   Propagation propagation = Propagation::background;
   bool skip_grace_period = false;
+  /// A policy that was chosen earlier stands. With this, the delete then fails with `conflict`.
+  bool insist_on_propagation = false;
   Subject subject() const { return subject_of("delete", key, true); }
 };
 

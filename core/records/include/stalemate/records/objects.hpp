@@ -99,7 +99,7 @@ class Payload {
   std::shared_ptr<const Base> held_;
 };
 
-/// The owner is in the dependent's namespace.
+/// The owner is in the dependent's namespace, unless its kind is cluster-scoped.
 struct OwnerReference {
   std::string_view kind;
   std::string name;

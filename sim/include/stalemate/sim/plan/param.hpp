@@ -68,6 +68,8 @@ struct Param {
   std::function<const std::vector<Param>&(const Context&)> fields_in;
   /// Further rules, such as those that span a record's fields. Throws InputError.
   std::function<void(const Value&, const Context&)> check;
+  /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.
+  std::function<bool(const Context&)> fallback_applies;
 
   Param required() &&;
   Param implied_when_alone() &&;
