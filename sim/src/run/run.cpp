@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "run/director.hpp"
+#include "run/checker_set.hpp"
 #include "run/escape.hpp"
 #include "run/expectation.hpp"
-#include "run/jury.hpp"
 #include "run/run_once.hpp"
+#include "run/step_scheduler.hpp"
 #include "stalemate/sim/pacer.hpp"
 
 namespace stalemate::sim {
@@ -34,29 +34,29 @@ Stage& build(const WorldType& world, const Plan& plan, Stage& stage) {
   return stage;
 }
 
-class Runner {
+class PlanRun {
  public:
-  Runner(const WorldType& world, const Plan& plan, const RunOptions& options, RunResult& result)
+  PlanRun(const WorldType& world, const Plan& plan, const RunOptions& options, RunResult& result)
       : world_(world),
         plan_(plan),
         options_(options),
         result_(result),
         stage_(world.layout_of(plan.world), plan.seed, options.defects, options.trace),
-        jury_(world, options.skipped_invariants, build(world, plan, stage_), result),
+        checkers_(world, options.skipped_invariants, build(world, plan, stage_), result),
         budget_(options.event_budget != 0 ? options.event_budget
                                           : default_budget(plan, stage_.layout())) {
     if (std::ranges::any_of(plan.steps, looks_at_calls)) simulation_.calls().enable();
     if (options.on_built) options.on_built(stage_);
   }
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
+  PlanRun(const PlanRun&) = delete;
+  PlanRun& operator=(const PlanRun&) = delete;
 
-  ~Runner() {
+  ~PlanRun() {
     result_.trace_hash = simulation_.trace_hash();
     result_.events = simulation_.events();
     result_.simulated = std::max(simulation_.now().time_since_epoch(), Duration::zero());
     result_.probes = simulation_.probes();
-    // The user's tasks refer to the director.
+    // The user's tasks refer to the scheduler.
     simulation_.destroy_processes();
   }
 
@@ -68,7 +68,7 @@ class Runner {
       if (!escaped) throw;
       result_.violations.push_back(std::move(*escaped));
     }
-    director_.finish();
+    scheduler_.finish();
     if (options_.on_passed && !over()) options_.on_passed(stage_);
   }
 
@@ -154,9 +154,9 @@ class Runner {
       case Verb::Kind::request:
       case Verb::Kind::fault:
         at_rest_ = false;
-        simulation_.act([&] { director_.add(index, verb, std::move(args)); });
+        simulation_.act([&] { scheduler_.add(index, verb, std::move(args)); });
         check_watches();
-        await_requests([this] { return !director_.last_step_blocks(); });
+        await_requests([this] { return !scheduler_.last_step_blocks(); });
         break;
       case Verb::Kind::wait:
         at_rest_ = false;
@@ -202,16 +202,16 @@ class Runner {
     });
   }
 
-  void ask_jury(void (Checker::*question)()) {
-    if (!over()) jury_.ask(question);
+  void ask_checkers(void (Checker::*question)()) {
+    if (!over()) checkers_.ask(question);
   }
 
   void settle() {
-    if (director_.anything_to_end()) run_for(fault_grace);
+    if (scheduler_.anything_to_end()) run_for(fault_grace);
     if (over()) return;
     bool faults_remain = false;
-    simulation_.act([&] { faults_remain = director_.end_faults(); });
-    await_requests([this] { return !director_.requests_pending(); });
+    simulation_.act([&] { faults_remain = scheduler_.end_faults(); });
+    await_requests([this] { return !scheduler_.requests_pending(); });
     run_to(simulation_.network().last_delayed_arrival());
     enter(Pacer::Phase::settling);
     await_outside();
@@ -223,16 +223,16 @@ class Runner {
       run_for(prompt_reaction);
       const auto still = [this] { return simulation_.queue().in_flight() == 0; };
       if (run_until(simulation_.now() + prompt_reaction, still)) {
-        ask_jury(&Checker::when_undisturbed);
+        ask_checkers(&Checker::when_undisturbed);
       }
     }
     run_for(stage_.settle_bound());
     await_outside();
-    ask_jury(&Checker::at_rest);
+    ask_checkers(&Checker::at_rest);
     enter(Pacer::Phase::quiet_window);
     run_for(stage_.quiet_window());
     await_outside();
-    ask_jury(&Checker::after_quiet_window);
+    ask_checkers(&Checker::after_quiet_window);
     enter(Pacer::Phase::script);
 
     at_rest_ = true;
@@ -248,8 +248,8 @@ class Runner {
   RunResult& result_;
   Stage stage_;
   Simulation& simulation_ = stage_.simulation();
-  Jury jury_;
-  Director director_{stage_, result_};
+  CheckerSet checkers_;
+  StepScheduler scheduler_{stage_, result_};
   EventNumber budget_;
   /// Null until the world has booted.
   Pacer* pacer_ = nullptr;
@@ -269,7 +269,7 @@ Outcome RunResult::outcome() const {
 RunResult run_once(const WorldType& world, const Plan& plan, const RunOptions& options) {
   RunResult result;
   try {
-    Runner(world, plan, options, result).run();
+    PlanRun(world, plan, options, result).run();
   } catch (const std::exception& failure) {
     result.inconclusive = failure.what();
     result.harness_failed = true;

@@ -1,12 +1,12 @@
-#include "run/jury.hpp"
+#include "run/checker_set.hpp"
 
 #include <algorithm>
 
 namespace stalemate::sim {
 
-class Jury::Seat final : public Referee {
+class CheckerSet::InvariantReferee final : public Referee {
  public:
-  Seat(const Invariant& invariant, std::size_t index, Stage& stage, RunResult& result)
+  InvariantReferee(const Invariant& invariant, std::size_t index, Stage& stage, RunResult& result)
       : invariant_(invariant),
         index_(index),
         stage_(stage),
@@ -43,19 +43,19 @@ class Jury::Seat final : public Referee {
   std::unique_ptr<Checker> checker_;
 };
 
-Jury::Jury(const WorldType& world, const std::vector<std::string>& skipped, Stage& stage,
-           RunResult& result) {
+CheckerSet::CheckerSet(const WorldType& world, const std::vector<std::string>& skipped,
+                       Stage& stage, RunResult& result) {
   for (std::size_t index = 0; index < world.invariants.size(); ++index) {
     const Invariant& invariant = world.invariants[index];
     if (std::ranges::count(skipped, invariant.name) > 0) continue;
-    seats_.push_back(std::make_unique<Seat>(invariant, index, stage, result));
+    referees_.push_back(std::make_unique<InvariantReferee>(invariant, index, stage, result));
   }
 }
 
-Jury::~Jury() = default;
+CheckerSet::~CheckerSet() = default;
 
-void Jury::ask(void (Checker::*question)()) {
-  for (const auto& seat : seats_) (seat->checker().*question)();
+void CheckerSet::ask(void (Checker::*question)()) {
+  for (const auto& referee : referees_) (referee->checker().*question)();
 }
 
 }  // namespace stalemate::sim

@@ -10,19 +10,19 @@
 namespace stalemate::sim {
 
 /// One checker for each of a world's invariants. Their verdicts go into the run's result.
-class Jury {
+class CheckerSet {
  public:
-  Jury(const WorldType& world, const std::vector<std::string>& skipped, Stage& stage,
-       RunResult& result);
-  Jury(const Jury&) = delete;
-  Jury& operator=(const Jury&) = delete;
-  ~Jury();
+  CheckerSet(const WorldType& world, const std::vector<std::string>& skipped, Stage& stage,
+             RunResult& result);
+  CheckerSet(const CheckerSet&) = delete;
+  CheckerSet& operator=(const CheckerSet&) = delete;
+  ~CheckerSet();
 
   void ask(void (Checker::*question)());
 
  private:
-  class Seat;
-  std::vector<std::unique_ptr<Seat>> seats_;
+  class InvariantReferee;
+  std::vector<std::unique_ptr<InvariantReferee>> referees_;
 };
 
 }  // namespace stalemate::sim

@@ -14,11 +14,11 @@ namespace stalemate::sim {
 
 /// Starts a plan's requests and faults, at once or on their triggers, and ends the faults.
 /// Everything here happens between events.
-class Director {
+class StepScheduler {
  public:
-  Director(Stage& stage, RunResult& result);
-  Director(const Director&) = delete;
-  Director& operator=(const Director&) = delete;
+  StepScheduler(Stage& stage, RunResult& result);
+  StepScheduler(const StepScheduler&) = delete;
+  StepScheduler& operator=(const StepScheduler&) = delete;
 
   /// `args` has its defaults filled in.
   void add(std::size_t step, const Verb& verb, Value args);
@@ -37,8 +37,8 @@ class Director {
  private:
   enum class State : std::uint8_t { waiting, on, over, dropped };
 
-  struct Cue {
-    std::size_t step;
+  struct ScheduledStep {
+    std::size_t index;
     const Verb& verb;
     Value args;
     State state = State::waiting;
@@ -52,17 +52,17 @@ class Director {
   };
 
   void on_call(const SentCall& call);
-  void start(Cue& cue);
-  void end(Cue& cue);
-  Task<> request(Cue& cue);
-  void trace_start(const Cue& cue);
-  void trace_end(const Cue& cue, const Status& status);
+  void start(ScheduledStep& scheduled);
+  void end(ScheduledStep& scheduled);
+  Task<> request(ScheduledStep& scheduled);
+  void trace_start(const ScheduledStep& scheduled);
+  void trace_end(const ScheduledStep& scheduled, const Status& status);
 
   Stage& stage_;
   RunResult& result_;
-  std::deque<Cue> cues_;
-  std::vector<Cue*> waiting_;
-  std::vector<Cue*> since_settle_;
+  std::deque<ScheduledStep> steps_;
+  std::vector<ScheduledStep*> waiting_;
+  std::vector<ScheduledStep*> since_settle_;
   std::size_t requests_added_ = 0;
   int requests_pending_ = 0;
   int faults_on_ = 0;

@@ -1,0 +1,186 @@
+#include "run/step_scheduler.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "run/answers.hpp"
+
+namespace stalemate::sim {
+
+StepScheduler::StepScheduler(Stage& stage, RunResult& result) : stage_(stage), result_(result) {
+  stage.simulation().feed().on_call([this](const SentCall& call) { on_call(call); });
+}
+
+void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
+  ScheduledStep& scheduled = steps_.emplace_back(step, verb, std::move(args));
+  since_settle_.push_back(&scheduled);
+  if (verb.kind == Verb::Kind::request) scheduled.request_number = requests_added_++;
+  if (verb.kind == Verb::Kind::fault) {
+    scheduled.fault = verb.make_fault(stage_, scheduled.args);
+    scheduled.fault->report_to([this, &verb] {
+      Simulation& simulation = stage_.simulation();
+      stage_.conditions().disturbed = true;
+      simulation.feed().publish(Strike{verb.name, simulation.network().being_intercepted()});
+    });
+  }
+  if (!scheduled.args["after"].given()) {
+    start(scheduled);
+    return;
+  }
+  Value after = scheduled.args["after"];
+  if (!after["cluster"].given() && scheduled.args["cluster"].given()) {
+    after.set("cluster", scheduled.args["cluster"]);
+  }
+  scheduled.trigger.emplace(stage_, after);
+  scheduled.calls_to_go = after["nth"].integer();
+  waiting_.push_back(&scheduled);
+}
+
+bool StepScheduler::last_step_blocks() const {
+  const ScheduledStep& scheduled = steps_.back();
+  return scheduled.state == State::on && !scheduled.fault && !scheduled.trigger &&
+         !scheduled.args["background"].flag();
+}
+
+void StepScheduler::on_call(const SentCall& call) {
+  if (waiting_.empty()) return;
+  std::erase_if(waiting_, [&](ScheduledStep* scheduled) {
+    const bool counts =
+        scheduled->trigger && scheduled->trigger->matches(call.from, call.request.subject());
+    if (!counts || --scheduled->calls_to_go > 0) return false;
+    Simulation& simulation = stage_.simulation();
+    simulation.feed().after_event(
+        [this, scheduled, &simulation] { simulation.act([&] { start(*scheduled); }); });
+    return true;
+  });
+}
+
+void StepScheduler::trace_start(const ScheduledStep& scheduled) {
+  Simulation& simulation = stage_.simulation();
+  if (!simulation.tracing()) return;
+  simulation.note({.text = fmt::format("step {} starts: {}", scheduled.index + 1,
+                                       to_text(Step{&scheduled.verb, scheduled.args}))});
+  TraceStep& step = simulation.trace()->steps.emplace_back(scheduled.index, simulation.events());
+  if (!scheduled.fault) return;
+  const std::vector<Hindrance> hindrances = scheduled.fault->hindrances();
+  step.victim =
+      stage_.layout()
+          .find_process(scheduled.args["process"].text(), scheduled.args["cluster"].text())
+          .value_or(hindrances.empty() ? Address::nobody : hindrances.front().process);
+}
+
+void StepScheduler::trace_end(const ScheduledStep& scheduled, const Status& status) {
+  Simulation& simulation = stage_.simulation();
+  if (!simulation.tracing()) return;
+  if (scheduled.fault && !scheduled.verb.instant) {
+    simulation.note({.text = fmt::format("step {} ends: {}", scheduled.index + 1,
+                                         to_text(Step{&scheduled.verb, scheduled.args}))});
+  }
+  std::vector<TraceStep>& steps = simulation.trace()->steps;
+  TraceStep& step =
+      *std::ranges::find(steps.rbegin(), steps.rend(), scheduled.index, &TraceStep::index);
+  step.ended = simulation.events();
+  if (!status) step.error = describe(status.error());
+}
+
+void StepScheduler::start(ScheduledStep& scheduled) {
+  Simulation& simulation = stage_.simulation();
+  trace_start(scheduled);
+  scheduled.state = State::on;
+  if (!scheduled.fault) {
+    ++requests_pending_;
+    stage_.user().spawn(request(scheduled));
+    stage_.user().run_ready();
+    return;
+  }
+  ++faults_on_;
+  stage_.conditions().calm_since = Instant::max();
+  simulation.network().add(*scheduled.fault);
+  scheduled.fault->begin();
+  if (scheduled.verb.instant) {
+    end(scheduled);
+  } else if (scheduled.args["for"].given()) {
+    scheduled.ending = simulation.at(simulation.now() + scheduled.args["for"].duration(),
+                                     [this, &scheduled] { end(scheduled); });
+  }
+}
+
+void StepScheduler::end(ScheduledStep& scheduled) {
+  trace_end(scheduled, Done{});
+  scheduled.state = State::over;
+  if (scheduled.ending) stage_.simulation().queue().cancel(scheduled.ending);
+  stage_.simulation().network().remove(*scheduled.fault);
+  scheduled.fault->end();
+  if (--faults_on_ > 0) return;
+  Simulation& simulation = stage_.simulation();
+  stage_.conditions().calm_since =
+      std::max(simulation.now(), simulation.network().last_delayed_arrival());
+}
+
+Task<> StepScheduler::request(ScheduledStep& scheduled) {
+  const Status status = co_await scheduled.verb.request(stage_, scheduled.args);
+  scheduled.state = State::over;
+  --requests_pending_;
+  trace_end(scheduled, status);
+  result_.requests.push_back({scheduled.request_number,
+                              status ? std::nullopt : std::optional(status.error().code),
+                              requests_pending_ > 0});
+
+  const std::string_view answer = status ? "ok" : answer_word(status.error().code);
+  const std::string& expected = scheduled.args["answer"].text();
+  const auto reason = [&] { return status ? std::string() : ": " + status.error().message; };
+  if (!expected.empty() && expected != answer) {
+    result_.misses.push_back({scheduled.index, fmt::format("expected the answer {}, but got {}{}",
+                                                           expected, answer, reason())});
+  } else if (expected.empty() && answer == "refused") {
+    result_.warnings.push_back(
+        {scheduled.index, fmt::format("{} was refused{}", scheduled.verb.name, reason())});
+  }
+}
+
+bool StepScheduler::anything_to_end() const {
+  return std::ranges::any_of(since_settle_, &ScheduledStep::live);
+}
+
+bool StepScheduler::end_faults() {
+  std::vector<Hindrance>& hindrances = stage_.conditions().hindrances;
+  hindrances.clear();
+  // First, because a process that comes back makes calls, which must not trigger anything.
+  std::erase_if(waiting_, [](ScheduledStep* scheduled) {
+    if (scheduled->args["outlast-settle"].flag()) return false;
+    scheduled->state = State::dropped;
+    return true;
+  });
+  std::erase_if(since_settle_, [&](ScheduledStep* scheduled) {
+    if (!scheduled->live()) return true;
+    if (scheduled->args["outlast-settle"].flag()) {
+      std::ranges::move(scheduled->fault->hindrances(), std::back_inserter(hindrances));
+      return false;
+    }
+
+    end(*scheduled);
+    return true;
+  });
+  return !since_settle_.empty();
+}
+
+void StepScheduler::finish() {
+  const bool ran_to_the_end = result_.violations.empty() && result_.inconclusive.empty();
+  for (const ScheduledStep& scheduled : steps_) {
+    const bool started = scheduled.state == State::on || scheduled.state == State::over;
+    if (scheduled.fault && scheduled.fault->took_effect()) {
+      result_.faults_in_effect.push_back(scheduled.index);
+    } else if (ran_to_the_end && !started) {
+      const std::string text =
+          scheduled.verb.name + " never started: the call in 'after' did not come";
+      const bool expected_answer = scheduled.args["answer"].given();
+      (expected_answer ? result_.misses : result_.warnings).push_back({scheduled.index, text});
+    } else if (ran_to_the_end && scheduled.fault) {
+      result_.warnings.push_back({scheduled.index, scheduled.verb.name + " never took effect"});
+    }
+  }
+  std::ranges::sort(result_.warnings, {}, &StepNote::step);
+}
+
+}  // namespace stalemate::sim
