@@ -141,6 +141,7 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
       each.results.push_back(
           run_once(invocation, flags, each.scenario, first_seed + offset, trace));
     }
+    sim::pool_seeds(each.results);
     if (each.worst().outcome == sim::Outcome::violation) {
       each.story = reports::tell_story(invocation.world, each.as_run(report));
     }

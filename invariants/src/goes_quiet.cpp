@@ -13,26 +13,39 @@ class GoesQuiet : public Oracle {
  public:
   GoesQuiet(const ledger::Ledger& ledger, sim::Referee& referee) : Oracle(ledger, referee) {
     referee.feed().on_any_change([this](const Change& change) {
-      if (listening_) on_change(change);
+      if (at_rest_) on_change(change);
     });
     referee.feed().on_answer([this](const sim::AnsweredCall& call) {
-      if (listening_) on_answer(call);
+      if (at_rest_) on_answer(call);
     });
     referee.feed().on_call([this](const sim::SentCall& call) {
       if (at_rest_) on_call(call);
     });
   }
 
-  /// A fault that is still on causes retries, and may strike or end at any moment.
   void at_rest() override {
     at_rest_ = true;
-    listening_ = !conditions().faults_remain;
-    if (listening_) referee().premise_held();
+    referee().premise_held();
   }
-  void after_quiet_window() override { at_rest_ = listening_ = false; }
+  void after_quiet_window() override { at_rest_ = false; }
 
  private:
+  /// A fault that is still on causes retries, and may let one through at any moment. That explains
+  /// the writes of the processes that it hinders, and of those that have heard from them.
+  bool is_excused(Address one, Address other) const {
+    const std::set<Address>& influenced = conditions().influenced;
+    if (!influenced.contains(one) && !influenced.contains(other) &&
+        !influenced.contains(Address::nobody)) {
+      return false;
+    }
+    for (const sim::Hindrance& hindrance : conditions().hindrances) {
+      referee().note_excuse(hindrance.process);
+    }
+    return true;
+  }
+
   void on_change(const Change& change) {
+    if (is_excused(change.holder, change.writer.process)) return;
     const RecordType& type = *change.type;
     referee().report(
         {.what = fmt::format("{} still change at rest", type.table),
@@ -44,6 +57,7 @@ class GoesQuiet : public Oracle {
   void on_answer(const sim::AnsweredCall& answered) {
     const Subject& subject = answered.call.request->subject();
     if (answered.answer || !subject.writes) return;
+    if (is_excused(answered.server, answered.call.origin.process)) return;
     referee().report({.what = "a refused write is still being tried at rest",
                       .keys = {"calls " + to_text(subject)},
                       .expected = "no more writes",
@@ -69,7 +83,6 @@ class GoesQuiet : public Oracle {
   }
 
   bool at_rest_ = false;
-  bool listening_ = false;
   Instant span_end_ = Instant::min();
   std::map<std::pair<Address, std::uint64_t>, int> repeats_;
 };

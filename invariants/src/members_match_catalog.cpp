@@ -16,7 +16,7 @@ class MembersMatchCatalog : public ClusterOracle {
       if (any_hindered(cluster.servers)) continue;
       for (const auto& [agent_name, agent] : cluster.agents) {
         const std::string node = agent.node();
-        if (conditions().hinders(agent.process)) continue;
+        if (referee().excuses(agent.process)) continue;
         if (agent.joined) {
           check_listed(cluster, node, agent.identity);
         } else if (cluster.is_managed(node)) {

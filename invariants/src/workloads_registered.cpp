@@ -47,14 +47,14 @@ class WorkloadsRegistered : public ClusterOracle {
 
   void at_rest() override {
     for (const auto& [name, cluster] : ledger().clusters) {
-      if (cluster.workloads.jobs.empty() || conditions().hinders(cluster.workloads.scheduler))
+      if (cluster.workloads.jobs.empty() || referee().excuses(cluster.workloads.scheduler))
         continue;
       std::map<std::string, Registrations> wanted;
       for (const auto& [id, allocation] : cluster.workloads.allocations) {
         if (allocation.should_run()) add_wanted(allocation, wanted[allocation.stored.agent]);
       }
       for (const auto& [node, agent] : cluster.agents) {
-        if (!conditions().hinders(agent.process)) compare(agent, wanted[node]);
+        if (!referee().excuses(agent.process)) compare(agent, wanted[node]);
       }
     }
   }
@@ -71,7 +71,7 @@ class WorkloadsRegistered : public ClusterOracle {
     }
     for_each_pair(wanted, found, [&](const Registration& entry, const int* should, const int* is) {
       // A fault on one entry's calls excuses that entry, and not its neighbours.
-      if (conditions().hinders(agent.client, {}, entry.service.name)) return;
+      if (referee().excuses(agent.client, {}, entry.service.name)) return;
       referee().premise_held();
       if (should != nullptr && is != nullptr && *should == *is) return;
       const std::string text =

@@ -1,6 +1,6 @@
 #include "json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "wording.hpp"
 
@@ -38,10 +38,20 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
             {"violations", std::move(violations)},
             {"misses", json_of(result.run.misses)},
             {"warnings", json_of(result.run.warnings)},
-            {"uncaught", result.uncaught}};
+            {"uncaught", result.uncaught},
+            {"untested", Json::array()},
+            {"excused", result.run.excused}};
   if (scenario.story && &result == &scenario.worst()) json["story"] = to_lines(*scenario.story);
   if (scenario.scenario.checks.twin) json["twin"] = sim::to_text(result.run.twin);
-  if (!result.run.inconclusive.empty()) json["inconclusive"] = result.run.inconclusive;
+  if (const std::vector<std::string> lines = doubts(scenario, result); !lines.empty()) {
+    json["inconclusive"] = fmt::format("{}", fmt::join(lines, "\n"));
+  }
+  for (const sim::Untested& untested : result.untested) {
+    Json& entry = json["untested"].emplace_back(Json{{"message", untested.text}});
+    if (!untested.step) continue;
+    entry["step"] = *untested.step + 1;
+    entry["line"] = line_of(untested, scenario.scenario.plan);
+  }
   return json;
 }
 

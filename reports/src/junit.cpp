@@ -32,7 +32,8 @@ std::string element_of(const TestCase& test) {
                      sim::to_text(test.outcome), markup(test.message), markup(test.details));
 }
 
-std::string document(std::string_view suite, const std::vector<TestCase>& tests, double seconds) {
+std::string document(std::string_view suite, const std::vector<TestCase>& tests, double seconds,
+                     std::string_view output = {}) {
   const auto passes = std::ranges::count(tests, sim::Outcome::pass, &TestCase::outcome);
   const auto errors = std::ranges::count(tests, sim::Outcome::inconclusive, &TestCase::outcome);
   const auto skipped = std::ranges::count(tests, true, &TestCase::accepted);
@@ -45,14 +46,22 @@ std::string document(std::string_view suite, const std::vector<TestCase>& tests,
       suite, fmt::gmtime(std::time(nullptr)), tests.size(), std::ssize(tests) - passes - errors,
       errors, skipped, seconds);
   for (const TestCase& test : tests) xml += element_of(test);
-  return xml + "    <system-out/>\n    <system-err/>\n  </testsuite>\n</testsuites>\n";
+  return xml +
+         fmt::format(
+             "    <system-out>{}</system-out>\n    <system-err/>\n  </testsuite>\n</testsuites>\n",
+             markup(output));
 }
 
 }  // namespace
 
 std::string to_junit(const RegressionReport& report) {
   std::vector<TestCase> tests;
+  std::string output;
+  for (const std::string& caveat : caveats(report)) output += caveat + "\n";
   for (const ScenarioReport& scenario : report.scenarios) {
+    for (const std::string& remark : remarks(scenario)) {
+      output += fmt::format("{}: {}\n", scenario.scenario.name, remark);
+    }
     for (const sim::RegressionResult& result : scenario.results) {
       TestCase& test = tests.emplace_back(scenario.file.string(), scenario.scenario.name);
       if (scenario.results.size() > 1) test.name += fmt::format(" (seed {})", result.seed);
@@ -64,7 +73,7 @@ std::string to_junit(const RegressionReport& report) {
                                  replay_command(scenario, result, report));
     }
   }
-  return document("scenarios", tests, 0);
+  return document("scenarios", tests, 0, output);
 }
 
 std::string to_junit(const CampaignReport& report) {

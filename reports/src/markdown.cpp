@@ -73,7 +73,13 @@ std::string to_markdown(const RegressionReport& report) {
                         scenario.story ? story_block(*scenario.story) : "",
                         markdown_block(replay_command(scenario, worst, report)));
   }
-  return text;
+  std::vector<std::string> lines;
+  for (const ScenarioReport& scenario : report.scenarios) {
+    for (const std::string& remark : remarks(scenario)) {
+      lines.push_back(fmt::format("{}: {}", scenario.scenario.name, remark));
+    }
+  }
+  return lines.empty() ? text : text + "### Remarks\n\n" + markdown_list(lines);
 }
 
 }  // namespace stalemate::reports

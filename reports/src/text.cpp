@@ -64,7 +64,7 @@ std::string to_text(const ScenarioReport& scenario, const RegressionReport& whol
     lines.insert(lines.erase(lines.begin()), story.begin(), story.end());
   }
   for (const std::string& reason : lines) text += fmt::format("  {}\n", reason);
-  for (const std::string& line : warnings(scenario)) text += fmt::format("  warning: {}\n", line);
+  for (const std::string& line : remarks(scenario)) text += fmt::format("  {}\n", line);
   for (const std::string& line : caveats(whole)) text += fmt::format("  {}\n", line);
   if (worst.outcome != sim::Outcome::pass) {
     text += fmt::format("  replay: {}\n", replay_command(scenario, worst, whole));

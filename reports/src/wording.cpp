@@ -2,12 +2,35 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "stalemate/reports/quoting.hpp"
 
 namespace stalemate::reports {
+
+std::uint32_t line_of(const sim::Untested& untested, const sim::Plan& plan) {
+  if (!untested.step) return 0;
+  const sim::Value& args = plan.steps[*untested.step].args;
+  if (untested.column.empty()) return args.position().line;
+  return (args["until"].given() ? args["until"] : args)["where"][untested.column].position().line;
+}
+
+std::vector<std::string> doubts(const ScenarioReport& scenario,
+                                const sim::RegressionResult& result) {
+  std::vector<std::string> lines;
+  if (!result.run.inconclusive.empty()) lines.push_back(result.run.inconclusive);
+  const sim::Plan& plan = scenario.scenario.plan;
+  for (const sim::Untested& untested : result.untested) {
+    lines.push_back(!untested.step
+                        ? untested.text
+                        : fmt::format("{}:{}: step {} ({}): {}", scenario.file.string(),
+                                      line_of(untested, plan), *untested.step + 1,
+                                      sim::to_text(plan.steps[*untested.step]), untested.text));
+  }
+  return lines;
+}
 
 std::vector<std::string> reasons(const ScenarioReport& scenario,
                                  const sim::RegressionResult& result) {
@@ -30,27 +53,41 @@ std::vector<std::string> reasons(const ScenarioReport& scenario,
   for (const std::string& defect : result.uncaught) {
     lines.push_back(fmt::format("no invariant broke with {} on", defect));
   }
-  if (!result.run.inconclusive.empty()) lines.push_back(result.run.inconclusive);
+  std::ranges::move(doubts(scenario, result), std::back_inserter(lines));
   return lines;
 }
 
-std::vector<std::string> warnings(const ScenarioReport& scenario) {
+std::vector<std::string> remarks(const ScenarioReport& scenario) {
   std::map<std::pair<std::size_t, std::string>, std::size_t> seeds;
+  std::map<std::string, std::set<std::string>> excused;
   for (const sim::RegressionResult& result : scenario.results) {
-    for (const sim::StepNote& note : result.run.warnings) ++seeds[{note.step, note.text}];
+    for (const sim::StepNote& note : result.run.warnings) {
+      const auto is_a_reason = [&](const sim::Untested& untested) {
+        return untested.step == note.step && untested.text == note.text;
+      };
+      if (std::ranges::none_of(result.untested, is_a_reason)) ++seeds[{note.step, note.text}];
+    }
+    for (const auto& [invariant, processes] : result.run.excused) {
+      for (const std::string& process : processes) excused[process].insert(invariant);
+    }
   }
   std::vector<std::string> lines;
   for (const auto& [note, count] : seeds) {
-    lines.push_back(fmt::format("step {}: {}", note.first + 1, note.second));
+    lines.push_back(fmt::format("warning: step {}: {}", note.first + 1, note.second));
     if (count < scenario.results.size()) {
       lines.back() += fmt::format(" ({} of {} seeds)", count, scenario.results.size());
     }
+  }
+  for (const auto& [process, invariants] : excused) {
+    lines.push_back(fmt::format(
+        "excused: {}, as far as they depend on {}, which a fault hinders through settle",
+        fmt::join(invariants, ", "), process));
   }
   const auto& results = scenario.results;
   if (std::ranges::all_of(results, [](const sim::RegressionResult& result) {
         return result.run.twin == sim::TwinVerdict::not_applicable && result.run.violations.empty();
       })) {
-    lines.emplace_back("the fault-free twin did not apply");
+    lines.emplace_back("warning: the fault-free twin did not apply");
   }
   return lines;
 }

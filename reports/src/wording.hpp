@@ -11,11 +11,16 @@ namespace stalemate::reports {
 
 inline constexpr int summary_version = 1;
 
+/// Its line in the scenario's file, or zero if it is about the whole plan.
+std::uint32_t line_of(const sim::Untested& untested, const sim::Plan& plan);
+/// Why a result is inconclusive, a line for each reason.
+std::vector<std::string> doubts(const ScenarioReport& scenario,
+                                const sim::RegressionResult& result);
 /// Why a result is not a pass, a line for each reason.
 std::vector<std::string> reasons(const ScenarioReport& scenario,
                                  const sim::RegressionResult& result);
-/// Each once, with the number of seeds that gave it.
-std::vector<std::string> warnings(const ScenarioReport& scenario);
+/// Each warning once, with the number of seeds that gave it, and the checks that were excused.
+std::vector<std::string> remarks(const ScenarioReport& scenario);
 /// What a reader must know about a run of `live`. Nothing for other runs.
 std::vector<std::string> caveats(const RegressionReport& report);
 /// Such as "3 of 200 seeds".

@@ -21,4 +21,10 @@ bool Conditions::hinders(Address process, std::string_view kind, std::string_vie
   });
 }
 
+bool Referee::excuses(Address process, std::string_view kind, std::string_view name) {
+  if (!conditions().hinders(process, kind, name)) return false;
+  note_excuse(process);
+  return true;
+}
+
 }  // namespace stalemate::sim

@@ -54,10 +54,16 @@ void WorldType::check_at_rest(std::string name, std::string doc,
                               std::function<void(Stage&, Referee&)> check) {
   const auto make = [check = std::move(check)](Stage& stage, Referee& referee) {
     return std::make_unique<CheckAtRest>([check, &stage, &referee] {
-      if (!referee.conditions().faults_remain) check(stage, referee);
+      // Nothing says which processes the check depends on.
+      const std::vector<Hindrance>& hindrances = referee.conditions().hindrances;
+      for (const Hindrance& hindrance : hindrances) referee.note_excuse(hindrance.process);
+      if (!hindrances.empty()) return;
+      referee.check_ran();
+      check(stage, referee);
     });
   };
-  invariants.push_back({std::move(name), std::move(doc), make});
+  invariants.push_back(
+      {.name = std::move(name), .doc = std::move(doc), .make = make, .states_premise = true});
 }
 
 }  // namespace stalemate::sim

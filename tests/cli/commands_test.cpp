@@ -48,12 +48,25 @@ TEST_F(RunCommand, PrintsAViolationWithTheCommandThatShowsItAgain) {
 }
 
 TEST_F(RunCommand, StrictFailsOnAWarning) {
-  const std::string file = scenario("a.yaml", "steps: [fail-calls: {process: worker-0}]");
-  EXPECT_EQ(stalemate({"run", file}), 0);
-  EXPECT_THAT(out, HasSubstr("warning: step 1: fail-calls never took effect"));
+  const std::string file = scenario("a.yaml", "steps: [stamp: {name: a}, drop: {lease: a}]");
+  EXPECT_EQ(stalemate({"run", file, "--out", scratch / "out"}), 0);
+  for (const std::string& text : {out, text_of(scratch / "out/junit.xml"), text_of(scratch / "out/summary.md"), text_of(scratch / "out/index.html")}) {
+    EXPECT_THAT(text, HasSubstr("drop was refused"));
+  }
   EXPECT_EQ(stalemate({"run", file, "--strict", "--junit", scratch / "junit.xml"}), 1);
   EXPECT_THAT(text_of(scratch / "junit.xml"),
-              AllOf(HasSubstr("failures=\"1\""), HasSubstr("never took effect")));
+              AllOf(HasSubstr("failures=\"1\""), HasSubstr("drop was refused")));
+}
+
+TEST_F(RunCommand, SaysInEveryFormWhatAScenarioDidNotTest) {
+  const std::string file =
+      scenario("a.yaml", "steps:\n  - stamp: {name: a}\n  - fail-calls: {process: worker-0}");
+  EXPECT_EQ(stalemate({"run", file, "--seeds", "3", "--out", scratch / "out"}), 3);
+  for (const char* name : {"junit.xml", "summary.json", "summary.md", "index.html"}) {
+    EXPECT_THAT(text_of(scratch / "out" + "/" + name), testing::ContainsRegex("a.yaml.?:4.*fail-calls never took effect")) << name;
+  }
+  EXPECT_THAT(out, HasSubstr("a.yaml:4: step 2"));
+  EXPECT_THAT(text_of(scratch / "out/junit.xml"), HasSubstr("errors=\"3\""));
 }
 
 TEST_F(RunCommand, ReplacesItsOwnReportButNotACampaigns) {

@@ -15,6 +15,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+constexpr const char* passing = "version: 1\nsteps: [put: {value: a, answer: ok}]\n";
+
 class OwnCommand : public testing::Test {
  protected:
   int command(std::vector<std::string> words) {
@@ -71,7 +73,7 @@ TEST_F(OwnCommand, ACampaignNoticesStateThatOutlivesARun) {
 TEST_F(OwnCommand, AClockThatIsReadInWholeSecondsIsNoticed) {
   world.emplace(toy::make_world_with(
       [](Blocking& io, Address) { io.sleep(std::time(nullptr) % 1000 * 1ms); }));
-  const std::string file = scratch.write("a.yaml", "version: 1\nsteps: []\n");
+  const std::string file = scratch.write("a.yaml", passing);
   EXPECT_EQ(command({"run", file}), 0);
   EXPECT_EQ(command({"run", file, "--check-determinism"}), 1);
   EXPECT_THAT(printed, testing::ContainsRegex("nondeterminism at .* .event [0-9]+.*process extra"));
@@ -111,7 +113,7 @@ TEST_F(OwnCommand, TheSchemaHasItsVerbsAndDefects) {
 }
 
 TEST_F(OwnCommand, AFolderBecomesNamedCasesThatFailAsItsFilesDo) {
-  scratch.write("a-b.yaml", "version: 1\nsteps: []\n");
+  scratch.write("a-b.yaml", passing);
   scratch.write("a_b.yaml", "version: 1\nsteps: [expect: {table: seen, count: 1}]\n");
   const auto cases = cli::scenario_cases({scratch.path()});
   EXPECT_THAT(sim::names_in(cases), ElementsAre("a_b", "a_b_2"));

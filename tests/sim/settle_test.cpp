@@ -90,8 +90,9 @@ TEST_F(Settle, LeavesAFaultThatOutlastsItAndSaysSo) {
     - settle
     - stamp: {name: a, answer: refused})"),
             "");
-  EXPECT_THAT(questions, ElementsAre("17s at rest, hindered", "19s quiet, hindered",
-                                     "36s at rest, hindered", "38s quiet, hindered"));
+  // It hinders nothing until it has met a call.
+  EXPECT_THAT(questions, ElementsAre("19s at rest", "21s quiet", "40s at rest, hindered",
+                                     "42s quiet, hindered"));
 }
 
 TEST_F(Settle, WaitsForRequestsInTheBackground) {

@@ -123,7 +123,7 @@ TEST(Catches, GivenDefectsReplaceTheFilesAndSkipThem) {
 }
 
 TEST(Catches, StrictFailsOnAWarning) {
-  constexpr std::string_view steps = "steps: [drop: {lease: a}]";
+  constexpr std::string_view steps = "steps: [stamp: {name: a}, drop: {lease: a}]";
   EXPECT_EQ(regress("", steps).outcome, Outcome::pass);
   EXPECT_EQ(regress("", steps, {.strict = true}).outcome, Outcome::failed_expectation);
 }

@@ -36,7 +36,7 @@ TEST_P(Scenarios, PassAndPrintAsTheyRead) {
   for (std::uint64_t seed = scenario.plan.seed; seed < scenario.plan.seed + 3; ++seed) {
     const RegressionResult result = run_regression(built_in_world(), scenario, seed);
     EXPECT_EQ(test::complaints(result.run), "") << "seed " << seed;
-    EXPECT_THAT(result.uncaught, ::testing::IsEmpty()) << "seed " << seed;
+    EXPECT_EQ(result.outcome, Outcome::pass) << "seed " << seed;
   }
   EXPECT_TRUE(parse_scenario(print_scenario(scenario), built_in_world()) == scenario);
 }

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "stalemate/sim/possible_values.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "stalemate/sim/world_type.hpp"
 #include "stalemate/world/basics.hpp"
@@ -25,7 +26,8 @@ inline Param namespace_param() {
 }
 
 inline Param namespace_column() {
-  return param::text("namespace", "Its namespace.");
+  return param::text("namespace", "Its namespace.")
+      .holding(sim::values_given({{"", "namespace"}}, {"default"}));
 }
 
 /// Any text will do, but what is worth drawing depends on the step's other keys.

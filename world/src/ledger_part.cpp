@@ -63,7 +63,7 @@ void add_invariants_of(Topic topic, sim::WorldType& world) {
     } else if (is_about(topic, declared.name)) {
       place =
           1 + world.invariants.insert(place, {std::string(declared.name), std::string(declared.doc),
-                                              MakeOracle{declared}, declared.reads_memory});
+                                              MakeOracle{declared}, declared.reads_memory, true});
     }
   }
 }

@@ -79,11 +79,11 @@ class CatalogCopies : public ClusterOracle {
         // Nobody tells an agent of these, so only its next full sync can put them right.
         const bool unaware = recent.restored || recent.written_nodes.contains(node) ||
                              recent.unsteady_members.contains(node) || has_just_changed(agent);
-        if (!agent.joined || conditions().hinders(agent.process) || (promptly && unaware)) continue;
+        if (!agent.joined || referee().excuses(agent.process) || (promptly && unaware)) continue;
         check_agent(cluster, node, agent, promptly);
       }
       for (const auto& [watcher, view] : cluster.watches()) {
-        if (!conditions().hinders(watcher)) check_view(*cluster.catalog, watcher, *view);
+        if (!referee().excuses(watcher)) check_view(*cluster.catalog, watcher, *view);
       }
     }
   }

@@ -107,7 +107,7 @@ class Deadlines : public Oracle {
   void check_expired(bool rested) {
     for (const auto& [name, cluster] : ledger().clusters) {
       for (const auto& [agent_name, agent] : cluster.agents) {
-        if (conditions().hinders(agent.process)) continue;
+        if (referee().excuses(agent.process)) continue;
         for (const auto& [key, service] : agent.services)
           check_service(agent.process, service, rested);
       }

@@ -14,9 +14,9 @@ class Deployments : public ClusterOracle {
   void at_rest() override {
     for (const auto& [name, cluster] : ledger().clusters) {
       const auto hindered = [this](const auto& entry) {
-        return entry.second.client != Address::nobody && conditions().hinders(entry.second.client);
+        return entry.second.client != Address::nobody && referee().excuses(entry.second.client);
       };
-      if (conditions().hinders(cluster.workloads.scheduler) ||
+      if (referee().excuses(cluster.workloads.scheduler) ||
           std::ranges::any_of(cluster.agents, hindered))
         continue;
       for (const auto& [job_name, job] : cluster.workloads.jobs) check_job(job);

@@ -33,7 +33,7 @@ class Oracle : public sim::Checker {
   /// Whether a fault that is still on may keep any of these processes from its work.
   template <class Addresses = std::initializer_list<Address>>
   bool any_hindered(const Addresses& processes) const {
-    return std::ranges::any_of(processes, [&](Address one) { return conditions().hinders(one); });
+    return std::ranges::any_of(processes, [&](Address one) { return referee_.excuses(one); });
   }
 
  private:

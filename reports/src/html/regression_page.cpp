@@ -13,8 +13,7 @@ std::string to_html(const RegressionReport& report) {
     const sim::RegressionResult& worst = scenario.worst();
     std::string notes =
         scenario.scenario.about.empty() ? "" : element("p", scenario.scenario.about, "faint");
-    for (const std::string& warning : warnings(scenario))
-      notes += element("p", "Warning: " + warning, "warning");
+    for (const std::string& remark : remarks(scenario)) notes += element("p", remark, "warning");
     for (const std::string& caveat : caveats(report)) notes += element("p", caveat, "warning");
     if (worst.outcome == sim::Outcome::pass) {
       passes.push_back({badge("pass", Tone::good), element("b", scenario.scenario.name) + " " +

@@ -3,9 +3,23 @@
 
 #include "checks/determinism.hpp"
 #include "checks/twin.hpp"
+#include "run/expectation.hpp"
 #include "run/run_once.hpp"
 
 namespace stalemate::sim {
+
+namespace {
+
+bool had_a_judge(const Plan& plan, const RunResult& result) {
+  const auto expects = [](const Step& step) {
+    return expectation_in(step) != nullptr ||
+           (step.verb->kind == Verb::Kind::request && step.args["answer"].given());
+  };
+  return result.judged || result.repeated || result.twin == TwinVerdict::agrees ||
+         !result.violations.empty() || std::ranges::any_of(plan.steps, expects);
+}
+
+}  // namespace
 
 RunOptions options_of(const Scenario& scenario) {
   return {
@@ -29,6 +43,14 @@ RunResult run(const WorldType& world, const Plan& plan, const RunOptions& option
     }
   }
   if (twin) twin->judge(result);
+  if (options.audit && !plan.steps.empty() && !had_a_judge(plan, result)) {
+    result.untested.push_back({.text = twin
+                                           ? "nothing was checked: there is no expectation, no "
+                                             "invariant had anything to check, and the fault-free "
+                                             "twin did not apply"
+                                           : "nothing was checked: there is no expectation, and no "
+                                             "invariant had anything to check"});
+  }
   return result;
 }
 

@@ -5,12 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "stalemate/sim/possible_values.hpp"
+
 namespace stalemate::sim {
 namespace {
-
-std::string cell_text(const Value& cell) {
-  return cell.type() == Value::Type::text ? cell.text() : to_text(cell);
-}
 
 /// The rows, with all but the chosen columns blank.
 TextRows projected(const TextRows& rows, const std::vector<bool>& kept) {
@@ -40,7 +38,7 @@ TableStates read_tables(const WorldType& world, Stage& stage) {
     for (const Table::Row& row : table.rows(stage)) {
       STALEMATE_ASSERT(row.size() == table.columns.size());
       TextRow text;
-      std::ranges::transform(row, std::back_inserter(text), cell_text);
+      std::ranges::transform(row, std::back_inserter(text), plain_text);
       rows.insert(std::move(text));
     }
   }

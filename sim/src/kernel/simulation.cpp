@@ -172,6 +172,7 @@ void Simulation::publish(const Change& change) {
   const std::uint64_t shape =
       (change.before != nullptr ? 2 : 0) + (change.after != nullptr ? 1 : 0);
   trace_hash_ = mix(trace_hash_ + shape, change.type->table);
+  ++changes_;
   if (trace_ != nullptr) {
     const RecordType& type = *change.type;
     const auto text = [&](const void* record) {

@@ -47,6 +47,11 @@ Param Param::checked_by(std::function<void(const Value&, const Context&)> rule) 
   return std::move(*this);
 }
 
+Param Param::holding(std::function<void(PossibleValues&)> list_values) && {
+  possible = std::move(list_values);
+  return std::move(*this);
+}
+
 namespace param {
 
 Param text(std::string name, std::string doc) {

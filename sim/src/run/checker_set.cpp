@@ -13,13 +13,22 @@ class CheckerSet::InvariantReferee final : public Referee {
         result_(result),
         checker_(invariant.make(stage, *this)) {}
 
-  Checker& checker() const { return *checker_; }
+  void ask(void (Checker::*question)()) {
+    if (!invariant_.states_premise) check_ran();
+    ((*checker_).*question)();
+  }
 
   Feed& feed() override { return stage_.simulation().feed(); }
   Instant now() const override { return stage_.simulation().now(); }
   const Conditions& conditions() const override { return stage_.conditions(); }
 
+  void check_ran() override { result_.judged = true; }
+  void note_excuse(Address process) override {
+    result_.excused[invariant_.name].insert(
+        process == Address::nobody ? "every process" : stage_.layout().short_name(process));
+  }
   void premise_held() override {
+    check_ran();
     if (!std::exchange(premise_held_, true)) result_.premises_held.push_back(index_);
   }
 
@@ -55,7 +64,7 @@ CheckerSet::CheckerSet(const WorldType& world, const std::vector<std::string>& s
 CheckerSet::~CheckerSet() = default;
 
 void CheckerSet::ask(void (Checker::*question)()) {
-  for (const auto& referee : referees_) (referee->checker().*question)();
+  for (const auto& referee : referees_) referee->ask(question);
 }
 
 }  // namespace stalemate::sim

@@ -6,6 +6,12 @@
 
 namespace stalemate::sim {
 
+const Value* expectation_in(const Step& step) {
+  if (step.verb->kind == Verb::Kind::expect) return &step.args;
+  const bool waits = step.verb->kind == Verb::Kind::wait && step.args["until"].given();
+  return waits ? &step.args["until"] : nullptr;
+}
+
 Expectation::Expectation(const WorldType& world, const Value& args)
     : table_(world.find_table(args["table"].text())), where_(args["where"]) {
   for (const Field& wanted : where_.fields()) {

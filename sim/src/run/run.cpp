@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "run/audit.hpp"
 #include "run/checker_set.hpp"
 #include "run/escape.hpp"
 #include "run/expectation.hpp"
@@ -19,6 +20,8 @@ namespace {
 constexpr Duration fault_grace = 1s;
 /// Ample for anything that follows from a request with no timer in between.
 constexpr Duration prompt_reaction = 2s;
+
+constexpr Duration longest_wait_for_stillness = 1min;
 
 EventNumber default_budget(const Plan& plan, const Layout& layout) {
   return 500'000 + 1'000 * (plan.steps.size() + 1) * layout.processes().size();
@@ -46,6 +49,7 @@ class PlanRun {
         budget_(options.event_budget != 0 ? options.event_budget
                                           : default_budget(plan, stage_.layout())) {
     if (std::ranges::any_of(plan.steps, looks_at_calls)) simulation_.calls().enable();
+    if (options.audit) audit_.emplace(world, plan, stage_);
     if (options.on_built) options.on_built(stage_);
   }
   PlanRun(const PlanRun&) = delete;
@@ -68,7 +72,8 @@ class PlanRun {
       if (!escaped) throw;
       result_.violations.push_back(std::move(*escaped));
     }
-    scheduler_.finish();
+    scheduler_.finish(options_.audit);
+    if (audit_) audit_->finish(steps_begun_, result_);
     if (options_.on_passed && !over()) options_.on_passed(stage_);
   }
 
@@ -143,9 +148,11 @@ class PlanRun {
     await_outside();
     enter(Pacer::Phase::script);
     stage_.on_rest();
+    if (audit_) audit_->begin_script();
   }
 
   void perform(std::size_t index) {
+    steps_begun_ = index + 1;
     if (options_.on_step) options_.on_step(index);
     const Verb& verb = *plan_.steps[index].verb;
     Value args = plan_.steps[index].args;
@@ -206,19 +213,37 @@ class PlanRun {
     if (!over()) checkers_.ask(question);
   }
 
+  /// A fault that outlasts `settle` excuses no more than it must. One that has ended meanwhile
+  /// excuses nothing, once the world has had its full time again.
+  void outwait_lasting_faults() {
+    bool any_ended = false;
+    if (!over()) simulation_.act([&] { any_ended = scheduler_.drop_spent_faults(); });
+    if (any_ended) {
+      run_to(simulation_.network().last_delayed_arrival());
+      run_for(stage_.settle_bound());
+    }
+    // A call may get through such a fault at any moment. Let what follows from it finish.
+    const Instant limit = simulation_.now() + longest_wait_for_stillness;
+    while (!over() && simulation_.now() < limit) {
+      const std::uint64_t changes = simulation_.changes();
+      run_for(prompt_reaction);
+      if (simulation_.changes() != changes) continue;
+      scheduler_.note_stillness();
+      return;
+    }
+  }
+
   void settle() {
     if (scheduler_.anything_to_end()) run_for(fault_grace);
     if (over()) return;
-    bool faults_remain = false;
-    simulation_.act([&] { faults_remain = scheduler_.end_faults(); });
+    simulation_.act([&] { scheduler_.end_faults(); });
     await_requests([this] { return !scheduler_.requests_pending(); });
     run_to(simulation_.network().last_delayed_arrival());
     enter(Pacer::Phase::settling);
     await_outside();
 
     Conditions& conditions = stage_.conditions();
-    conditions.faults_remain = faults_remain;
-    conditions.disturbed = conditions.disturbed || faults_remain;
+    conditions.disturbed = conditions.disturbed || conditions.faults_remain;
     if (!conditions.disturbed) {
       run_for(prompt_reaction);
       const auto still = [this] { return simulation_.queue().in_flight() == 0; };
@@ -227,6 +252,7 @@ class PlanRun {
       }
     }
     run_for(stage_.settle_bound());
+    if (conditions.faults_remain) outwait_lasting_faults();
     await_outside();
     ask_checkers(&Checker::at_rest);
     enter(Pacer::Phase::quiet_window);
@@ -235,9 +261,10 @@ class PlanRun {
     ask_checkers(&Checker::after_quiet_window);
     enter(Pacer::Phase::script);
 
+    scheduler_.end_settle();
     at_rest_ = true;
     // With a fault still on, old messages and stale views may live on, so nothing is forgotten.
-    if (faults_remain) return;
+    if (conditions.faults_remain) return;
     conditions.disturbed = false;
     stage_.on_rest();
   }
@@ -250,6 +277,8 @@ class PlanRun {
   Simulation& simulation_ = stage_.simulation();
   CheckerSet checkers_;
   StepScheduler scheduler_{stage_, result_};
+  std::optional<Audit> audit_;
+  std::size_t steps_begun_ = 0;
   EventNumber budget_;
   /// Null until the world has booted.
   Pacer* pacer_ = nullptr;

@@ -10,6 +10,9 @@ namespace stalemate::sim {
 
 StepScheduler::StepScheduler(Stage& stage, RunResult& result) : stage_(stage), result_(result) {
   stage.simulation().feed().on_call([this](const SentCall& call) { on_call(call); });
+  stage.simulation().feed().on_any_change([this](const Change& change) {
+    user_wrote_ = user_wrote_ || change.writer.process == user_address;
+  });
 }
 
 void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
@@ -21,6 +24,7 @@ void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
     scheduled.fault->report_to([this, &verb] {
       Simulation& simulation = stage_.simulation();
       stage_.conditions().disturbed = true;
+      if (settling_under_faults_) list_hindrances();
       simulation.feed().publish(Strike{verb.name, simulation.network().being_intercepted()});
     });
   }
@@ -130,6 +134,7 @@ Task<> StepScheduler::request(ScheduledStep& scheduled) {
   const std::string_view answer = status ? "ok" : answer_word(status.error().code);
   const std::string& expected = scheduled.args["answer"].text();
   const auto reason = [&] { return status ? std::string() : ": " + status.error().message; };
+  result_.served = result_.served || status || expected == answer;
   if (!expected.empty() && expected != answer) {
     result_.misses.push_back({scheduled.index, fmt::format("expected the answer {}, but got {}{}",
                                                            expected, answer, reason())});
@@ -143,9 +148,7 @@ bool StepScheduler::anything_to_end() const {
   return std::ranges::any_of(since_settle_, &ScheduledStep::live);
 }
 
-bool StepScheduler::end_faults() {
-  std::vector<Hindrance>& hindrances = stage_.conditions().hindrances;
-  hindrances.clear();
+void StepScheduler::end_faults() {
   // First, because a process that comes back makes calls, which must not trigger anything.
   std::erase_if(waiting_, [](ScheduledStep* scheduled) {
     if (scheduled->args["outlast-settle"].flag()) return false;
@@ -154,31 +157,80 @@ bool StepScheduler::end_faults() {
   });
   std::erase_if(since_settle_, [&](ScheduledStep* scheduled) {
     if (!scheduled->live()) return true;
-    if (scheduled->args["outlast-settle"].flag()) {
-      std::ranges::move(scheduled->fault->hindrances(), std::back_inserter(hindrances));
-      return false;
-    }
-
+    if (scheduled->args["outlast-settle"].flag()) return false;
     end(*scheduled);
     return true;
   });
-  return !since_settle_.empty();
+  drop_spent_faults();
+  settling_under_faults_ = !since_settle_.empty();
+  if (settling_under_faults_) stage_.simulation().network().add(*this);
 }
 
-void StepScheduler::finish() {
+bool StepScheduler::drop_spent_faults() {
+  const auto dropped = std::erase_if(since_settle_, [&](ScheduledStep* scheduled) {
+    if (scheduled->state == State::on && scheduled->fault->is_spent()) end(*scheduled);
+    return !scheduled->live();
+  });
+  Conditions& conditions = stage_.conditions();
+  conditions.faults_remain = !since_settle_.empty();
+  conditions.influenced.clear();
+  list_hindrances();
+  return dropped > 0;
+}
+
+void StepScheduler::note_stillness() {
+  still_ = true;
+  Conditions& conditions = stage_.conditions();
+  list_hindrances();
+  if (conditions.hindrances.empty()) conditions.influenced.clear();
+}
+
+void StepScheduler::end_settle() {
+  still_ = false;
+  if (std::exchange(settling_under_faults_, false)) stage_.simulation().network().remove(*this);
+}
+
+void StepScheduler::list_hindrances() {
+  Conditions& conditions = stage_.conditions();
+  conditions.hindrances.clear();
+  for (const ScheduledStep* scheduled : since_settle_) {
+    if (!scheduled->fault->took_effect()) continue;
+    for (Hindrance& hindrance : scheduled->fault->hindrances()) {
+      if (hindrance.only_slows && still_) continue;
+      conditions.influenced.insert(hindrance.process);
+      conditions.hindrances.push_back(std::move(hindrance));
+    }
+  }
+}
+
+void StepScheduler::intercept(Transit& transit) {
+  std::set<Address>& influenced = stage_.conditions().influenced;
+  if (transit.drop || transit.hold || transit.failure) return;
+  if (influenced.contains(transit.from)) influenced.insert(transit.to);
+}
+
+void StepScheduler::finish(bool audit) {
+  const auto is_in_doubt = [](const RequestEnd& end) {
+    return end.error && !Error{*end.error}.definite();
+  };
+  // A request may be carried out, and its answer lost.
+  if (user_wrote_ && std::ranges::any_of(result_.requests, is_in_doubt)) result_.served = true;
+
   const bool ran_to_the_end = result_.violations.empty() && result_.inconclusive.empty();
   for (const ScheduledStep& scheduled : steps_) {
     const bool started = scheduled.state == State::on || scheduled.state == State::over;
     if (scheduled.fault && scheduled.fault->took_effect()) {
       result_.faults_in_effect.push_back(scheduled.index);
-    } else if (ran_to_the_end && !started) {
-      const std::string text =
-          scheduled.verb.name + " never started: the call in 'after' did not come";
-      const bool expected_answer = scheduled.args["answer"].given();
-      (expected_answer ? result_.misses : result_.warnings).push_back({scheduled.index, text});
-    } else if (ran_to_the_end && scheduled.fault) {
-      result_.warnings.push_back({scheduled.index, scheduled.verb.name + " never took effect"});
+      continue;
     }
+    if (started && !scheduled.fault) continue;
+    const std::string text =
+        scheduled.verb.name +
+        (started ? " never took effect" : " never started: the call in 'after' did not come");
+    if (audit) result_.untested.push_back({scheduled.index, text});
+    if (!ran_to_the_end) continue;
+    const bool expected_answer = scheduled.args["answer"].given();
+    (expected_answer ? result_.misses : result_.warnings).push_back({scheduled.index, text});
   }
   std::ranges::sort(result_.warnings, {}, &StepNote::step);
 }

@@ -14,7 +14,7 @@ namespace stalemate::sim {
 
 /// Starts a plan's requests and faults, at once or on their triggers, and ends the faults.
 /// Everything here happens between events.
-class StepScheduler {
+class StepScheduler : private Interceptor {
  public:
   StepScheduler(Stage& stage, RunResult& result);
   StepScheduler(const StepScheduler&) = delete;
@@ -28,11 +28,16 @@ class StepScheduler {
   /// Whether `settle` has a fault to end or a trigger to drop.
   bool anything_to_end() const;
 
-  /// Ends all that does not outlast `settle`, and notes in the conditions what the rest hinders.
-  /// Returns whether anything does outlast it.
-  bool end_faults();
-  /// Puts the faults that took effect, and warnings about the others, into the result.
-  void finish();
+  /// Ends all that does not outlast `settle`. Until end_settle, the conditions then say what the
+  /// rest hinders.
+  void end_faults();
+  /// Forgets the lasting faults that have ended or are spent, and returns whether there were any.
+  bool drop_spent_faults();
+  /// The world has stopped changing, so a fault that only slows it has kept nothing from happening.
+  void note_stillness();
+  void end_settle();
+  /// Puts the faults that took effect, and remarks about the steps that did not, into the result.
+  void finish(bool audit);
 
  private:
   enum class State : std::uint8_t { waiting, on, over, dropped };
@@ -51,6 +56,9 @@ class StepScheduler {
     bool live() const { return state == State::waiting || (state == State::on && fault); }
   };
 
+  /// Follows the messages of a `settle` that a fault outlasts, for Conditions::influenced.
+  void intercept(Transit& transit) override;
+  void list_hindrances();
   void on_call(const SentCall& call);
   void start(ScheduledStep& scheduled);
   void end(ScheduledStep& scheduled);
@@ -66,6 +74,9 @@ class StepScheduler {
   std::size_t requests_added_ = 0;
   int requests_pending_ = 0;
   int faults_on_ = 0;
+  bool user_wrote_ = false;
+  bool settling_under_faults_ = false;
+  bool still_ = false;
 };
 
 }  // namespace stalemate::sim

@@ -15,11 +15,12 @@ class CallFault : public Fault {
         narrows_(args["one-name"].flag()) {}
 
   std::vector<Hindrance> hindrances() const override {
-    if (left_ == 0) return {};
-    return {{filter_.process, filter_.op, filter_.kind, filter_.name}};
+    return {{filter_.process, filter_.op, filter_.kind, filter_.name, only_slows()}};
   }
+  bool is_spent() const override { return left_ == 0; }
 
  protected:
+  virtual bool only_slows() const { return false; }
   bool hits(const Transit& transit) {
     if (left_ == 0 || transit.drop || transit.failure) return false;
     if (!filter_.matches(transit.caller(), transit.request.subject())) return false;
@@ -70,10 +71,12 @@ class DelayCalls : public CallFault {
   DelayCalls(Stage& stage, const Value& args)
       : CallFault(stage, args), by_(args["by"].duration()) {}
   void intercept(Transit& transit) override {
-    if (outbound(transit) && hits(transit)) transit.delay += by_;
+    if (by_ > 0s && outbound(transit) && hits(transit)) transit.delay += by_;
   }
 
  private:
+  bool only_slows() const override { return by_ <= longest_harmless_delay; }
+
   Duration by_;
 };
 

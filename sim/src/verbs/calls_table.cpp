@@ -1,4 +1,5 @@
 #include "run/answers.hpp"
+#include "stalemate/sim/possible_values.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "verbs/builtin.hpp"
 
@@ -23,6 +24,28 @@ Domain plain_process_names() {
   return {"process", [](const Context& context) { return names_in(context.layout.processes()); }};
 }
 
+std::function<void(PossibleValues&)> declared_calls(std::string_view CallPattern::* field) {
+  return [field](PossibleValues& values) {
+    for (const ProcessInfo& process : values.layout().processes()) {
+      for (const CallPattern& call : process.calls) values.add(call.*field);
+    }
+  };
+}
+
+void possible_call_names(PossibleValues& values) {
+  PossibleValues::Texts names{""};
+  for (const CallLog::Entry& call : values.calls()) names.emplace(call.request->subject().name);
+  values.add_all(names);
+  values.add_derived_from(names);
+}
+
+void possible_errors(PossibleValues& values) {
+  values.add("");
+  for (int code = 0; code <= static_cast<int>(Code::corrupt); ++code) {
+    values.add(to_text(static_cast<Code>(code)));
+  }
+}
+
 }  // namespace
 
 void declare_calls_table(WorldType& world) {
@@ -33,12 +56,15 @@ void declare_calls_table(WorldType& world) {
        {param::reference("cluster", "The caller's cluster.", names_in_world("cluster")),
         param::reference("process", "The caller.", plain_process_names()),
         param::reference("to", "The process that was called.", plain_process_names()),
-        param::text("op", "The operation."), param::text("kind", "The kind of its object."),
-        param::text("namespace", "The namespace of its object."),
-        param::text("name", "The name of its object."),
+        param::text("op", "The operation.").holding(declared_calls(&CallPattern::op)),
+        param::text("kind", "The kind of its object.").holding(declared_calls(&CallPattern::kind)),
+        param::text("namespace", "The namespace of its object.")
+            .holding(values_given({{"", "namespace"}}, {""})),
+        param::text("name", "The name of its object.").holding(possible_call_names),
         param::flag("writes", "Whether it asks for a change."),
         param::choice("result", "How it ended.", {"ok", "refused", "timeout", "pending"}),
-        param::text("error", "The error's code, such as conflict or already-exists.")},
+        param::text("error", "The error's code, such as conflict or already-exists.")
+            .holding(possible_errors)},
        call_rows});
 }
 

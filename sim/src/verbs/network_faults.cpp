@@ -17,12 +17,22 @@ class LinkFault : public Fault {
         peer_(process_in(stage, args, peer_key)),
         percent_(args["percent"].given() ? args["percent"].integer() : 100) {}
 
-  std::vector<Hindrance> hindrances()
-      const override {  // Either end may be a server, so all are hindered.
-    return {Hindrance()};
+  /// A server is not blocked by losing a client, so only callers and watchers are hindered.
+  std::vector<Hindrance> hindrances() const override {
+    std::vector<Hindrance> hindered;
+    for (const Address caller : callers_hit_) {
+      if (caller != user_address)
+        hindered.push_back({.process = caller, .only_slows = only_slows()});
+    }
+    return hindered;
   }
 
  protected:
+  virtual bool only_slows() const { return false; }
+  void strike_at(Address caller) {
+    callers_hit_.insert(caller);
+    strike();
+  }
   bool leaves(Address from, Address to) const {
     return from != to && (process_ == Address::nobody || from == process_) &&
            (peer_ == Address::nobody || to == peer_);
@@ -41,7 +51,7 @@ class LinkFault : public Fault {
   bool hits(const Transit& transit) {
     if (!crosses(transit.from, transit.to)) return false;
     if (static_cast<std::int64_t>(draw(transit) % 100) >= percent_) return false;
-    strike();
+    strike_at(transit.caller());
     return true;
   }
 
@@ -53,6 +63,7 @@ class LinkFault : public Fault {
   Address process_;
   Address peer_;
   std::int64_t percent_;
+  std::set<Address> callers_hit_;
 };
 
 class Delay : public LinkFault {
@@ -60,10 +71,12 @@ class Delay : public LinkFault {
   Delay(Stage& stage, const Value& args)
       : LinkFault(stage, args, "delay"), by_(args["by"].duration()) {}
   void intercept(Transit& transit) override {
-    if (hits(transit)) transit.delay += by_;
+    if (by_ > 0s && hits(transit)) transit.delay += by_;
   }
 
  private:
+  bool only_slows() const override { return by_ <= longest_harmless_delay; }
+
   Duration by_;
 };
 
@@ -72,10 +85,13 @@ class Reorder : public LinkFault {
   Reorder(Stage& stage, const Value& args)
       : LinkFault(stage, args, "reorder"), within_(args["within"].duration()) {}
   void intercept(Transit& transit) override {
-    if (hits(transit)) transit.delay += duration_between(draw(transit), 0s, within_);
+    if (within_ > 0s && hits(transit))
+      transit.delay += duration_between(draw(transit), 0s, within_);
   }
 
  private:
+  bool only_slows() const override { return within_ <= longest_harmless_delay; }
+
   Duration within_;
 };
 
@@ -97,6 +113,8 @@ class Duplicate : public LinkFault {
   }
 
  private:
+  bool only_slows() const override { return true; }
+
   Duration within_;
 };
 
@@ -107,16 +125,20 @@ class Partition : public LinkFault {
       : LinkFault(stage, args, "partition", "from"), one_way_(args["one-way"].flag()) {}
 
   void begin() override {
-    const auto cut = [this](Address one, Address other, const Message&) {
-      return crosses(one, other);
+    std::set<Address> openers;
+    const auto cut = [&](Address opener, Address acceptor, const Message&) {
+      if (!crosses(opener, acceptor)) return false;
+      openers.insert(opener);
+      return true;
     };
-    if (network().break_streams(cut, Network::Notice::by_timeout) > 0) strike();
+    network().break_streams(cut, Network::Notice::by_timeout);
+    for (const Address opener : openers) strike_at(opener);
   }
   void intercept(Transit& transit) override {
     const bool both_ways = !one_way_ || transit.on_stream();
     if (both_ways ? !crosses(transit.from, transit.to) : !leaves(transit.from, transit.to)) return;
     transit.drop = true;
-    strike();
+    strike_at(transit.caller());
   }
 
  private:

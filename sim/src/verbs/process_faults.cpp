@@ -31,12 +31,16 @@ class Crash : public HostFault {
 
 class Pause : public HostFault {
  public:
-  using HostFault::HostFault;
+  Pause(Stage& stage, const Value& args)
+      : HostFault(stage, args), lasts_(args["for"] != Value(0s)) {}
   void begin() override {
     host().pause();
-    strike();
+    if (lasts_) strike();
   }
   void end() override { host().resume(); }
+
+ private:
+  bool lasts_;
 };
 
 /// Moves the wall clock alone. Timers run on the monotonic clock, as on a real machine.
@@ -56,7 +60,8 @@ class SkewClock : public HostFault {
     host().shift_clock(-offset_);
   }
   bool took_effect() const override {
-    return Fault::took_effect() || (reads_before_ && host().wall_clock_reads() > *reads_before_);
+    return Fault::took_effect() ||
+           (offset_ != 0s && reads_before_ && host().wall_clock_reads() > *reads_before_);
   }
   std::vector<Hindrance> hindrances() const override { return {}; }
 

@@ -93,7 +93,56 @@ Rows watches(const Stage& stage, const ClusterLedger& cluster) {
   return rows;
 }
 
+void possible_peers(sim::PossibleValues& values) {
+  values.add("");
+  values.add_all(values.layout().names("cluster"));
+}
+
+void possible_nodes(sim::PossibleValues& values) {
+  possible_agents(values);
+  values.add_all(values.given({"register", "node"}));
+}
+
+void possible_node_ids(sim::PossibleValues& values) {
+  values.add("");
+  values.add_all(values.given({"register", "node-id"}));
+}
+
+/// The steps that put a service into a catalog. A job's checks are on a service of its name.
+std::vector<sim::StepKey> service_keys() {
+  return {{"register", "service"},
+          {"add-service", "service"},
+          {"run-job", "job"},
+          {"run-job", "checks.service"}};
+}
+
+void possible_service_ids(sim::PossibleValues& values) {
+  for (const sim::StepKey& key : service_keys()) {
+    values.add_all(values.given(key));
+    if (key.verb == "run-job") values.add_derived_from(values.given(key));
+  }
+  values.add_all(values.given({"register", "service-id"}));
+  values.add_all(values.given({"add-service", "service-id"}));
+}
+
+void possible_checks(sim::PossibleValues& values) {
+  values.add(core::liveness_check);
+  values.add_all(values.given({"", "checks.name"}));
+  values.add_all(values.given({"add-check", "check"}));
+  // An imported check has no name.
+  if (!values.given({"peer", "importer"}).empty()) values.add("");
+  if (values.given({"set-maintenance", "agent"}).empty()) return;
+  values.add_all({"Node Maintenance Mode", "Service Maintenance Mode"});
+}
+
 }  // namespace
+
+void possible_agents(sim::PossibleValues& values) {
+  for (const std::string& cluster : values.layout().names("cluster")) {
+    values.add_all(values.layout().names(agent_sort, cluster));
+  }
+  values.add_all(values.given({"rename-agent", "node"}));
+}
 
 void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
                        std::vector<Param> columns,
@@ -114,30 +163,43 @@ void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
 
 void declare_cluster_tables(sim::WorldType& world) {
   const Param peer =
-      param::text("peer", "The cluster that it was imported from; empty for the cluster's own.");
-  const Param node = param::text("node", "The node's name.");
-  const Param id = param::text(
-      "node-id",
-      "The label of its ID: as registered, or CLUSTER/AGENT with a '+' for each replacement.");
-  const Param agent = param::text("agent", "The agent's name.");
-  const Param service = param::text("service", "The service's name.");
+      param::text("peer", "The cluster that it was imported from; empty for the cluster's own.")
+          .holding(possible_peers);
+  const Param node = param::text("node", "The node's name.").holding(possible_nodes);
+  const Param id =
+      param::text(
+          "node-id",
+          "The label of its ID: as registered, or CLUSTER/AGENT with a '+' for each replacement.")
+          .holding(possible_node_ids);
+  const Param agent = param::text("agent", "The agent's name.").holding(possible_agents);
+  const Param service =
+      param::text("service", "The service's name.")
+          .holding(sim::values_given(service_keys(), {std::string(core::server_service)}));
 
   add_cluster_table(world, "nodes", "The nodes in each catalog.",
-                    {peer, node, id, param::text("address", "Its address.")}, nodes);
+                    {peer, node, id,
+                     param::text("address", "Its address.")
+                         .holding(sim::values_given({{"register", "address"}}, {""}))},
+                    nodes);
   add_cluster_table(
       world, "instances", "The service instances in each catalog.",
-      {peer, node, namespace_column(), service, param::text("service-id", "The instance's ID."),
-       param::integer("port", "Its port."),
+      {peer, node, namespace_column(), service,
+       param::text("service-id", "The instance's ID.").holding(possible_service_ids),
+       param::integer("port", "Its port.")
+           .holding(sim::values_given({{"register", "port"}, {"add-service", "port"}}, {"0"})),
        status_param("The worst of its checks and its node's.")},
       instances);
-  add_cluster_table(world, "tags", "The tags of the instances in each catalog.",
-                    {peer, node, namespace_column(), service, param::text("tag", "The tag.")},
-                    tags);
-  add_cluster_table(world, "checks",
-                    "The checks in each catalog. A node's own have an empty service.",
-                    {peer, node, namespace_column(), service, param::text("check", "Its name."),
-                     status_param("Its status.")},
-                    checks);
+  add_cluster_table(
+      world, "tags", "The tags of the instances in each catalog.",
+      {peer, node, namespace_column(), service,
+       param::text("tag", "The tag.")
+           .holding(sim::values_given({{"register", "tags"}, {"add-service", "tags"}}))},
+      tags);
+  add_cluster_table(
+      world, "checks", "The checks in each catalog. A node's own have an empty service.",
+      {peer, node, namespace_column(), service,
+       param::text("check", "Its name.").holding(possible_checks), status_param("Its status.")},
+      checks);
   add_cluster_table(
       world, "members", "The agents that gossip knows.",
       {agent, id, param::choice<core::MemberState>("state", "What gossip believes of it.")},
@@ -148,7 +210,8 @@ void declare_cluster_tables(sim::WorldType& world) {
       agent_services);
   add_cluster_table(
       world, "peerings", "Each side of each peering, as its leader's tracker has it.",
-      {param::text("peer", "The other cluster."),
+      {param::text("peer", "The other cluster.")
+           .holding(sim::values_given({{"peer", "exporter"}, {"peer", "importer"}})),
        param::choice<core::PeeringState>(
            "state", "Whether it is in force, was deleted here, or was deleted by the peer."),
        param::flag("connected", "Whether it is importing."),
@@ -156,7 +219,8 @@ void declare_cluster_tables(sim::WorldType& world) {
        param::integer("exported-services", "How many names the latest list sent had.")},
       peerings);
   add_cluster_table(world, "watches", "The views that agents keep for watch-service.",
-                    {agent, peer, namespace_column(), service,
+                    {agent, peer, namespace_column(),
+                     Param(service).holding(sim::values_given({{"watch-service", "service"}})),
                      param::integer("instances", "How many the view has.")},
                     watches);
 }

@@ -41,13 +41,25 @@ Rows tasks(const Stage& /*stage*/, const ClusterLedger& cluster) {
   return rows;
 }
 
+void possible_tasks(sim::PossibleValues& values) {
+  values.add("main");
+  values.add_all(values.given({"run-job", "tasks"}));
+  values.add_all(values.given({"run-job", "lifecycle-tasks.name"}));
+  for (const std::string& hook : values.given({"run-job", "lifecycle-tasks.hook"})) {
+    values.add_all({hook, hook + "-sidecar"});
+  }
+}
+
 }  // namespace
 
 void declare_workload_tables(sim::WorldType& world) {
-  const Param job = param::text("job", "The job's name.");
-  const Param agent = param::text("agent", "The agent that it is placed on.");
+  const Param job =
+      param::text("job", "The job's name.").holding(sim::values_given({{"run-job", "job"}}));
+  const Param agent =
+      param::text("agent", "The agent that it is placed on.").holding(possible_agents);
   const Param version = param::integer("version", "The job's version, from 1.");
-  const Param image = param::text("image", "What it runs.");
+  const Param image =
+      param::text("image", "What it runs.").holding(sim::values_given({{"run-job", "image"}}));
   add_cluster_table(world, "allocations", "The allocations that the scheduler wants running.",
                     {job, namespace_column(), agent, version, image,
                      param::choice<core::Health>("health", "The verdict that the scheduler holds."),
@@ -63,9 +75,10 @@ void declare_workload_tables(sim::WorldType& world) {
                      param::flag("unpromoted", "Whether it is at its canaries."),
                      param::flag("reverted", "Whether it is an automatic revert.")},
                     deployments);
-  add_cluster_table(
-      world, "tasks", "The tasks that really run.",
-      {job, namespace_column(), agent, param::text("task", "The task's name."), image}, tasks);
+  add_cluster_table(world, "tasks", "The tasks that really run.",
+                    {job, namespace_column(), agent,
+                     param::text("task", "The task's name.").holding(possible_tasks), image},
+                    tasks);
 }
 
 }  // namespace stalemate::world

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Hindrance {
   std::string op;
   std::string kind;
   std::string name;
+  /// The calls are only a little late. That excuses nothing once the world has stopped changing.
+  bool only_slows = false;
 };
 
 /// What the faults have done to a run, for checkers to make allowance.
@@ -41,7 +44,10 @@ struct Conditions {
   Instant calm_since = Instant::min();
   /// Whether a fault has outlasted the present `settle`.
   bool faults_remain = false;
+  /// Those of the lasting faults that have taken effect.
   std::vector<Hindrance> hindrances;
+  /// The hindered processes, and all that have heard from one of these during the present `settle`.
+  std::set<Address> influenced;
 
   /// Whether a fault that is still on may block such calls of this process. An empty argument
   /// stands for any call.
@@ -58,6 +64,12 @@ class Referee {
   virtual const Conditions& conditions() const = 0;
   /// Says that there was something to check, so that a check which never applies shows.
   virtual void premise_held() = 0;
+  /// The weaker word of a check that does not state its premise: it has been called.
+  virtual void check_ran() = 0;
+  /// Says that a check was left out because a lasting fault hinders this process. Reports list it.
+  virtual void note_excuse(Address process) = 0;
+  /// Conditions::hinders, for a checker that leaves a check out if the answer is yes.
+  bool excuses(Address process, std::string_view kind = {}, std::string_view name = {});
   /// The run ends with the present event.
   virtual void report(Violation violation) = 0;
 };

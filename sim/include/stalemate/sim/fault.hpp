@@ -20,8 +20,10 @@ class Fault : public Interceptor {
   virtual void end() {}
   void intercept(Transit& /*transit*/) override {}
 
-  /// What it blocks if it outlasts `settle`.
+  /// What it blocks if it outlasts `settle`. It is asked again after each strike.
   virtual std::vector<Hindrance> hindrances() const = 0;
+  /// Whether it has struck as often as it may.
+  virtual bool is_spent() const { return false; }
   virtual bool took_effect() const { return struck_; }
 
   void report_to(std::function<void()> on_strike) { on_strike_ = std::move(on_strike); }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,9 +29,16 @@ struct RegressionResult {
   RunResult run;
   /// Defects from `catches` that broke no invariant.
   std::vector<std::string> uncaught;
+  /// What neither its own run tested, nor any of those for its `catches`. With any of these, a run
+  /// that broke nothing is inconclusive.
+  std::vector<Untested> untested;
 };
 
 RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
                                 std::uint64_t seed, const RegressionOptions& options = {});
+
+/// Takes the results of one scenario under several seeds, and keeps as untested only what no seed
+/// tested. A result that was inconclusive for no other reason becomes a pass.
+void pool_seeds(std::span<RegressionResult> results);
 
 }  // namespace stalemate::sim

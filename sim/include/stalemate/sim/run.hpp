@@ -2,7 +2,9 @@
 
 #include <array>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,15 @@ using stalemate::to_text;
 struct StepNote {
   std::size_t step = 0;
   std::string text;
+};
+
+/// Something that a plan sets out to test, and a run did not.
+struct Untested {
+  /// An index into the plan's steps. Empty if it is about the whole plan.
+  std::optional<std::size_t> step;
+  std::string text;
+  /// The column of an expectation's `where` that it is about, if any.
+  std::string column;
 };
 
 // These stand where an invariant's name would, in the violations that the harness itself finds.
@@ -57,6 +68,11 @@ struct RunResult {
   std::vector<StepNote> misses;
   /// Unexpected refusals and faults that never took effect: the plan may test less than it says.
   std::vector<StepNote> warnings;
+  /// Filled in only if RunOptions::audit asks for it. It does not change the outcome, since another
+  /// seed may test what this one did not.
+  std::vector<Untested> untested;
+  /// For each invariant that left a check out, the processes that a lasting fault hindered.
+  std::map<std::string, std::set<std::string>> excused;
   /// Why the run proves nothing, if so.
   std::string inconclusive;
   /// It is inconclusive because an assertion failed, or an exception came from outside any process.
@@ -68,6 +84,10 @@ struct RunResult {
   std::vector<const Probe*> probes;
   /// Indexes into the world's invariants: those that had something to check.
   std::vector<std::size_t> premises_held;
+  /// Whether any invariant had something to check, counting those that state no premise.
+  bool judged = false;
+  /// Whether any request was carried out, or got the answer that its step expects.
+  bool served = false;
   /// Indexes into the plan's steps: the faults that took effect.
   std::vector<std::size_t> faults_in_effect;
 
@@ -102,6 +122,8 @@ struct RunOptions {
   const Trace* earlier_trace = nullptr;
   /// With one, the run cannot be repeated, so ask for no `checks`.
   class Pacer* pacer = nullptr;
+  /// Work out RunResult::untested. It changes nothing about the run, but takes time.
+  bool audit = false;
 };
 
 /// Its defects, skipped invariants and checks.

@@ -85,6 +85,9 @@ struct Invariant {
   /// It looks at what processes keep in memory, and passes over one whose Host::program is null.
   /// `live` lists it as skipped for the process that it replaces.
   bool reads_memory = false;
+  /// It tells its referee whenever it has something to check. Otherwise any run that comes to rest
+  /// counts as one that it has judged.
+  bool states_premise = false;
 };
 
 /// A named mistake that the world's build function can put back.
@@ -145,19 +148,24 @@ struct WorldType {
   /// `quiet_window`. The longest of all that are declared counts.
   void settles_within(Duration bound, Duration quiet_window = {});
 
-  /// An invariant that is checked at each rest, unless a fault has outlasted `settle`.
+  /// An invariant that is checked at each rest, unless a fault that has outlasted `settle`
+  /// blocks some process. To excuse less, write a Checker that asks Referee::excuses.
   void check_at_rest(std::string name, std::string doc,
                      std::function<void(Stage&, Referee&)> check);
   /// An invariant that is checked whenever a process publishes a change to such a record.
   /// `check` takes a ChangeOf<Record> and the Referee. Each run has a fresh copy of it.
   template <class Record, class Check>
   void check_changes(std::string name, std::string doc, Check check) {
-    invariants.push_back({std::move(name), std::move(doc), [check](Stage&, Referee& referee) {
-                            referee.feed().on_change<Record>(
-                                [own = std::make_shared<Check>(check), &referee](
-                                    const ChangeOf<Record>& change) { (*own)(change, referee); });
-                            return std::make_unique<Checker>();
-                          }});
+    const auto make = [check](Stage& /*stage*/, Referee& referee) {
+      referee.feed().on_change<Record>(
+          [own = std::make_shared<Check>(check), &referee](const ChangeOf<Record>& change) {
+            referee.check_ran();
+            (*own)(change, referee);
+          });
+      return std::make_unique<Checker>();
+    };
+    invariants.push_back(
+        {.name = std::move(name), .doc = std::move(doc), .make = make, .states_premise = true});
   }
 
   Verb& add_request(Verb verb, std::vector<Param> params, Verb::Request handler);

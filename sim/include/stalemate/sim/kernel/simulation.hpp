@@ -43,6 +43,8 @@ class Simulation {
   void break_at(EventNumber event, std::function<void()> halt);
 
   EventNumber events() const { return events_; }
+  /// How many changes processes have published.
+  std::uint64_t changes() const { return changes_; }
   /// Covers every event and change so far. The seed itself is no part of it.
   std::uint64_t trace_hash() const { return trace_hash_; }
   /// Each once, in the order first reached.
@@ -77,6 +79,7 @@ class Simulation {
   std::vector<std::unique_ptr<Host>> hosts_;
   const Process* running_ = nullptr;
   EventNumber events_ = 0;
+  std::uint64_t changes_ = 0;
   EventNumber breakpoint_ = 0;
   std::function<void()> halt_;
   std::uint64_t trace_hash_ = 0;

@@ -11,6 +11,7 @@
 
 namespace stalemate::sim {
 
+class PossibleValues;
 struct WorldType;
 
 /// Where a parameter stands: what it may refer to, and the fields declared before it.
@@ -70,6 +71,9 @@ struct Param {
   std::function<void(const Value&, const Context&)> check;
   /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.
   std::function<bool(const Context&)> fallback_applies;
+  /// For a table's column: lists what it could hold under the present plan. An expectation of no
+  /// rows with any other value cannot fail. Without this, every value counts as possible.
+  std::function<void(PossibleValues&)> possible;
 
   Param required() &&;
   Param implied_when_alone() &&;
@@ -78,6 +82,7 @@ struct Param {
   Param drawn(Drawn often) &&;
   Param between(std::int64_t low, std::int64_t high) &&;
   Param checked_by(std::function<void(const Value&, const Context&)> rule) &&;
+  Param holding(std::function<void(PossibleValues&)> list_values) &&;
 };
 
 namespace param {
