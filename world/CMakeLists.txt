@@ -1,2 +1,2 @@
 stalemate_library(world USES stalemate::sim stalemate::core stalemate::invariants
-                  HEADERS nlohmann_json::nlohmann_json)
+                  HIDES stalemate::fakes HEADERS nlohmann_json::nlohmann_json)

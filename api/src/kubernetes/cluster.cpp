@@ -1,10 +1,10 @@
 // The processes behind `serve`'s Kubernetes API.
 #include "stalemate/api/kubernetes.hpp"
-#include "stalemate/core/balancers/fake_cloud.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
+#include "stalemate/fakes/cloud.hpp"
 #include "stalemate/live/object_store.hpp"
 
 namespace stalemate::api {
@@ -14,7 +14,7 @@ struct CloudInMemory {
   explicit CloudInMemory(Process& process) : cloud(process, resources) {}
 
   core::CloudResources resources;
-  core::FakeCloud cloud;
+  fakes::Cloud cloud;
 };
 
 std::vector<core::Kind> served_kinds(const ServeOptions& options) {

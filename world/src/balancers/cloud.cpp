@@ -1,5 +1,6 @@
+#include "stalemate/fakes/cloud.hpp"
+
 #include "common.hpp"
-#include "stalemate/core/balancers/fake_cloud.hpp"
 #include "stalemate/world/cloud.hpp"
 
 namespace stalemate::world {
@@ -25,7 +26,7 @@ void add_cloud(sim::WorldType& world, const std::string& subsystem, const std::s
       [](const Value& /*setup*/, Stage& stage) { stage.add_part<CloudPart>(); });
   world.add_process(
       {"cloud", {}, sim::Exposure::lasting, subsystem, needs}, [](Process& process, Stage& stage) {
-        return std::make_shared<core::FakeCloud>(process, stage.part<CloudPart>().resources);
+        return std::make_shared<fakes::Cloud>(process, stage.part<CloudPart>().resources);
       });
   world.tables.push_back(
       {"cloud-resources",

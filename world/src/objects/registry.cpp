@@ -1,8 +1,9 @@
 // Kinds, controllers and apply verbs, as a world adds them to its object store.
+#include "objects/registry.hpp"
+
 #include <algorithm>
 #include <stdexcept>
 
-#include "kubernetes/kubernetes.hpp"
 #include "stalemate/core/log/protocol.hpp"
 
 namespace stalemate::world {

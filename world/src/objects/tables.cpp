@@ -1,5 +1,5 @@
 // Tables of objects of any kind.
-#include "kubernetes/kubernetes.hpp"
+#include "objects/registry.hpp"
 
 namespace stalemate::world {
 namespace {

@@ -1,14 +1,9 @@
 #pragma once
 
 #include "common.hpp"
-#include "stalemate/records/balancers.hpp"
-#include "stalemate/records/statefulsets.hpp"
 #include "stalemate/world/object_client.hpp"
 
 namespace stalemate::world {
-
-inline constexpr const char* statefulsets_subsystem = "statefulsets";
-inline constexpr const char* balancers_subsystem = "load-balancers";
 
 /// All that has been added to one world's object store. It no longer changes once runs begin.
 struct ObjectRegistry {
@@ -34,8 +29,6 @@ struct ObjectRegistry {
 void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_object_tables(Objects& objects, const ObjectRegistry* registry);
-void declare_statefulset_verbs(sim::WorldType& world);
-void declare_service_verbs(sim::WorldType& world);
 
 /// Gives a generated set-up its `kubernetes` key.
 void draw_kubernetes(sim::Random& random, Value& setup);

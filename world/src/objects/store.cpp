@@ -1,12 +1,11 @@
 // The object store's own processes, and how they are wired together.
-#include "stalemate/core/objects/object_store.hpp"
-
-#include "kubernetes/kubernetes.hpp"
+#include "objects/registry.hpp"
 #include "part_invariants.hpp"
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
+#include "stalemate/core/objects/object_store.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/sim/random.hpp"
 #include "stalemate/world/ledger_part.hpp"

@@ -1,5 +1,6 @@
+#include "balancers/balancers.hpp"
+
 #include "defects.hpp"
-#include "kubernetes/kubernetes.hpp"
 #include "part_invariants.hpp"
 #include "stalemate/core/balancers/drain_controller.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"

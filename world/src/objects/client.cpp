@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "kubernetes/kubernetes.hpp"
+#include "objects/registry.hpp"
 
 namespace stalemate::world {
 

@@ -1,5 +1,6 @@
+#include "statefulsets/statefulsets.hpp"
+
 #include "defects.hpp"
-#include "kubernetes/kubernetes.hpp"
 #include "part_invariants.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"

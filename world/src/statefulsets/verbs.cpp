@@ -1,5 +1,5 @@
-#include "kubernetes/kubernetes.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
+#include "statefulsets/statefulsets.hpp"
 
 namespace stalemate::world {
 namespace {

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "kubernetes/kubernetes.hpp"
+#include "balancers/balancers.hpp"
 
 namespace stalemate::world {
 namespace {

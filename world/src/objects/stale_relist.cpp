@@ -1,4 +1,4 @@
-#include "kubernetes/kubernetes.hpp"
+#include "objects/registry.hpp"
 #include "stalemate/core/log/protocol.hpp"
 #include "stalemate/sim/call_filter.hpp"
 #include "stalemate/sim/fault.hpp"

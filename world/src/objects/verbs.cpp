@@ -1,7 +1,7 @@
 // Verbs for objects of any kind, and ConfigMaps, which serve to build ownership graphs.
 #include <ranges>
 
-#include "kubernetes/kubernetes.hpp"
+#include "objects/registry.hpp"
 
 namespace stalemate::world {
 namespace {
