@@ -11,10 +11,10 @@ namespace stalemate::api {
 namespace {
 
 /// One API's server, and the process that its front runs in.
-class Door {
+class Endpoint {
  public:
-  Door(live::RealRuntime& runtime, const std::string& name, ServerOptions options,
-       const std::function<std::unique_ptr<Front>(Process&)>& make_front) {
+  Endpoint(live::RealRuntime& runtime, const std::string& name, ServerOptions options,
+           const std::function<std::unique_ptr<Front>(Process&)>& make_front) {
     const Refuse refuse = options.refuse;
     options.on_call = [this](std::shared_ptr<HttpCall> call) { gateway_->admit(std::move(call)); };
     server_.emplace(runtime.io(), std::move(options));
@@ -56,8 +56,8 @@ struct ControlPlane::State {
                    }) {}
 
   live::RealRuntime& runtime;
-  Door consul;
-  Door kubernetes;
+  Endpoint consul;
+  Endpoint kubernetes;
 };
 
 ControlPlane::ControlPlane(live::RealRuntime& runtime, const ServeOptions& options)

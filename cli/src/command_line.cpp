@@ -118,9 +118,9 @@ void declare(Command& command, LiveFlags& flags) {
   command.flag("--trace", flags.trace, "Print every event, change and HTTP request");
   command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
   command.text("--out", "DIR", flags.out, "Write a report, with the command's output");
-  limit("--quiet-for", flags.patience.quiet_for, "The lull that counts as rest");
-  limit("--settle-within", flags.patience.settle_within, "The longest wait for that lull");
-  limit("--connect-within", flags.patience.connect_within,
+  limit("--quiet-for", flags.timeouts.quiet_for, "The lull that counts as rest");
+  limit("--settle-within", flags.timeouts.settle_within, "The longest wait for that lull");
+  limit("--connect-within", flags.timeouts.connect_within,
         "The longest wait for its first request");
 }
 

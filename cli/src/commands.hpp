@@ -8,7 +8,7 @@
 
 #include "stalemate/fuzz/campaign.hpp"
 #include "stalemate/fuzz/corpus.hpp"
-#include "stalemate/program/patience.hpp"
+#include "stalemate/program/live_timeouts.hpp"
 
 /// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
 /// input, before it has run anything.
@@ -125,7 +125,7 @@ struct LiveFlags {
   bool trace = false;
   std::string junit;
   std::string out;
-  program::Patience patience;
+  program::LiveTimeouts timeouts;
 };
 int live_command(const Invocation& invocation, const LiveFlags& flags);
 

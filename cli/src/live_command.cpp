@@ -13,13 +13,13 @@ namespace {
 std::vector<std::string> live_replay_flags(const LiveFlags& flags) {
   std::vector<std::string> words;
   if (flags.strict) words.emplace_back("--strict");
-  const auto add = [&](const char* flag, Duration program::Patience::* limit) {
-    if (flags.patience.*limit == program::Patience().*limit) return;
-    words.insert(words.end(), {flag, to_text(flags.patience.*limit)});
+  const auto add = [&](const char* flag, Duration program::LiveTimeouts::* limit) {
+    if (flags.timeouts.*limit == program::LiveTimeouts().*limit) return;
+    words.insert(words.end(), {flag, to_text(flags.timeouts.*limit)});
   };
-  add("--quiet-for", &program::Patience::quiet_for);
-  add("--settle-within", &program::Patience::settle_within);
-  add("--connect-within", &program::Patience::connect_within);
+  add("--quiet-for", &program::LiveTimeouts::quiet_for);
+  add("--settle-within", &program::LiveTimeouts::settle_within);
+  add("--connect-within", &program::LiveTimeouts::connect_within);
   return words;
 }
 
@@ -40,7 +40,7 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
   seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
   program::LiveResult live =
       run_live(invocation.world, seeded,
-               program::LiveOptions{flags.replace, command, flags.strict, flags.patience});
+               program::LiveOptions{flags.replace, command, flags.strict, flags.timeouts});
 
   if (flags.trace) {
     output.text() << reports::printable(

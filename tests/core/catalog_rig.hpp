@@ -14,7 +14,7 @@ class CatalogRig {
   /// "ok", or the error's code.
   template <class Command>
   std::string_view apply(Command command) {
-    const Answer answer = catalog.apply(*box(std::move(command)), 0, Herald());
+    const Answer answer = catalog.apply(*box(std::move(command)), 0, ChangePublisher());
     return answer ? "ok" : to_text(answer.error().code);
   }
 

@@ -12,7 +12,7 @@ using test::Say;
 using ::testing::ElementsAre;
 
 struct Transcript final : StateMachine {
-  Answer apply(const Message& command, LogIndex /*index*/, Herald /*herald*/) override {
+  Answer apply(const Message& command, LogIndex /*index*/, ChangePublisher /*publisher*/) override {
     text += command.as<Say>()->text;
     return box(text);
   }

@@ -15,7 +15,7 @@ namespace stalemate::api {
 /// The cluster of `serve` and its front, with no socket.
 class ConsulFixture : public ::testing::Test {
  protected:
-  class Errand final : public Exchange {
+  class RecordedExchange final : public Exchange {
    public:
     const Request& request() const override { return sent; }
     void respond(Response response) override { answer = std::move(response); }
@@ -34,19 +34,19 @@ class ConsulFixture : public ::testing::Test {
     });
   }
 
-  Errand& begin(std::string method, std::string_view target, std::string body = {}) {
-    Errand& errand = errands_.emplace_back();
-    errand.sent = {.method = std::move(method), .body = std::move(body)};
-    STALEMATE_ASSERT(parse_target(target, errand.sent));
+  RecordedExchange& begin(std::string method, std::string_view target, std::string body = {}) {
+    RecordedExchange& exchange = exchanges_.emplace_back();
+    exchange.sent = {.method = std::move(method), .body = std::move(body)};
+    STALEMATE_ASSERT(parse_target(target, exchange.sent));
     Process& process = *runtime_.process(address_);
-    process.spawn(front_->handle(&errand));
+    process.spawn(front_->handle(&exchange));
     process.run_ready();
-    return errand;
+    return exchange;
   }
 
-  Response finish(const Errand& errand) {
-    for (int turn = 0; turn < 10'000 && !errand.answer; ++turn) runtime_.run(500us);
-    return errand.answer.value_or(Response{0, "no answer"});
+  Response finish(const RecordedExchange& exchange) {
+    for (int turn = 0; turn < 10'000 && !exchange.answer; ++turn) runtime_.run(500us);
+    return exchange.answer.value_or(Response{0, "no answer"});
   }
 
   Response get(std::string_view target) { return finish(begin("GET", target)); }
@@ -67,7 +67,7 @@ class ConsulFixture : public ::testing::Test {
   }
 
  private:
-  std::deque<Errand> errands_;
+  std::deque<RecordedExchange> exchanges_;
   live::RealRuntime runtime_;
   ConsulBackend backend_ = add_consul_cluster(runtime_);
   Address address_ = runtime_.add_process("front");

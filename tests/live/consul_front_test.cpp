@@ -48,7 +48,7 @@ TEST_F(ConsulFront, TheFirstWriteReachesTheCatalogWhateverTheCaseOfItsFields) {
 
 TEST_F(ConsulFront, AParkedQueryOutlastsOtherWritesAndIsWokenByItsOwn) {
   const std::string index = header(get("/v1/health/service/web"), "X-Consul-Index");
-  const Errand& parked = begin("GET", "/v1/health/service/web?index=" + index);
+  const RecordedExchange& parked = begin("GET", "/v1/health/service/web?index=" + index);
   put("/v1/agent/service/register", R"({"Name": "db"})");
   EXPECT_FALSE(parked.answer);
   put("/v1/agent/service/register", R"({"Name": "web"})");
@@ -61,7 +61,7 @@ TEST_F(ConsulFront, ARestoreAnswersAParkedQueryWithTheRestoredData) {
   const std::string archive = get("/v1/snapshot").body;
   put("/v1/catalog/register", R"({"Node": "n", "Address": "a", "Service": {"Service": "web"}})");
   const std::string index = header(get("/v1/catalog/service/web"), "X-Consul-Index");
-  const Errand& parked = begin("GET", "/v1/catalog/service/web?index=" + index);
+  const RecordedExchange& parked = begin("GET", "/v1/catalog/service/web?index=" + index);
   EXPECT_EQ(read("/v1/catalog/service/web").size(), 1U);
   EXPECT_EQ(summary(put("/v1/snapshot", archive)), "200 ");
   EXPECT_EQ(summary(finish(parked)), "200 []");

@@ -77,9 +77,9 @@ Task<Response> answer_query(const Call& call, Listing listing, PageShape shape) 
   if (!noun_of(listing).empty()) query.name = call.required_name(noun_of(listing));
   read_blocking(call.request, query);
   read_filters(call.request, call.route, query);
-  const Duration patience =
+  const Duration timeout =
       (query.index > 0 ? core::QueryCatalog::longest_wait : 0s) + default_call_timeout;
-  const CatalogPage page = value_of(co_await call.servers.call(std::move(query), patience));
+  const CatalogPage page = value_of(co_await call.servers.call(std::move(query), timeout));
   co_return call.with_index(call.answer(shape(page, call.backend.datacenter)), page.index);
 }
 

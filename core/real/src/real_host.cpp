@@ -30,7 +30,7 @@ void RealHost::start(const RealRuntime::Boot& boot) {
   crash();
   disk_.write(std::string(incarnation_key), std::to_string(++incarnation_));
   process_ = std::make_unique<Process>(*this);
-  world_.office.post(within(incarnation_, [](Process&) {}));
+  world_.deliveries.post(within(incarnation_, [](Process&) {}));
   program_ = boot(*process_);
 }
 
@@ -42,8 +42,8 @@ void RealHost::crash() {
     close_stream(peers_.begin()->first, {Code::interrupted, "connection reset"});
 }
 
-PostOffice::Delivery RealHost::within(std::uint32_t incarnation,
-                                      std::function<void(Process&)> work) {
+DeliveryQueue::Delivery RealHost::within(std::uint32_t incarnation,
+                                         std::function<void(Process&)> work) {
   return [this, incarnation, work = std::move(work)] {
     if (!process_ || incarnation_ != incarnation) return;
     work(*process_);
@@ -56,13 +56,13 @@ WallTime RealHost::wall_time() {
 }
 
 TimerId RealHost::start_timer(Duration delay, Token token) {
-  return world_.office.post_after(
+  return world_.deliveries.post_after(
       delay, within(incarnation_, [token](Process& process) { process.on_timer(token); }));
 }
 
 void RealHost::call(Address to, MessagePtr request, Token token, Origin origin) {
   IncomingCall call{std::move(request), address_, incarnation_, token, 0, origin};
-  world_.office.post(
+  world_.deliveries.post(
       [&world = world_, &server = world_.host(to), call = std::move(call)]() mutable {
         if (!server.process_) return;
         call.delivery = ++world.requests_delivered;
@@ -73,7 +73,7 @@ void RealHost::call(Address to, MessagePtr request, Token token, Origin origin) 
 }
 
 void RealHost::answer(const IncomingCall& call, Answer answer) {
-  world_.office.post(
+  world_.deliveries.post(
       world_.host(call.caller)
           .within(call.caller_incarnation,
                   [token = call.token, answer = std::move(answer)](Process& process) mutable {
@@ -83,7 +83,7 @@ void RealHost::answer(const IncomingCall& call, Answer answer) {
 
 StreamId RealHost::open_stream(Address to, MessagePtr opening) {
   const StreamId stream{2 * world_.streams_opened++};
-  world_.office.post(
+  world_.deliveries.post(
       [&acceptor = world_.host(to), stream, opener = address_, opening = std::move(opening)] {
         acceptor.on_opening(other_end(stream), opener, *opening);
       });
@@ -104,7 +104,7 @@ void RealHost::on_opening(StreamId stream, Address opener, const Message& openin
 void RealHost::pass_on(StreamId from, Answer input) {
   const auto peer = peers_.find(from);
   if (peer == peers_.end()) return;
-  world_.office.post([&target = world_.host(peer->second), from, input = std::move(input)] {
+  world_.deliveries.post([&target = world_.host(peer->second), from, input = std::move(input)] {
     target.on_input(other_end(from), input);
   });
 }
@@ -122,8 +122,8 @@ void RealHost::on_input(StreamId stream, Answer input) {
 }
 
 void RealHost::write_disk(std::string key, std::optional<std::string> bytes, Token token) {
-  world_.office.post(within(incarnation_, [this, token, key = std::move(key),
-                                           bytes = std::move(bytes)](Process& process) {
+  world_.deliveries.post(within(incarnation_, [this, token, key = std::move(key),
+                                               bytes = std::move(bytes)](Process& process) {
     disk_.write(key, bytes);
     process.on_timer(token);
   }));

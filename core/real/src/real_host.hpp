@@ -4,8 +4,8 @@
 #include <random>
 #include <set>
 
+#include "delivery_queue.hpp"
 #include "disk.hpp"
-#include "post_office.hpp"
 #include "stalemate/live/real_runtime.hpp"
 
 namespace stalemate::live {
@@ -16,7 +16,7 @@ class RealHost;
 struct RealWorld {
   RealRuntime::Options options;
   boost::asio::io_context io{1};
-  PostOffice office{io};
+  DeliveryQueue deliveries{io};
   std::mt19937_64 random{std::random_device()()};
   EventNumber requests_delivered = 0;
   std::uint32_t streams_opened = 0;
@@ -38,10 +38,10 @@ class RealHost final : public Ports {
 
   Address address() const override { return address_; }
   std::uint32_t incarnation() const override { return incarnation_; }
-  Instant now() const override { return PostOffice::now(); }
+  Instant now() const override { return DeliveryQueue::now(); }
   WallTime wall_time() override;
   TimerId start_timer(Duration delay, Token token) override;
-  void cancel_timer(TimerId timer) override { world_.office.cancel(timer); }
+  void cancel_timer(TimerId timer) override { world_.deliveries.cancel(timer); }
   void call(Address to, MessagePtr request, Token token, Origin origin) override;
   void answer(const IncomingCall& call, Answer answer) override;
   StreamId open_stream(Address to, MessagePtr opening) override;
@@ -58,7 +58,7 @@ class RealHost final : public Ports {
 
  private:
   /// A delivery that does `work` in the process, unless that incarnation has ended by then.
-  PostOffice::Delivery within(std::uint32_t incarnation, std::function<void(Process&)> work);
+  DeliveryQueue::Delivery within(std::uint32_t incarnation, std::function<void(Process&)> work);
   void pass_on(StreamId from, Answer input);
   void on_opening(StreamId stream, Address opener, const Message& opening);
   void on_input(StreamId stream, Answer input);

@@ -84,24 +84,24 @@ CatalogIndex Catalog::next_index() const {
   return std::max({tables_.last_write, last_before_restore_, CatalogIndex{1}}) + 1;
 }
 
-Status Catalog::check_identity(const Node& node, Herald herald) const {
+Status Catalog::check_identity(const Node& node, ChangePublisher publisher) const {
   const Node* holder = find_in(tables_.nodes, node.key());
   if (holder == nullptr || holder->id == node.id) return Done{};
   if (!node.id) {
-    herald.reach(probe::node_id_blanked);
+    publisher.reach(probe::node_id_blanked);
     return Done{};
   }
   if (!holder->id && former_key(tables_, node) == nullptr) return Done{};
   if (guards_name(node.key())) {
-    herald.reach(probe::name_guard_refused);
+    publisher.reach(probe::name_guard_refused);
     return Error{Code::conflict,
                  fmt::format("node name {} is reserved by node {}", node.name, holder->id.text())};
   }
-  herald.reach(probe::node_taken_over);
+  publisher.reach(probe::node_taken_over);
   return Done{};
 }
 
-Status Catalog::apply_register(const Register& given, Herald herald) {
+Status Catalog::apply_register(const Register& given, ChangePublisher publisher) {
   Register request = with_defaults(given);
   Node& node = request.node;
   const Node* listed = find_in(tables_.nodes, node.key());
@@ -111,13 +111,13 @@ Status Catalog::apply_register(const Register& given, Herald herald) {
   const bool writes_node = !request.skip_node_update || listed == nullptr;
   if (Status valid = validate(request, *this); !valid) return valid;
   if (writes_node) {
-    if (Status allowed = check_identity(node, herald); !allowed) return allowed;
+    if (Status allowed = check_identity(node, publisher); !allowed) return allowed;
   }
 
-  TableWriter writer(tables_, next_index(), herald);
+  TableWriter writer(tables_, next_index(), publisher);
   if (writes_node) {
     if (const NodeKey* former = former_key(tables_, node)) {
-      herald.reach(probe::node_renamed);
+      publisher.reach(probe::node_renamed);
       node.stamps = tables_.nodes.at(*former).stamps;
       writer.erase_node(NodeKey(*former));
     }
@@ -135,12 +135,12 @@ Status Catalog::apply_register(const Register& given, Herald herald) {
   return Done{};
 }
 
-void Catalog::apply_deregister(const Deregister& request, Herald herald) {
+void Catalog::apply_deregister(const Deregister& request, ChangePublisher publisher) {
   const NodeKey key{request.peer, fold_case(request.node)};
   const Node* node = find_in(tables_.nodes, key);
   if (node == nullptr) return;
   if (request.node_created != 0 && request.node_created != node->stamps.created) return;
-  TableWriter writer(tables_, next_index(), herald);
+  TableWriter writer(tables_, next_index(), publisher);
   if (!request.instance.empty()) {
     writer.erase_instance({key, request.ns, fold_case(request.instance)});
   } else if (!request.check.empty()) {
@@ -150,55 +150,56 @@ void Catalog::apply_deregister(const Deregister& request, Herald herald) {
   }
 }
 
-void Catalog::apply_peering(const WritePeering& request, Herald herald) {
+void Catalog::apply_peering(const WritePeering& request, ChangePublisher publisher) {
   const Peering* stored = find_in(tables_.peerings, request.peering.peer);
   if (stored != nullptr && stored->generation >= request.peering.generation) return;
-  TableWriter(tables_, next_index(), herald).put(request.peering);
+  TableWriter(tables_, next_index(), publisher).put(request.peering);
 }
 
-Status Catalog::apply_end(const EndPeering& request, Herald herald) {
+Status Catalog::apply_end(const EndPeering& request, ChangePublisher publisher) {
   const Peering* active = active_peering(request.peer);
   if (active == nullptr || request.generation.value_or(active->generation) != active->generation) {
     return Error{Code::not_found, "there is no such peering with " + request.peer};
   }
   Peering ended = *active;
   ended.state = request.state;
-  TableWriter(tables_, next_index(), herald).put(ended);
+  TableWriter(tables_, next_index(), publisher).put(ended);
   return Done{};
 }
 
-Status Catalog::apply_restore(const RestoreSnapshot& request, Herald herald) {
+Status Catalog::apply_restore(const RestoreSnapshot& request, ChangePublisher publisher) {
   Result<CatalogTables> loaded = load_snapshot(*request.bytes);
   if (!loaded) {
-    herald.reach(probe::snapshot_refused);
+    publisher.reach(probe::snapshot_refused);
     return loaded.error();
   }
-  herald.reach(probe::snapshot_restored);
+  publisher.reach(probe::snapshot_restored);
   last_before_restore_ = next_index() - 1;
   tables_ = std::move(*loaded);
   ++epoch_;
   const Restoration restoration{*request.bytes};
-  herald.publish<Restoration>(nullptr, &restoration);
+  publisher.publish<Restoration>(nullptr, &restoration);
   return Done{};
 }
 
-Answer Catalog::apply(const Message& command, LogIndex /*index*/, Herald herald) {
+Answer Catalog::apply(const Message& command, LogIndex /*index*/, ChangePublisher publisher) {
   if (const auto* request = command.as<Register>())
-    return to_answer(apply_register(*request, herald));
+    return to_answer(apply_register(*request, publisher));
   if (const auto* request = command.as<RestoreSnapshot>()) {
-    return to_answer(apply_restore(*request, herald));
+    return to_answer(apply_restore(*request, publisher));
   }
-  if (const auto* request = command.as<EndPeering>()) return to_answer(apply_end(*request, herald));
+  if (const auto* request = command.as<EndPeering>())
+    return to_answer(apply_end(*request, publisher));
   if (const auto* removal = command.as<Deregister>()) {
     if (removal->node.empty()) return Error{Code::invalid, "must provide node"};
-    apply_deregister(*removal, herald);
+    apply_deregister(*removal, publisher);
   } else if (const auto* request = command.as<WritePeering>()) {
-    apply_peering(*request, herald);
+    apply_peering(*request, publisher);
   } else {
     const SetExport& change = *command.as<SetExport>();
     Export entry = change.entry;
     entry.service.name = fold_case(entry.service.name);
-    TableWriter(tables_, next_index(), herald).set_export(entry, change.exported);
+    TableWriter(tables_, next_index(), publisher).set_export(entry, change.exported);
   }
   return MessagePtr();
 }

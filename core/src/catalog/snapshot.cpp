@@ -78,7 +78,7 @@ Error corrupt(std::string_view reason) {
 template <class Record>
 void load(CatalogTables& tables, Record record) {
   const CatalogIndex modified = record.stamps.modified;
-  TableWriter(tables, modified, Herald()).put(std::move(record));
+  TableWriter(tables, modified, ChangePublisher()).put(std::move(record));
 }
 
 template <class Entry>

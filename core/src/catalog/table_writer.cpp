@@ -7,7 +7,7 @@ namespace stalemate::core {
 template <class Record>
 void TableWriter::announce(const Record* before, const Record* after) {
   tables_.last_write = index_;
-  herald_.publish(before, after);
+  publisher_.publish(before, after);
 }
 
 template <class Key, class Record>

@@ -14,8 +14,8 @@ inline bool belongs_to(const std::string& entry_node, const Node& node) {
 /// It knows no rules and cannot fail. A record that would not change keeps its stamps.
 class TableWriter {
  public:
-  TableWriter(CatalogTables& tables, CatalogIndex index, Herald herald)
-      : tables_(tables), index_(index), herald_(herald) {}
+  TableWriter(CatalogTables& tables, CatalogIndex index, ChangePublisher publisher)
+      : tables_(tables), index_(index), publisher_(publisher) {}
 
   /// A record that comes with stamps keeps its creation index.
   void put(Node node);
@@ -45,7 +45,7 @@ class TableWriter {
 
   CatalogTables& tables_;
   CatalogIndex index_;
-  Herald herald_;
+  ChangePublisher publisher_;
 };
 
 }  // namespace stalemate::core

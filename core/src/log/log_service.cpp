@@ -20,7 +20,7 @@ LogService::LogService(Process& process, StateMachine& machine, std::size_t vote
 }
 
 void LogService::seed(const MessagePtr& command) {
-  const Answer outcome = machine_.apply(*command, ++last_, Herald(process_));
+  const Answer outcome = machine_.apply(*command, ++last_, ChangePublisher(process_));
   STALEMATE_ASSERT(outcome && followers_.empty());
 }
 
@@ -54,7 +54,7 @@ Result<Appended> LogService::append(const Append& request) {
     return Error{Code::unavailable, "leadership lost"};
   }
 
-  Answer outcome = machine_.apply(*request.command, ++last_, Herald(process_));
+  Answer outcome = machine_.apply(*request.command, ++last_, ChangePublisher(process_));
   recent_.push_back(box(LogEntry{last_, request.command}));
   for (const auto& [server, stream] : followers_) stream->send(recent_.back());
   if (recent_.size() > entries_kept) recent_.pop_front();

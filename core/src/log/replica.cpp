@@ -57,7 +57,7 @@ void Replica::take(const Message& message) {
   if (const auto* entry = message.as<LogEntry>()) {
     STALEMATE_ASSERT(entry->index == applied_ + 1);
     applied_ = entry->index;
-    hooks_.applied(*entry->command, machine_.apply(*entry->command, applied_, Herald()));
+    hooks_.applied(*entry->command, machine_.apply(*entry->command, applied_, ChangePublisher()));
   } else if (const auto* install = message.as<InstallState>()) {
     process_.reach(probe::state_installed);
     applied_ = install->index;

@@ -3,15 +3,15 @@
 namespace stalemate::core {
 namespace {
 
-void publish(Herald herald, const ObjectPtr& before, const ObjectPtr& after) {
+void publish(ChangePublisher publisher, const ObjectPtr& before, const ObjectPtr& after) {
   const StoredObject old_record{before};
   const StoredObject new_record{after};
-  herald.publish(before ? &old_record : nullptr, after ? &new_record : nullptr);
+  publisher.publish(before ? &old_record : nullptr, after ? &new_record : nullptr);
 }
 
 }  // namespace
 
-Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, Herald herald) {
+Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePublisher publisher) {
   const SwapObject& swap = *command.as<SwapObject>();
   const ObjectPtr before = tables_.find(swap.key);
   if ((before ? before->version : 0) != swap.expected) {
@@ -31,11 +31,11 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, Herald her
     auto stamped = std::make_shared<Object>(*swap.next);
     stamped->version = version;
     stored = objects[swap.key.name] = std::move(stamped);
-    publish(herald, before, stored);
+    publish(publisher, before, stored);
   }
   if (swap.remove) {
     objects.erase(swap.key.name);
-    publish(herald, std::exchange(stored, nullptr), nullptr);
+    publish(publisher, std::exchange(stored, nullptr), nullptr);
   }
   return box(WatchEvent{version, before, std::move(stored)});
 }

@@ -12,24 +12,24 @@ namespace stalemate::program {
 /// the run has really been waiting.
 class Activity {
  public:
-  explicit Activity(Duration lull) : lull_(lull) {}
+  explicit Activity(Duration quiet_for) : quiet_for_(quiet_for) {}
 
   Duration now() const { return now_; }
   void pass(Duration time) { now_ += time; }
-  bool is_quiet() const { return now_ >= std::max(stirred_until_, retry_due_); }
+  bool is_quiet() const { return now_ >= std::max(active_until_, retry_due_); }
 
   /// Something has happened that the program may react to, or that may lead to more.
-  void stir() { stirred_until_ = now_ + lull_; }
+  void touch() { active_until_ = now_ + quiet_for_; }
 
   /// A request that it has made before is a poll, unless it changes something or fails.
   void on_request(std::string method_and_path) {
-    if (seen_.insert(std::move(method_and_path)).second) stir();
+    if (seen_.insert(std::move(method_and_path)).second) touch();
   }
 
   /// A delay that doubles, with jitter, is at most twice the sum of those before it.
   void on_failure() {
     if (now_ >= retry_due_) failing_since_ = now_;
-    retry_due_ = now_ + 2 * (now_ - failing_since_) + lull_;
+    retry_due_ = now_ + 2 * (now_ - failing_since_) + quiet_for_;
   }
 
   /// The program has lost its memory, and its backoff with it.
@@ -39,9 +39,9 @@ class Activity {
   }
 
  private:
-  Duration lull_;
+  Duration quiet_for_;
   Duration now_{};
-  Duration stirred_until_{};
+  Duration active_until_{};
   Duration failing_since_{};
   Duration retry_due_{};
   std::set<std::string> seen_;

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "seat.hpp"
+#include "external_program.hpp"
+#include "replaced_process.hpp"
 #include "stalemate/sim/world_type.hpp"
-#include "stand_in.hpp"
 #include "wall_pacer.hpp"
 
 namespace stalemate::program {
 
 void check_replaceable(const sim::WorldType& world, const sim::Plan& plan,
                        const std::string& process) {
-  find_seat(world.layout_of(plan.world), process);
+  find_replaced_process(world.layout_of(plan.world), process);
 }
 
 LiveResult run_live(const sim::WorldType& world, sim::Scenario scenario,
@@ -25,23 +25,24 @@ LiveResult run_live(const sim::WorldType& world, sim::Scenario scenario,
     live.notes.emplace_back("the file's checks that repeat the run were left out");
   }
 
-  StandIn stand_in(find_seat(world.layout_of(scenario.plan.world), options.replace),
-                   options.command, options.patience);
-  WallPacer pacer(stand_in, options.patience);
+  ExternalProgram program(
+      find_replaced_process(world.layout_of(scenario.plan.world), options.replace), options.command,
+      options.timeouts);
+  WallPacer pacer(program, options.timeouts);
   live.result = sim::run_regression(world, scenario, scenario.plan.seed,
                                     {.defects = std::vector<std::string>(),
                                      .strict = options.strict,
                                      .trace = &live.trace,
-                                     .on_built = [&](sim::Stage& stage) { stand_in.join(stage); },
+                                     .on_built = [&](sim::Stage& stage) { program.join(stage); },
                                      .pacer = &pacer});
 
-  if (stand_in.has_left()) live.notes.emplace_back("the command ended by itself, with status 0");
-  if (pacer.ran_out_of_patience()) {
-    live.notes.push_back("settle waited its " + stalemate::to_text(options.patience.settle_within) +
+  if (program.has_left()) live.notes.emplace_back("the command ended by itself, with status 0");
+  if (pacer.settle_timed_out()) {
+    live.notes.push_back("settle waited its " + stalemate::to_text(options.timeouts.settle_within) +
                          " without a lull, and then judged; see --settle-within");
   }
-  live.output = stand_in.output().text();
-  live.requests = stand_in.requests().text();
+  live.output = program.output().text();
+  live.requests = program.requests().text();
   return live;
 }
 

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
+#include "external_program.hpp"
 #include "stalemate/sim/pacer.hpp"
-#include "stand_in.hpp"
 
 namespace stalemate::program {
 
@@ -11,29 +11,29 @@ namespace stalemate::program {
 /// quiet, and slows down again as soon as anything changes.
 class WallPacer final : public sim::Pacer {
  public:
-  WallPacer(StandIn& stand_in, const Patience& patience)
-      : stand_in_(stand_in), patience_(patience) {}
+  WallPacer(ExternalProgram& program, const LiveTimeouts& timeouts)
+      : program_(program), timeouts_(timeouts) {}
 
   void enter(Phase phase) override;
   bool step(Instant limit, bool may_skip) override;
   bool is_quiet() const override;
 
   /// Some `settle` judged a program that had not gone quiet.
-  bool ran_out_of_patience() const;
+  bool settle_timed_out() const;
 
  private:
   /// Returns the real time that has passed since the last call.
   Duration listen(Duration limit);
 
-  StandIn& stand_in_;
-  Patience patience_;
+  ExternalProgram& program_;
+  LiveTimeouts timeouts_;
   Phase phase_ = Phase::warming_up;
   /// The simulation may run this far without waiting.
   Instant horizon_;
   /// On the activity's clock: the end of this phase's wait.
   Duration deadline_{};
   std::chrono::steady_clock::time_point listened_until_ = std::chrono::steady_clock::now();
-  bool ran_out_of_patience_ = false;
+  bool settle_timed_out_ = false;
 };
 
 }  // namespace stalemate::program

@@ -17,10 +17,11 @@ const core::CatalogServer* server_at(const sim::Simulation& simulation, Address 
   return program != nullptr && program->server ? &*program->server : nullptr;
 }
 
-void add_views(const sim::Simulation& simulation, const Cluster& cluster, ClusterLedger& books) {
-  books.catalog = &cluster.catalog.tables();
-  books.members = &cluster.members;
-  books.replicas = [&simulation, &cluster] {
+void add_views(const sim::Simulation& simulation, const Cluster& cluster,
+               ClusterLedger& cluster_ledger) {
+  cluster_ledger.catalog = &cluster.catalog.tables();
+  cluster_ledger.members = &cluster.members;
+  cluster_ledger.replicas = [&simulation, &cluster] {
     std::vector<std::pair<Address, const core::CatalogTables*>> replicas;
     for (const Address address : cluster.servers) {
       if (const auto* server = server_at(simulation, address))
@@ -28,14 +29,14 @@ void add_views(const sim::Simulation& simulation, const Cluster& cluster, Cluste
     }
     return replicas;
   };
-  books.tracker = [&simulation, &cluster]() -> const core::PeerTracker* {
+  cluster_ledger.tracker = [&simulation, &cluster]() -> const core::PeerTracker* {
     const Address leader = simulation.host(cluster.log).program<core::LogService>()->leader();
     const auto* server = leader != Address::nobody ? server_at(simulation, leader) : nullptr;
     return server != nullptr ? server->tracker() : nullptr;
   };
-  books.watches = [&simulation, &books] {
+  cluster_ledger.watches = [&simulation, &cluster_ledger] {
     std::vector<std::pair<Address, const core::ServiceView*>> views;
-    for (const auto& [name, agent] : books.agents) {
+    for (const auto& [name, agent] : cluster_ledger.agents) {
       const auto* program = simulation.host(agent.process).program<AgentProgram>();
       if (program == nullptr || !program->agent) continue;
       for (const auto& [key, view] : program->agent->watches())
@@ -52,31 +53,34 @@ AgentLedger& agent_at(const Stage& stage, ledger::Ledger& ledger, Address addres
 void follow_changes(Stage& stage, ledger::Ledger& ledger) {
   sim::Simulation& simulation = stage.simulation();
   sim::Feed& feed = simulation.feed();
-  const auto books = [&ledger](const auto& change) -> ClusterLedger& {
+  const auto cluster_ledger = [&ledger](const auto& change) -> ClusterLedger& {
     return *ledger.cluster_of.at(change.holder);
   };
-  const auto record = [books](const auto& change) {
-    books(change).record(change, change.writer.process == sim::user_address);
+  const auto record = [cluster_ledger](const auto& change) {
+    cluster_ledger(change).record(change, change.writer.process == sim::user_address);
   };
   feed.on_change<core::Node>(record);
   feed.on_change<core::Instance>(record);
   feed.on_change<core::Check>(record);
   feed.on_change<core::Restoration>(
-      [books](const auto& change) { books(change).record_restore(); });
-  feed.on_change<core::Peering>([books](const auto& change) { books(change).record(change); });
-  feed.on_change<core::Export>([books](const auto& change) {
-    if (change.after == nullptr) books(change).since_rest.withdrawn_exports.insert(*change.before);
+      [cluster_ledger](const auto& change) { cluster_ledger(change).record_restore(); });
+  feed.on_change<core::Peering>(
+      [cluster_ledger](const auto& change) { cluster_ledger(change).record(change); });
+  feed.on_change<core::Export>([cluster_ledger](const auto& change) {
+    if (change.after == nullptr)
+      cluster_ledger(change).since_rest.withdrawn_exports.insert(*change.before);
   });
-  feed.on_change<core::Member>([books, &simulation](const auto& change) {
+  feed.on_change<core::Member>([cluster_ledger, &simulation](const auto& change) {
     const std::string name = core::fold_case(change.latest()->name);
-    books(change).since_rest.unsteady_members.insert(name);
-    books(change).member_changed[name] = simulation.now();
+    cluster_ledger(change).since_rest.unsteady_members.insert(name);
+    cluster_ledger(change).member_changed[name] = simulation.now();
   });
-  feed.on_change<core::LocalService>([books, &stage, &ledger, &simulation](const auto& change) {
-    books(change).record(agent_at(stage, ledger, change.holder), change, simulation.now());
+  feed.on_change<core::LocalService>([cluster_ledger, &stage, &ledger,
+                                      &simulation](const auto& change) {
+    cluster_ledger(change).record(agent_at(stage, ledger, change.holder), change, simulation.now());
   });
-  feed.on_change<core::ProbeResult>([books, &simulation](const auto& change) {
-    books(change)
+  feed.on_change<core::ProbeResult>([cluster_ledger, &simulation](const auto& change) {
+    cluster_ledger(change)
         .probes.try_emplace(change.after->target, core::CheckStatus::critical)
         .first->second.set(simulation.now(), change.after->status);
   });
@@ -100,14 +104,14 @@ void follow_answers(Stage& stage, ledger::Ledger& ledger) {
 void keep_cluster_ledgers(Stage& stage) {
   ledger::Ledger& ledger = ledger_of(stage);
   for (const auto& [name, cluster] : stage.part<ClustersPart>().clusters) {
-    ClusterLedger& books = ledger.clusters[name];
-    books.name = name;
-    books.servers = cluster.servers;
+    ClusterLedger& cluster_ledger = ledger.clusters[name];
+    cluster_ledger.name = name;
+    cluster_ledger.servers = cluster.servers;
     for (const auto& [agent, identity] : cluster.identities) {
-      books.agents[agent] = {.process = stage.address(agent, name), .identity = identity};
-      books.agents_by_node[core::fold_case(agent)] = &books.agents[agent];
+      cluster_ledger.agents[agent] = {.process = stage.address(agent, name), .identity = identity};
+      cluster_ledger.agents_by_node[core::fold_case(agent)] = &cluster_ledger.agents[agent];
     }
-    add_views(stage.simulation(), cluster, books);
+    add_views(stage.simulation(), cluster, cluster_ledger);
   }
   const auto& processes = stage.layout().processes();
   for (std::uint32_t index = 0; index < processes.size(); ++index) {

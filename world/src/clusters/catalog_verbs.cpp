@@ -74,9 +74,10 @@ std::vector<std::string> names_to_query(const Context& context) {
 
 Task<Status> change_leader(Stage& stage, Value args) {
   const Cluster& cluster = cluster_in(stage, args);
-  const Address heir =
+  const Address successor =
       args["to"].given() ? stage.address(args["to"].text(), cluster.name) : Address::nobody;
-  co_return co_await stage.user().call(cluster.log, core::TransferLeadership{heir}, user_timeout);
+  co_return co_await stage.user().call(cluster.log, core::TransferLeadership{successor},
+                                       user_timeout);
 }
 
 }  // namespace

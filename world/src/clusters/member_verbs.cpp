@@ -17,10 +17,11 @@ Task<Status> set_membership(Stage& stage, Value args) {
 }
 
 Task<Status> reap(Stage& stage, Value args) {
-  const ledger::ClusterLedger& books = ledger_of(stage).clusters.at(args["cluster"].text());
-  const ledger::AgentLedger* agent = &books.agents.at(args["agent"].text());
+  const ledger::ClusterLedger& cluster_ledger =
+      ledger_of(stage).clusters.at(args["cluster"].text());
+  const ledger::AgentLedger* agent = &cluster_ledger.agents.at(args["agent"].text());
   std::vector<std::string> names;
-  for (const auto& [name, holder] : books.agents_by_node) {
+  for (const auto& [name, holder] : cluster_ledger.agents_by_node) {
     if (holder == agent) names.push_back(name);
   }
   Status outcome = Error{};
@@ -45,8 +46,10 @@ class IdentityFault : public sim::Fault {
   const Cluster& cluster() const { return cluster_; }
   sim::Host& host() const { return stage_.host(name_, cluster_.name); }
   core::Member& identity() const { return cluster_.identities.at(name_); }
-  ledger::ClusterLedger& books() const { return ledger_of(stage_).clusters.at(cluster_.name); }
-  ledger::AgentLedger& agent() const { return books().agents.at(name_); }
+  ledger::ClusterLedger& cluster_ledger() const {
+    return ledger_of(stage_).clusters.at(cluster_.name);
+  }
+  ledger::AgentLedger& agent() const { return cluster_ledger().agents.at(name_); }
 
  private:
   Stage& stage_;
@@ -63,7 +66,7 @@ class ReplaceAgent : public IdentityFault {
     host().wipe_disk();
     identity() =
         stage().part<ClustersPart>().new_identity(cluster(), identity().name, identity().is_server);
-    books().record_replacement(agent(), identity(), stage().simulation().now());
+    cluster_ledger().record_replacement(agent(), identity(), stage().simulation().now());
     host().restart();
     strike();
   }
@@ -76,11 +79,11 @@ class RenameAgent : public IdentityFault {
 
   void begin() override {
     // Gossip's contest between two agents for one name is not modelled.
-    const ledger::AgentLedger* holder = books().agent_of(core::fold_case(node_));
+    const ledger::AgentLedger* holder = cluster_ledger().agent_of(core::fold_case(node_));
     if (node_ == identity().name || (holder != nullptr && holder != &agent())) return;
     host().crash();
     identity().name = node_;
-    books().record_rename(agent(), node_);
+    cluster_ledger().record_rename(agent(), node_);
     host().restart();
     strike();
   }

@@ -3,8 +3,8 @@
 namespace stalemate::world {
 namespace {
 
-Task<Status> introduce(Stage& stage, const Cluster* to, const Cluster* peer,
-                       std::uint64_t generation) {
+Task<Status> write_peering(Stage& stage, const Cluster* to, const Cluster* peer,
+                           std::uint64_t generation) {
   co_return co_await call_servers(stage, *to,
                                   core::WritePeering{{peer->name, peer->servers, generation}});
 }
@@ -13,9 +13,10 @@ Task<Status> peer(Stage& stage, Value args) {
   const Cluster* exporter = &cluster_in(stage, args, "exporter");
   const Cluster* importer = &cluster_in(stage, args, "importer");
   const std::uint64_t generation = ++stage.part<ClustersPart>().peerings_made;
-  if (const Status offered = co_await introduce(stage, exporter, importer, generation); !offered)
+  if (const Status offered = co_await write_peering(stage, exporter, importer, generation);
+      !offered)
     co_return offered;
-  co_return co_await introduce(stage, importer, exporter, generation);
+  co_return co_await write_peering(stage, importer, exporter, generation);
 }
 
 Task<Status> unpeer(Stage& stage, Value args) {

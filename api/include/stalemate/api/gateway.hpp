@@ -26,27 +26,27 @@ class Gateway {
   std::function<void(const HttpCall&)> on_ended;
 
  private:
-  struct Visit {
+  struct ActiveCall {
     std::shared_ptr<HttpCall> call;
     /// Null until the call begins.
     std::unique_ptr<Scope> scope;
     bool is_over = false;
   };
-  using Visits = std::list<Visit>;
-  class Doorbell;
+  using ActiveCalls = std::list<ActiveCall>;
+  class Wakeup;
 
-  void ring();
-  void end(Visits::iterator visit);
-  Task<> attend();
-  Task<> serve(Visits::iterator visit);
+  void wake();
+  void end(ActiveCalls::iterator active);
+  Task<> dispatch();
+  Task<> serve(ActiveCalls::iterator active);
 
   Process& process_;
   std::unique_ptr<Front> front_;
   Refuse refuse_;
-  Visits visits_;
-  std::deque<Visits::iterator> waiting_;
-  std::vector<Visits::iterator> over_;
-  /// Of attend(), while it has nothing to do.
+  ActiveCalls calls_;
+  std::deque<ActiveCalls::iterator> waiting_;
+  std::vector<ActiveCalls::iterator> over_;
+  /// Of dispatch(), while it has nothing to do.
   Token asleep_;
 };
 

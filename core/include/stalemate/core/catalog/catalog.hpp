@@ -29,17 +29,17 @@ class Catalog final : public StateMachine {
   /// The services of one peer that have instances. An empty namespace stands for all.
   std::vector<FullName> services_of(const std::string& peer, const std::string& ns = {}) const;
 
-  Answer apply(const Message& command, LogIndex index, Herald herald) override;
+  Answer apply(const Message& command, LogIndex index, ChangePublisher publisher) override;
   std::shared_ptr<const StateMachine> copy() const override;
   void assign(const StateMachine& other) override;
 
  private:
-  Status apply_register(const Register& request, Herald herald);
-  Status check_identity(const Node& node, Herald herald) const;
-  void apply_deregister(const Deregister& request, Herald herald);
-  void apply_peering(const WritePeering& request, Herald herald);
-  Status apply_end(const EndPeering& request, Herald herald);
-  Status apply_restore(const RestoreSnapshot& request, Herald herald);
+  Status apply_register(const Register& request, ChangePublisher publisher);
+  Status check_identity(const Node& node, ChangePublisher publisher) const;
+  void apply_deregister(const Deregister& request, ChangePublisher publisher);
+  void apply_peering(const WritePeering& request, ChangePublisher publisher);
+  Status apply_end(const EndPeering& request, ChangePublisher publisher);
+  Status apply_restore(const RestoreSnapshot& request, ChangePublisher publisher);
   CatalogIndex next_index() const;
 
   CatalogTables tables_;

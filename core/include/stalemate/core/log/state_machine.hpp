@@ -12,11 +12,11 @@ using LogIndex = std::uint64_t;
 using Term = std::uint64_t;
 
 /// Lets a state machine publish its changes. Every replica applies the same entries, so only the
-/// log's own copy, which is the first to apply each, has a voice.
-class Herald {
+/// log's own copy, which is the first to apply each, publishes.
+class ChangePublisher {
  public:
-  Herald() = default;
-  explicit Herald(const Process& process) : process_(&process) {}
+  ChangePublisher() = default;
+  explicit ChangePublisher(const Process& process) : process_(&process) {}
 
   bool listening() const { return process_ != nullptr; }
   template <class Record>
@@ -37,7 +37,7 @@ class StateMachine {
   virtual ~StateMachine() = default;
 
   /// An error means that nothing changed.
-  virtual Answer apply(const Message& command, LogIndex index, Herald herald) = 0;
+  virtual Answer apply(const Message& command, LogIndex index, ChangePublisher publisher) = 0;
   virtual std::shared_ptr<const StateMachine> copy() const = 0;
   /// `other` is of the same type.
   virtual void assign(const StateMachine& other) = 0;

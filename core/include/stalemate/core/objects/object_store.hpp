@@ -23,7 +23,7 @@ class ObjectStore final : public StateMachine {
  public:
   const ObjectTables& tables() const { return tables_; }
 
-  Answer apply(const Message& command, LogIndex index, Herald herald) override;
+  Answer apply(const Message& command, LogIndex index, ChangePublisher publisher) override;
   std::shared_ptr<const StateMachine> copy() const override;
   void assign(const StateMachine& other) override;
 

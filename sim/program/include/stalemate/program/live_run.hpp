@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/program/patience.hpp"
+#include "stalemate/program/live_timeouts.hpp"
 #include "stalemate/sim/kernel/trace.hpp"
 #include "stalemate/sim/regression.hpp"
 
@@ -16,7 +16,7 @@ struct LiveOptions {
   std::vector<std::string> command;
   /// Treat warnings as failed expectations.
   bool strict = false;
-  Patience patience;
+  LiveTimeouts timeouts;
 };
 
 struct LiveResult {

@@ -2,12 +2,12 @@
 
 #include <cstdint>
 
-/// The keeper is a process that stands between us and a program. It adopts all that the program
+/// The subreaper is a process that stands between us and a program. It adopts all that the program
 /// leaves behind, and kills the lot when our end of its socket closes, even by our own death.
-namespace stalemate::program::keeper {
+namespace stalemate::program::subreaper {
 
 /// Each is one message to it.
-enum class Order : std::uint8_t { pause, resume };
+enum class Command : std::uint8_t { pause, resume };
 
 /// Its one message: the program failed, or it and all that it started have ended.
 struct Report {
@@ -20,4 +20,4 @@ struct Report {
 /// Call it just after fork(). The program writes to `output`. Both lists end with null.
 [[noreturn]] void run(int socket, int output, char* const* words, char* const* environment);
 
-}  // namespace stalemate::program::keeper
+}  // namespace stalemate::program::subreaper

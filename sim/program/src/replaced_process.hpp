@@ -9,7 +9,7 @@
 namespace stalemate::program {
 
 /// The place of one process in a world, and what its two APIs lead to from there.
-struct Seat {
+struct ReplacedProcess {
   Address process = Address::nobody;
   /// Empty if the world has no object store.
   std::vector<Address> api_servers;
@@ -19,6 +19,6 @@ struct Seat {
 
 /// Only a client can be replaced: no front lets a program answer the other processes. Throws
 /// InputError.
-Seat find_seat(const sim::Layout& layout, const std::string& process);
+ReplacedProcess find_replaced_process(const sim::Layout& layout, const std::string& process);
 
 }  // namespace stalemate::program

@@ -14,11 +14,11 @@
 namespace stalemate::live {
 
 /// Runs deliveries in the order of their posting, now or at a time, on an io_context.
-class PostOffice {
+class DeliveryQueue {
  public:
   using Delivery = std::function<void()>;
 
-  explicit PostOffice(boost::asio::io_context& io) : io_(io), alarm_(io) {}
+  explicit DeliveryQueue(boost::asio::io_context& io) : io_(io), alarm_(io) {}
 
   static Instant now();
 
@@ -30,7 +30,7 @@ class PostOffice {
   void schedule_round();
   void deliver();
   void set_alarm();
-  void ring();
+  void on_alarm();
 
   boost::asio::io_context& io_;
   std::deque<Delivery> due_;

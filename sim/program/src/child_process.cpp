@@ -1,4 +1,4 @@
-#include "child.hpp"
+#include "child_process.hpp"
 
 #include <array>
 #include <cerrno>
@@ -11,12 +11,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "keeper.hpp"
+#include "subreaper.hpp"
 
 namespace stalemate::program {
 namespace {
 
-std::vector<std::string> environment_with(const Child::Variables& variables) {
+std::vector<std::string> environment_with(const ChildProcess::Variables& variables) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (!variables.contains(std::string(*entry, std::strcspn(*entry, "="))))
@@ -35,7 +35,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
   return pointers;
 }
 
-Child::End end_in(const keeper::Report& report) {
+ChildProcess::End end_in(const subreaper::Report& report) {
   if (report.start_error != 0) {
     return {true, fmt::format("could not be started: {}", std::strerror(report.start_error))};
   }
@@ -48,7 +48,7 @@ Child::End end_in(const keeper::Report& report) {
 
 }  // namespace
 
-Child::Child(std::vector<std::string> words, const Variables& variables, Tail& output)
+ChildProcess::ChildProcess(std::vector<std::string> words, const Variables& variables, Tail& output)
     : output_(output) {
   std::vector<std::string> environment = environment_with(variables);
   const std::vector<char*> word_list = pointers_to(words);
@@ -57,10 +57,11 @@ Child::Child(std::vector<std::string> words, const Variables& variables, Tail& o
   std::array pipe{-1, -1};
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets.data()) == 0 &&
       ::pipe2(pipe.data(), O_CLOEXEC) == 0 && ::fcntl(pipe[0], F_SETFL, O_NONBLOCK) == 0) {
-    keeper_ = ::fork();
+    subreaper_ = ::fork();
   }
-  if (keeper_ == 0) keeper::run(sockets[1], pipe[1], word_list.data(), environment_list.data());
-  if (keeper_ < 0) end_ = end_in({.start_error = errno});
+  if (subreaper_ == 0)
+    subreaper::run(sockets[1], pipe[1], word_list.data(), environment_list.data());
+  if (subreaper_ < 0) end_ = end_in({.start_error = errno});
   socket_ = sockets[0];
   pipe_ = pipe[0];
   for (const int theirs : {sockets[1], pipe[1]}) {
@@ -68,24 +69,25 @@ Child::Child(std::vector<std::string> words, const Variables& variables, Tail& o
   }
 }
 
-Child::~Child() {
+ChildProcess::~ChildProcess() {
   if (socket_ >= 0) ::close(socket_);
-  while (keeper_ > 0 && ::waitpid(keeper_, nullptr, 0) < 0 && errno == EINTR) {
+  while (subreaper_ > 0 && ::waitpid(subreaper_, nullptr, 0) < 0 && errno == EINTR) {
   }
   if (pipe_ < 0) return;
   take_output();
   ::close(pipe_);
 }
 
-void Child::set_paused(bool paused) {
+void ChildProcess::set_paused(bool paused) {
   if (end_ || std::exchange(paused_, paused) == paused) return;
-  const keeper::Order order = paused ? keeper::Order::pause : keeper::Order::resume;
-  ::send(socket_, &order, sizeof order, MSG_NOSIGNAL);
+  const subreaper::Command command =
+      paused ? subreaper::Command::pause : subreaper::Command::resume;
+  ::send(socket_, &command, sizeof command, MSG_NOSIGNAL);
 }
 
-void Child::poll() {
+void ChildProcess::poll() {
   if (end_) return;
-  keeper::Report report;
+  subreaper::Report report;
   const ssize_t size = ::recv(socket_, &report, sizeof report, MSG_DONTWAIT);
   if (size == sizeof report) end_ = end_in(report);
   if (size == 0) end_ = {true, "was lost: something ended the process that kept it"};
@@ -94,7 +96,7 @@ void Child::poll() {
 }
 
 // One pipeful at a time, so that a program which prints without pause cannot hold up the run.
-void Child::take_output() {
+void ChildProcess::take_output() {
   std::array<char, 64 << 10> bytes;
   const ssize_t size = ::read(pipe_, bytes.data(), bytes.size());
   if (size > 0) output_.add({bytes.data(), static_cast<std::size_t>(size)});

@@ -1,4 +1,4 @@
-#include "post_office.hpp"
+#include "delivery_queue.hpp"
 
 #include <boost/asio/post.hpp>
 
@@ -14,21 +14,21 @@ constexpr Duration longest_delay = 24h * 365 * 100;
 
 }  // namespace
 
-Instant PostOffice::now() {
+Instant DeliveryQueue::now() {
   return Instant(
       std::chrono::duration_cast<Duration>(std::chrono::steady_clock::now().time_since_epoch()));
 }
 
-void PostOffice::post(Delivery delivery) {
+void DeliveryQueue::post(Delivery delivery) {
   due_.push_back(std::move(delivery));
   schedule_round();
 }
 
-void PostOffice::schedule_round() {
+void DeliveryQueue::schedule_round() {
   if (!std::exchange(round_scheduled_, true)) boost::asio::post(io_, [this] { deliver(); });
 }
 
-void PostOffice::deliver() {
+void DeliveryQueue::deliver() {
   round_scheduled_ = false;
   if (due_.empty()) return;
   // First, so that the rest is still delivered after an exception.
@@ -40,7 +40,7 @@ void PostOffice::deliver() {
   }
 }
 
-TimerId PostOffice::post_after(Duration delay, Delivery delivery) {
+TimerId DeliveryQueue::post_after(Duration delay, Delivery delivery) {
   const std::uint64_t number = ++timers_started_;
   const Instant time = now() + std::min(delay, longest_delay);
   timers_.emplace(std::pair(time, number), std::move(delivery));
@@ -49,21 +49,21 @@ TimerId PostOffice::post_after(Duration delay, Delivery delivery) {
   return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32U) + 1};
 }
 
-void PostOffice::cancel(TimerId timer) {
+void DeliveryQueue::cancel(TimerId timer) {
   const std::uint64_t number = std::uint64_t{timer.generation - 1} << 32U | timer.slot;
   if (const auto time = times_.extract(number)) timers_.erase({time.mapped(), number});
 }
 
-void PostOffice::set_alarm() {
+void DeliveryQueue::set_alarm() {
   if (timers_.empty() || timers_.begin()->first.first >= alarm_time_) return;
   alarm_time_ = timers_.begin()->first.first;
   alarm_.expires_at(std::chrono::steady_clock::time_point(alarm_time_.time_since_epoch()));
   alarm_.async_wait([this](const boost::system::error_code& replaced) {
-    if (!replaced) ring();
+    if (!replaced) on_alarm();
   });
 }
 
-void PostOffice::ring() {
+void DeliveryQueue::on_alarm() {
   alarm_time_ = Instant::max();
   for (const Instant time = now(); !timers_.empty() && timers_.begin()->first.first <= time;) {
     auto timer = timers_.extract(timers_.begin());

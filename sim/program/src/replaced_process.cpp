@@ -1,6 +1,6 @@
 // It goes by the sorts of name that the object store and the catalog put in a layout, so it serves
 // any world that takes those parts.
-#include "seat.hpp"
+#include "replaced_process.hpp"
 
 #include <fmt/format.h>
 
@@ -41,7 +41,7 @@ api::ConsulBackend consul_of(const sim::Layout& layout, const sim::ProcessInfo& 
 
 }  // namespace
 
-Seat find_seat(const sim::Layout& layout, const std::string& process) {
+ReplacedProcess find_replaced_process(const sim::Layout& layout, const std::string& process) {
   const std::vector<Address> api_servers = processes_of_sort(layout, "API server");
   if (api_servers.empty() && layout.names("cluster").empty()) {
     throw sim::InputError("this world has no object store and no catalog for a program to call");

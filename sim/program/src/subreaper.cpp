@@ -1,4 +1,4 @@
-#include "keeper.hpp"
+#include "subreaper.hpp"
 
 #include <array>
 #include <cerrno>
@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-namespace stalemate::program::keeper {
+namespace stalemate::program::subreaper {
 namespace {
 
 /// Its entries whose names are positive numbers.
@@ -70,7 +70,7 @@ void tell(int socket, Report report) {
 }
 
 [[noreturn]] void become_program(int socket, char* const* words, char* const* environment) {
-  // In case someone kills the keeper itself.
+  // In case someone kills the subreaper itself.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::setpgid(0, 0);
   for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
@@ -117,7 +117,7 @@ void run(int socket, int output, char* const* words, char* const* environment) t
   ::sigprocmask(SIG_SETMASK, &signals, nullptr);
   std::signal(SIGCHLD, SIG_DFL);
   ::setsid();
-  ::prctl(PR_SET_NAME, "keeper");
+  ::prctl(PR_SET_NAME, "subreaper");
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   socket = keep_only(socket, output);
 
@@ -137,9 +137,9 @@ void run(int socket, int output, char* const* words, char* const* environment) t
     if (inputs[1].revents != 0 && ::read(endings, &ending, sizeof ending) > 0)
       reap(socket, program);
     if (inputs[0].revents == 0) continue;
-    Order order{};
-    if (::recv(socket, &order, sizeof order, 0) <= 0) kill_all_and_exit();
-    const int signal = order == Order::pause ? SIGSTOP : SIGCONT;
+    Command command{};
+    if (::recv(socket, &command, sizeof command, 0) <= 0) kill_all_and_exit();
+    const int signal = command == Command::pause ? SIGSTOP : SIGCONT;
     // The group first, which takes no search and so misses no child that is being born.
     ::kill(-program, signal);
     signal_descendants(signal);
@@ -149,4 +149,4 @@ void run(int socket, int output, char* const* words, char* const* environment) t
   std::abort();
 }
 
-}  // namespace stalemate::program::keeper
+}  // namespace stalemate::program::subreaper

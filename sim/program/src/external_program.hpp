@@ -5,25 +5,26 @@
 #include <vector>
 
 #include "activity.hpp"
-#include "child.hpp"
+#include "child_process.hpp"
 #include "kubeconfig.hpp"
-#include "seat.hpp"
+#include "replaced_process.hpp"
 #include "stalemate/api/gateway.hpp"
 #include "stalemate/live/interruption.hpp"
-#include "stalemate/program/patience.hpp"
+#include "stalemate/program/live_timeouts.hpp"
 #include "stalemate/sim/stage.hpp"
 
 namespace stalemate::program {
 
-/// An outside program in the seat of a simulated process. Its HTTP requests become that process's
+/// An outside program in the place of a simulated process. Its HTTP requests become that process's
 /// calls and streams, so faults act on them as on any others. It starts, crashes and pauses with
 /// its host. It must outlive the run that it joins.
-class StandIn {
+class ExternalProgram {
  public:
   /// Listens at once, on two free ports. Throws std::system_error.
-  StandIn(Seat seat, std::vector<std::string> command, const Patience& patience);
-  StandIn(const StandIn&) = delete;
-  StandIn& operator=(const StandIn&) = delete;
+  ExternalProgram(ReplacedProcess replaced, std::vector<std::string> command,
+                  const LiveTimeouts& timeouts);
+  ExternalProgram(const ExternalProgram&) = delete;
+  ExternalProgram& operator=(const ExternalProgram&) = delete;
 
   /// Call it once the world is built, and before it boots.
   void join(sim::Stage& stage);
@@ -44,28 +45,28 @@ class StandIn {
 
  private:
   /// One start of the program, and the gateways for it. A gateway is null if its API is absent.
-  struct Life {
+  struct Incarnation {
     std::unique_ptr<api::Gateway> kubernetes;
     std::unique_ptr<api::Gateway> consul;
     /// Last, so that the program dies before it can see its connections break.
-    std::optional<Child> child;
+    std::optional<ChildProcess> child;
     bool has_connected = false;
     /// On the activity's clock.
     Duration connect_by{};
   };
-  using Door = std::unique_ptr<api::Gateway> Life::*;
+  using GatewayField = std::unique_ptr<api::Gateway> Incarnation::*;
 
-  api::ServerOptions options_for(Door door, api::Refuse refuse, std::size_t largest_body);
+  api::ServerOptions options_for(GatewayField field, api::Refuse refuse, std::size_t largest_body);
   std::shared_ptr<void> boot(Process& process);
   std::unique_ptr<api::Gateway> open_gateway(Process& process, std::unique_ptr<api::Front> front,
                                              api::Refuse refuse);
-  void on_call(Door door, api::Refuse refuse, std::shared_ptr<api::HttpCall> call);
+  void on_call(GatewayField field, api::Refuse refuse, std::shared_ptr<api::HttpCall> call);
   void on_ended(const api::HttpCall& call);
   void record(const api::HttpCall& call);
-  void check_on(Life& life);
+  void check_on(Incarnation& incarnation);
   [[noreturn]] void give_up(const std::string& cause) const;
 
-  Seat seat_;
+  ReplacedProcess replaced_;
   std::vector<std::string> command_;
   Duration connect_within_;
   Activity activity_;
@@ -83,7 +84,7 @@ class StandIn {
 
   sim::Simulation* simulation_ = nullptr;
   /// The host owns it.
-  std::weak_ptr<Life> life_;
+  std::weak_ptr<Incarnation> incarnation_;
 };
 
 }  // namespace stalemate::program

@@ -11,9 +11,9 @@
 
 namespace stalemate::program {
 
-/// One start of an outside program, under a keeper. Destroying this kills the program and all that
-/// it has started, and waits until they are gone.
-class Child {
+/// One start of an outside program, under a subreaper. Destroying this kills the program and all
+/// that it has started, and waits until they are gone.
+class ChildProcess {
  public:
   /// Changes to our own environment. No value means that the variable is removed.
   using Variables = std::map<std::string, std::optional<std::string>>;
@@ -26,10 +26,10 @@ class Child {
 
   /// It does not throw for a program that cannot start: that shows in end(). All that the program
   /// prints goes to `output`, which outlives this.
-  Child(std::vector<std::string> words, const Variables& variables, Tail& output);
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
-  ~Child();
+  ChildProcess(std::vector<std::string> words, const Variables& variables, Tail& output);
+  ChildProcess(const ChildProcess&) = delete;
+  ChildProcess& operator=(const ChildProcess&) = delete;
+  ~ChildProcess();
 
   void set_paused(bool paused);
   /// Takes in its output and its end, without waiting. Call it often, or the program's writes
@@ -43,7 +43,7 @@ class Child {
   Tail& output_;
   int socket_ = -1;
   int pipe_ = -1;
-  pid_t keeper_ = -1;
+  pid_t subreaper_ = -1;
   bool paused_ = false;
   std::optional<End> end_;
 };
