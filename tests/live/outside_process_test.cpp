@@ -81,7 +81,10 @@ TEST_F(LiveCommand, FollowsAProgramThatLeavesADaemonToDoItsWork) {
 }
 
 TEST_F(LiveCommand, LeavesNoProcessBehind) {
-  EXPECT_EQ(live("steps: []", "trap '' TERM HUP;" + litter + "hello; wait"), 0) << out;
+  EXPECT_EQ(live("steps: [" + until_made("web") + "]",
+                 "trap '' TERM HUP;" + litter + "make_map web; wait"),
+            0)
+      << out;
   EXPECT_THAT(processes_in("pids"), testing::SizeIs(3));
   EXPECT_THAT(processes_in("pids"), testing::Each(testing::Not(testing::Truly(exists))));
 }

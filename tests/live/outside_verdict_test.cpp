@@ -12,8 +12,9 @@ using testing::HasSubstr;
 
 TEST_F(LiveCommand, PassesAndSaysWhatThatIsWorth) {
   ASSERT_EQ(
-      live("catches: [revision-collision-reused]\ndefects: [finalizing-blanket-ban]\nsteps: []",
-           "hello; sleep 600", {"--json", "--seed", "7"}),
+      live("catches: [revision-collision-reused]\ndefects: [finalizing-blanket-ban]\nsteps: [" +
+               until_made("web") + "]",
+           "make_map web; sleep 600", {"--json", "--seed", "7"}),
       0)
       << err;
   const nlohmann::json result = nlohmann::json::parse(out)["results"].at(0);

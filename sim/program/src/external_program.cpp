@@ -67,6 +67,7 @@ void ExternalProgram::join(sim::Stage& stage) {
   simulation_ = &stage.simulation();
   simulation_->host(replaced_.process).set_boot(std::bind_front(&ExternalProgram::boot, this));
   simulation_->feed().on_any_change([this](const Change&) { activity_.touch(); });
+  work_.follow(stage, replaced_.process);
 }
 
 std::shared_ptr<void> ExternalProgram::boot(Process& process) {
@@ -116,12 +117,16 @@ void ExternalProgram::on_call(GatewayField field, api::Refuse refuse,
     return;
   }
   incarnation->has_connected = true;
-  activity_.on_request(call->request().method + " " + call->request().path);
+  const api::Request& request = call->request();
+  if (!writes_event(request)) activity_.on_request(request.method + " " + request.path);
   if (const std::unique_ptr<api::Gateway>& gateway = (*incarnation).*field) {
     gateway->admit(std::move(call));
     return;
   }
-  call->respond(refuse(503, "the scenario's world has nothing behind this API"));
+  const std::string reason = "the scenario's world has nothing behind this API";
+  api::Response refusal = refuse(503, reason);
+  refusal.unmodelled = reason;
+  call->respond(std::move(refusal));
   record(*call);
 }
 
@@ -132,6 +137,7 @@ void ExternalProgram::on_ended(const api::HttpCall& call) {
 
 void ExternalProgram::record(const api::HttpCall& call) {
   const api::Request& request = call.request();
+  answers_.record(request, call.status(), call.unmodelled());
   std::string query;
   for (const auto& [name, value] : request.query) {
     query += fmt::format("{}{}={}", query.empty() ? '?' : '&', name, value);
@@ -160,16 +166,18 @@ void ExternalProgram::check_on(Incarnation& incarnation) {
   incarnation.child->poll();
   if (const std::optional<ChildProcess::End>& end = incarnation.child->end()) {
     if (end->failed) give_up(end->how);
-    has_left_ = incarnation.has_connected;
-    // Its one request may still be in the socket.
-    incarnation.connect_by = std::min(incarnation.connect_by, activity_.now() + last_request_grace);
-  } else if (simulation_->host(replaced_.process).paused()) {
+    // Its last request may still be in the socket.
+    if (!incarnation.ended_at) incarnation.ended_at = activity_.now();
+    activity_.touch();
+    if (activity_.now() < *incarnation.ended_at + last_request_grace) return;
+    give_up(incarnation.has_connected ? "ended by itself, with status 0, before the scenario did"
+                                      : "ended, and never connected");
+  }
+  if (simulation_->host(replaced_.process).paused()) {
     incarnation.connect_by = activity_.now() + connect_within_;
   }
   if (incarnation.has_connected || activity_.now() < incarnation.connect_by) return;
-  give_up(incarnation.child->end()
-              ? "ended, and never connected"
-              : "never connected within " + stalemate::to_text(connect_within_));
+  give_up("never connected within " + stalemate::to_text(connect_within_));
 }
 
 void ExternalProgram::give_up(const std::string& cause) const {

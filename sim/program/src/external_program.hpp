@@ -12,6 +12,8 @@
 #include "stalemate/live/interruption.hpp"
 #include "stalemate/program/live_timeouts.hpp"
 #include "stalemate/sim/stage.hpp"
+#include "unmodelled_answers.hpp"
+#include "work_log.hpp"
 
 namespace stalemate::program {
 
@@ -31,15 +33,15 @@ class ExternalProgram {
   sim::Simulation& simulation() const { return *simulation_; }
 
   /// Between events: serves the sockets for `limit`, or until a request comes. Throws
-  /// std::runtime_error if the program has failed, or the user has interrupted.
+  /// std::runtime_error if the program has ended or never connected, or the user has interrupted.
   void listen(Duration limit);
 
   Activity& activity() { return activity_; }
   /// It is running, and has made no request since it started.
   bool is_starting() const;
-  /// It has ended by itself, and without failing.
-  bool has_left() const { return has_left_; }
 
+  WorkLog& work() { return work_; }
+  const UnmodelledAnswers& answers() const { return answers_; }
   const Tail& output() const { return output_; }
   const Tail& requests() const { return requests_; }
 
@@ -53,6 +55,7 @@ class ExternalProgram {
     bool has_connected = false;
     /// On the activity's clock.
     Duration connect_by{};
+    std::optional<Duration> ended_at;
   };
   using GatewayField = std::unique_ptr<api::Gateway> Incarnation::*;
 
@@ -72,7 +75,8 @@ class ExternalProgram {
   Activity activity_;
   Tail output_;
   Tail requests_;
-  bool has_left_ = false;
+  WorkLog work_;
+  UnmodelledAnswers answers_;
   bool has_namespace_ = false;
 
   /// For its sockets and signals alone.

@@ -2,6 +2,8 @@
 // any world that takes those parts.
 #include "replaced_process.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "stalemate/sim/plan/input_error.hpp"
@@ -40,6 +42,11 @@ api::ConsulBackend consul_of(const sim::Layout& layout, const sim::ProcessInfo& 
 }
 
 }  // namespace
+
+bool ReplacedProcess::reaches(Address server) const {
+  return server == consul.agent || std::ranges::count(consul.servers, server) > 0 ||
+         std::ranges::count(api_servers, server) > 0;
+}
 
 ReplacedProcess find_replaced_process(const sim::Layout& layout, const std::string& process) {
   const std::vector<Address> api_servers = processes_of_sort(layout, "API server");

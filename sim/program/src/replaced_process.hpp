@@ -15,6 +15,9 @@ struct ReplacedProcess {
   std::vector<Address> api_servers;
   /// It has no servers if the world has no cluster.
   api::ConsulBackend consul;
+
+  /// Whether one of the APIs leads to that process.
+  bool reaches(Address server) const;
 };
 
 /// Only a client can be replaced: no front lets a program answer the other processes. Throws

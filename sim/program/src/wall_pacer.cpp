@@ -26,7 +26,8 @@ Duration WallPacer::listen(Duration limit) {
 
 void WallPacer::enter(Phase phase) {
   Activity& activity = program_.activity();
-  settle_timed_out_ = settle_timed_out();
+  earlier_settle_timed_out_ = any_settle_timed_out();
+  if (phase_ == Phase::quiet_window) ++program_.work().settles;
   phase_ = phase;
   // Time zero is the program's first request.
   while (phase == Phase::warming_up && program_.is_starting()) listen(longest_slice);
@@ -44,8 +45,7 @@ bool WallPacer::is_quiet() const {
 }
 
 bool WallPacer::settle_timed_out() const {
-  return settle_timed_out_ ||
-         (phase_ == Phase::settling && is_quiet() && !program_.activity().is_quiet());
+  return phase_ == Phase::settling && is_quiet() && !program_.activity().is_quiet();
 }
 
 bool WallPacer::step(Instant limit, bool may_skip) {

@@ -18,8 +18,10 @@ class WallPacer final : public sim::Pacer {
   bool step(Instant limit, bool may_skip) override;
   bool is_quiet() const override;
 
-  /// Some `settle` judged a program that had not gone quiet.
+  Phase phase() const { return phase_; }
+  /// The present `settle` has stopped waiting for a program that is still busy.
   bool settle_timed_out() const;
+  bool any_settle_timed_out() const { return earlier_settle_timed_out_ || settle_timed_out(); }
 
  private:
   /// Returns the real time that has passed since the last call.
@@ -33,7 +35,7 @@ class WallPacer final : public sim::Pacer {
   /// On the activity's clock: the end of this phase's wait.
   Duration deadline_{};
   std::chrono::steady_clock::time_point listened_until_ = std::chrono::steady_clock::now();
-  bool settle_timed_out_ = false;
+  bool earlier_settle_timed_out_ = false;
 };
 
 }  // namespace stalemate::program

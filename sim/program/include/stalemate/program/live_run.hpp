@@ -20,7 +20,8 @@ struct LiveOptions {
 };
 
 struct LiveResult {
-  /// It is inconclusive if the program did not start, never connected or failed.
+  /// It is a pass only if the program ran to the end, did its work and came to rest, and needed
+  /// nothing that the APIs do not model.
   sim::RegressionResult result;
   /// Always kept, since the run cannot be had again.
   sim::Trace trace;
@@ -38,7 +39,8 @@ void check_replaceable(const sim::WorldType& world, const sim::Plan& plan,
                        const std::string& process);
 
 /// Runs a scenario on the real clock, with an outside program in the place of one process. It is
-/// not deterministic, and so it ignores the scenario's defects, `catches` and checks. SIGINT and
+/// not deterministic, so a scenario that asks for repeated runs cannot pass. The scenario's
+/// defects and `catches` are left out. SIGINT and
 /// SIGTERM end it as inconclusive. Nothing that the program starts outlives it.
 LiveResult run_live(const sim::WorldType& world, sim::Scenario scenario,
                     const LiveOptions& options);
