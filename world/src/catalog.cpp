@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 #include "part_invariants.hpp"
 #include "stalemate/world/ledger_part.hpp"
 #include "workloads/workloads.hpp"

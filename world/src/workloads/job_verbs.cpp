@@ -1,4 +1,4 @@
-#include "clusters/machines.hpp"
+#include "fakes/machines.hpp"
 #include "workloads/job_spec.hpp"
 
 namespace stalemate::world {

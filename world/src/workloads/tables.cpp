@@ -1,4 +1,4 @@
-#include "clusters/tables.hpp"
+#include "catalog/tables.hpp"
 
 #include "workloads/workloads.hpp"
 

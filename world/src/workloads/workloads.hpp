@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 #include "stalemate/records/workloads.hpp"
 
 namespace stalemate::world {

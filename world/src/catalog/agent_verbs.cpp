@@ -1,6 +1,6 @@
 // Verbs for an agent's own services.
-#include "clusters/agent_params.hpp"
-#include "clusters/machines.hpp"
+#include "catalog/agent_params.hpp"
+#include "fakes/machines.hpp"
 #include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {

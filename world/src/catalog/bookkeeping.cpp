@@ -1,6 +1,6 @@
 // Fills in each cluster's ledger, from the change feed and from views of raw state.
-#include "clusters/clusters.hpp"
-#include "clusters/processes.hpp"
+#include "catalog/clusters.hpp"
+#include "catalog/processes.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/world/ledger_part.hpp"

@@ -1,5 +1,5 @@
 // Verbs that change which agents are members, and who they are.
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/records/agent_requests.hpp"
 #include "stalemate/sim/fault.hpp"

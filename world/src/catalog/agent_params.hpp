@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 
 // What the verbs for an agent's services and those for its checks share.
 namespace stalemate::world {

@@ -1,5 +1,5 @@
 // Verbs that write to the catalog directly, query it, and move its leader.
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 #include "stalemate/core/log/protocol.hpp"
 #include "stalemate/records/catalog_queries.hpp"
 

@@ -1,4 +1,4 @@
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 
 namespace stalemate::world {
 namespace {

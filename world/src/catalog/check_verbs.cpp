@@ -1,5 +1,5 @@
 // Verbs for the checks that no probe answers for: TTL checks, and maintenance.
-#include "clusters/agent_params.hpp"
+#include "catalog/agent_params.hpp"
 #include "stalemate/records/agent_requests.hpp"
 
 namespace stalemate::world {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clusters/clusters.hpp"
+#include "catalog/clusters.hpp"
 #include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {

@@ -1,4 +1,4 @@
-#include "clusters/machines.hpp"
+#include "fakes/machines.hpp"
 
 namespace stalemate::world {
 

@@ -1,11 +1,11 @@
 // Which processes a cluster has, and how they are wired together.
-#include "clusters/processes.hpp"
+#include "catalog/processes.hpp"
 
 #include <array>
 
-#include "clusters/clusters.hpp"
-#include "clusters/machines.hpp"
+#include "catalog/clusters.hpp"
 #include "defects.hpp"
+#include "fakes/machines.hpp"
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/core/membership/timers.hpp"
