@@ -22,6 +22,8 @@ struct Entry {
 std::string type_of(const Param& param) {
   if (!param.choices.empty()) return fmt::format("{}", fmt::join(param.choices, "|"));
   switch (param.type) {
+    case Value::Type::none:
+      return "document";
     case Value::Type::integer:
       return "number";
     case Value::Type::boolean:

@@ -95,6 +95,9 @@ class SchemaWriter {
     using Type = sim::Value::Type;
     Schema schema{{"description", param.doc}};
     switch (param.type) {
+      case Type::none:
+        schema["type"] = "object";
+        break;
       case Type::integer:
         schema.update({{"type", "integer"}, {"minimum", param.least}});
         if (param.most != std::numeric_limits<std::int64_t>::max()) schema["maximum"] = param.most;

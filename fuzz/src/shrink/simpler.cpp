@@ -70,6 +70,7 @@ std::vector<Value> simpler_collections(const Value& value, const Param& param,
 
 void collect_renamings(const Value& value, const Param& param, const Context& context,
                        std::set<Renaming>& found) {
+  if (param.is_document()) return;
   if (param.type == Value::Type::text) {
     for (const Value& simpler : earlier_in_pool(value, param, context)) {
       found.emplace(value.text(), simpler.text());

@@ -136,6 +136,9 @@ Value conform_record(const Value& value, const Param& param, const Context& cont
 
 Value conform_by_type(const Value& value, const Param& param, const Context& context) {
   switch (param.type) {
+    case Type::none:
+      if (value.type() != Type::record) throw wrong_type(value, param, "keys and values");
+      return with_scalars_typed(value);
     case Type::integer:
       return conform_integer(value, param);
     case Type::boolean:

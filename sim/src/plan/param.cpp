@@ -88,6 +88,10 @@ Param record(std::string name, std::string doc, std::vector<Param> fields) {
   return declared;
 }
 
+Param document(std::string name, std::string doc) {
+  return {std::move(name), std::move(doc), Value::Type::none};
+}
+
 Param list(std::string name, std::string doc, Param item) {
   Param declared{std::move(name), std::move(doc), Value::Type::list};
   declared.fields.push_back(std::move(item));

@@ -154,7 +154,8 @@ Scenario parse_scenario(std::string_view text, const WorldType& world) {
   const auto setup = std::ranges::find(document.fields(), "world", &Field::key);
   if (setup != document.fields().end()) scenario.plan.world = std::move(setup->value);
   for (const Field& entry : steps.fields()) {
-    scenario.plan.steps.push_back(step_from(entry.value, world));
+    const Step& step = scenario.plan.steps.emplace_back(step_from(entry.value, world));
+    if (step.verb->extend_setup) step.verb->extend_setup(step.args, scenario.plan.world);
   }
   scenario.plan = conform(scenario.plan, world);
   return scenario;

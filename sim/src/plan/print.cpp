@@ -63,6 +63,9 @@ void print_value(const Value& value, std::string& out) {
     case Value::Type::integer:
       out += std::to_string(value.integer());
       return;
+    case Value::Type::real:
+      out += fmt::format("{}", value.real());
+      return;
     case Value::Type::boolean:
       out += value.flag() ? "true" : "false";
       return;

@@ -1,10 +1,21 @@
 #include "stalemate/sim/plan/value.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "stalemate/runtime/assert.hpp"
 
 namespace stalemate::sim {
+
+Value Value::real(double number) {
+  return {Type::real, std::bit_cast<std::int64_t>(number)};
+}
+
+Value Value::bare(std::string_view text) {
+  Value value(text);
+  value.bare_ = true;
+  return value;
+}
 
 Value Value::list(std::vector<Value> items) {
   Value value;
@@ -28,6 +39,11 @@ const std::string& Value::text() const {
 std::int64_t Value::integer() const {
   STALEMATE_ASSERT(type_ == Type::integer);
   return number_;
+}
+
+double Value::real() const {
+  STALEMATE_ASSERT(type_ == Type::real);
+  return std::bit_cast<double>(number_);
 }
 
 bool Value::flag() const {

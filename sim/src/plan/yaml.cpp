@@ -102,7 +102,7 @@ class YamlReader {
     if (event.type == YAML_SCALAR_EVENT) {
       anchor = open(event.data.scalar);
       text_size_ += events_.scalar().size();
-      if (!is_null()) value = events_.scalar();
+      if (!is_null()) value = is_bare() ? Value::bare(events_.scalar()) : events_.scalar();
     } else if (event.type == YAML_SEQUENCE_START_EVENT) {
       anchor = open(event.data.sequence_start);
       value = Value::list();

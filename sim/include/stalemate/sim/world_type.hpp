@@ -51,6 +51,9 @@ struct Verb {
   bool instant = false;
   Request request;
   MakeFault make_fault;
+  /// Optional. Adds to a file's set-up the names that this step brings into being, so that other
+  /// steps may use them. Neither value has been checked yet.
+  std::function<void(const Value& args, Value& setup)> extend_setup;
 };
 
 /// What the fault-free twin makes of a table.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -49,6 +50,10 @@ class Layout {
 
   /// Throws InputError if the name is taken.
   void add_process(ProcessInfo process);
+  /// For calls that depend on the set-up: keeps them as long as any copy of the layout.
+  std::span<const CallPattern> keep(std::vector<CallPattern> calls) {
+    return *kept_calls_.emplace_back(std::make_shared<std::vector<CallPattern>>(std::move(calls)));
+  }
   /// By address.
   const std::vector<ProcessInfo>& processes() const { return processes_; }
   const ProcessInfo& process(Address address) const {
@@ -74,6 +79,7 @@ class Layout {
   using ByName = std::map<std::string, T, std::less<>>;
 
   std::vector<ProcessInfo> processes_;
+  std::vector<std::shared_ptr<const std::vector<CallPattern>>> kept_calls_;
   ByName<std::vector<Address>> by_name_;
   ByName<ByName<Names>> names_;
   Names features_;

@@ -48,6 +48,7 @@ enum class Drawn : std::uint8_t { never, rarely, sometimes, always };
 struct Param {
   std::string name;
   std::string doc;
+  /// `none` stands for a document.
   Value::Type type = Value::Type::text;
   bool is_required = false;
   /// It may be left out when its domain has exactly one name.
@@ -75,6 +76,8 @@ struct Param {
   /// rows with any other value cannot fail. Without this, every value counts as possible.
   std::function<void(PossibleValues&)> possible;
 
+  bool is_document() const { return type == Value::Type::none; }
+
   Param required() &&;
   Param implied_when_alone() &&;
   Param by_default(Value value) &&;
@@ -94,6 +97,8 @@ Param duration(std::string name, std::string doc);
 Param choice(std::string name, std::string doc, std::vector<std::string> choices);
 Param reference(std::string name, std::string doc, Domain domain);
 Param record(std::string name, std::string doc, std::vector<Param> fields);
+/// Any keys and values, such as a manifest. Generators draw it whole from its pool.
+Param document(std::string name, std::string doc);
 /// Its pool holds the lengths to draw.
 Param list(std::string name, std::string doc, Param item);
 Param map(std::string name, std::string doc, Param item);

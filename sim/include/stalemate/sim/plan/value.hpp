@@ -15,9 +15,11 @@ struct Field;
 
 /// A step's arguments, a world's set-up or a table's cell. Asking for the wrong type is an
 /// assertion failure: a plan's values have been checked against their declarations.
+///
+/// It can hold any JSON document, such as a manifest. A null is a field whose value is not given.
 class Value {
  public:
-  enum class Type : std::uint8_t { none, text, integer, boolean, duration, list, record };
+  enum class Type : std::uint8_t { none, text, integer, boolean, duration, list, record, real };
 
   Value();
   Value(std::string text);
@@ -28,6 +30,10 @@ class Value {
   template <class Rep, class Period>
   Value(std::chrono::duration<Rep, Period> duration);
 
+  /// A finite number with a fraction or an exponent. Only documents have these.
+  static Value real(double number);
+  /// Text that a file has without quotes, which in a document may stand for a number or a flag.
+  static Value bare(std::string_view text);
   static Value list();
   static Value list(std::vector<Value> items);
   static Value record();
@@ -37,9 +43,12 @@ class Value {
   /// False for a field that was not given.
   bool given() const { return type_ != Type::none; }
 
+  bool is_bare() const { return bare_; }
+
   /// Empty when not given.
   const std::string& text() const;
   std::int64_t integer() const;
+  double real() const;
   /// False when not given.
   bool flag() const;
   Duration duration() const;
@@ -56,13 +65,14 @@ class Value {
   Position position() const { return position_; }
   void set_position(Position position) { position_ = position; }
 
-  /// Positions do not count.
+  /// Positions and quotes do not count.
   bool operator==(const Value& other) const;
 
  private:
   Value(Type type, std::int64_t number);
 
   Type type_ = Type::none;
+  bool bare_ = false;
   Position position_;
   std::int64_t number_ = 0;
   std::string text_;
@@ -99,6 +109,10 @@ inline Value Value::record() {
 
 /// One line of YAML that reads back as the same value.
 std::string to_text(const Value& value);
+
+/// Gives each bare text in a document the type that kubectl would: `3`, `0644`, `0.5`, `true` and
+/// `no` are not text.
+Value with_scalars_typed(Value document);
 
 /// Reads "500ms", "1.5s" or "1m30s". Throws InputError.
 Duration parse_duration(std::string_view text, Position position = {});
