@@ -1,10 +1,11 @@
 // Selectors, patches, and objects to JSON and back.
 #include <gmock/gmock.h>
 
-#include "kubernetes/kinds/objects.hpp"
 #include "kubernetes/patches.hpp"
 #include "kubernetes/refusal.hpp"
 #include "kubernetes/selector.hpp"
+#include "stalemate/core/balancers/service_controller.hpp"
+#include "stalemate/core/statefulsets/kinds.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -90,6 +91,7 @@ TEST(Documents, DecodingAnEncodedObjectChangesNothing) {
       R"({"hostname":"h","containers":[{"name":"main","image":"a:1","args":["<&>"]}]})";
   const std::vector<std::pair<std::string_view, std::string>> samples{
       {"configmaps", R"("data":{"key":"value"})"},
+      {"widgets", R"("spec":{"ratio":0.5,"tags":[null]},"other":1)"},
       {"pods", R"("spec":)" + pod_spec},
       {"services",
        R"("spec":{"type":"LoadBalancer","selector":{"a":"b"},"ports":[{"port":80,"name":"w"}]})"},
@@ -97,9 +99,13 @@ TEST(Documents, DecodingAnEncodedObjectChangesNothing) {
       {"statefulsets", R"("spec":{"selector":{"matchLabels":{"a":"b"}},)"
                        R"("template":{"metadata":{"labels":{"a":"b"}},"spec":)" +
                            pod_spec + "}}"}};
+  std::vector<core::Kind> declared{{"Widget"}};
+  for (const auto& some : {core::basic_kinds(), core::stateful_set_kinds(), core::balancer_kinds()})
+    declared.insert(declared.end(), some.begin(), some.end());
+  const core::KindRegistry kinds(declared);
   for (const auto& [plural, fields] : samples) {
-    const Resource& resource = *std::ranges::find(resources(), plural, &Resource::plural);
-    const Target target{&resource, resource.api_version(), "default", "web"};
+    const core::Kind& kind = *std::ranges::find(kinds.all(), plural, &core::Kind::plural);
+    const Target target{kinds, &kind, kind.api_version(), "default", "web"};
     const std::string sent =
         R"({"metadata":{"name":"web","annotations":{"x":"y"}},)" + fields + "}";
     core::Object stored = decode(Json::parse(sent), sent, target, nullptr);

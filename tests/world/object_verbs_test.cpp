@@ -1,6 +1,7 @@
 // Each key of a Kubernetes verb takes effect, or the step is refused.
 #include <gmock/gmock.h>
 
+#include "stalemate/sim/plan/scenario_file.hpp"
 #include "support/built_in_world.hpp"
 #include "support/play.hpp"
 
@@ -83,6 +84,28 @@ TEST(ObjectVerbs, WhatKubernetesRefusesOpensAndIsRefused) {
     - settle
     - expect: {table: pods, where: {ready: true}, count: 1})"),
             "");
+}
+
+TEST(Manifests, KeepTheTypesOfTheirScalarsWhenPrinted) {
+  const sim::Scenario scenario = test::scenario_of(test::built_in_world(), R"(
+    world: {kubernetes: {}}
+    steps:
+      - patch:
+          kind: Pod
+          name: web-0
+          merge: {a: [3, "3", -0.25, 2.0, 1e30, 0644, 0x10, 1_000, 1.2.3, 5s, -, no, "no", ~, "", {}]})");
+  EXPECT_EQ(
+      to_text(scenario.plan.steps.front().args["merge"]["a"]),
+      R"([3, "3", -0.25, 2, 1e+30, 420, 16, 1000, "1.2.3", "5s", "-", false, "no", null, "", {}])");
+  EXPECT_TRUE(sim::parse_scenario(sim::print_scenario(scenario), test::built_in_world()) ==
+              scenario);
+}
+
+TEST(Manifests, WithoutANameDoNotOpen) {
+  EXPECT_THAT(
+      [] { after_steps(" [apply: {object: {apiVersion: v1, kind: Pod, metadata: {name: 7}}}]"); },
+      ::testing::ThrowsMessage<sim::InputError>(
+          ::testing::HasSubstr("text as its 'metadata.name'")));
 }
 
 TEST(Partitions, HoldAPodWhoseRevisionWasDeleted) {

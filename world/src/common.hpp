@@ -27,7 +27,8 @@ inline Param namespace_param() {
 
 inline Param namespace_column() {
   return param::text("namespace", "Its namespace.")
-      .holding(sim::values_given({{"", "namespace"}}, {"default"}));
+      .holding(sim::values_given({{"", "namespace"}, {"apply", "object.metadata.namespace"}},
+                                 {"default"}));
 }
 
 /// Any text will do, but what is worth drawing depends on the step's other keys.

@@ -1,6 +1,7 @@
 // The processes behind `serve`'s Kubernetes API.
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
@@ -17,9 +18,10 @@ struct CloudInMemory {
   fakes::Cloud cloud;
 };
 
-std::vector<core::Kind> served_kinds(const ServeOptions& options) {
+std::vector<core::Kind> stored_kinds(const ServeOptions& options) {
   std::vector<core::Kind> kinds = core::stateful_set_kinds();
   std::ranges::copy(core::balancer_kinds(), std::back_inserter(kinds));
+  kinds.push_back(core::declare_definition());
   // A pod that no node has taken has nothing to wait for.
   for (core::Kind& kind : kinds) kind.graceful = kind.graceful && options.kubelet;
   return kinds;
@@ -28,7 +30,7 @@ std::vector<core::Kind> served_kinds(const ServeOptions& options) {
 }  // namespace
 
 Address add_kubernetes_cluster(live::RealRuntime& runtime, const ServeOptions& options) {
-  const std::vector servers{live::add_object_store(runtime, served_kinds(options))};
+  const std::vector servers{live::add_object_store(runtime, stored_kinds(options))};
   runtime.run_as<core::StatefulSetController>("statefulset-controller", servers);
   if (options.kubelet) {
     runtime.run_as<core::Kubelet>("kubelet", servers,

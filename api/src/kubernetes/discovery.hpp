@@ -1,12 +1,17 @@
+// Each of these is empty if the request asks for something else.
 #pragma once
 
 #include <optional>
 
 #include "stalemate/api/exchange.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 
 namespace stalemate::api::kubernetes {
 
-/// Answers the paths that describe the server: its health, version, groups and resources.
+/// Health, the version and the core group's versions, which need no store.
 std::optional<Response> describe_server(const Request& request);
+
+/// The groups, and the resources of each of their versions.
+std::optional<Response> describe_kinds(const core::KindRegistry& kinds, const Request& request);
 
 }  // namespace stalemate::api::kubernetes

@@ -32,27 +32,39 @@ class KubernetesFront : public Front {
 
   Task<> handle(Exchange* exchange) override {
     const Request& request = exchange->request();
-    if (auto description = describe_server(request))
-      co_return exchange->respond(std::move(*description));
+    if (auto health = describe_server(request)) co_return exchange->respond(std::move(*health));
     Target target;
+    const Result<core::KindRegistry> kinds = co_await discover();
+    if (!kinds) co_return exchange->respond(failure_of(kinds.error(), target));
+    if (auto description = describe_kinds(*kinds, request))
+      co_return exchange->respond(std::move(*description));
     try {
-      target = target_of(request.segments());
+      target = target_of(*kinds, request.segments());
       check_accepts_json(request.header("accept"));
       if (asks_to_watch(request)) co_return co_await reads_.watch(target, *exchange);
       exchange->respond(co_await route(target, request));
     } catch (const Refusal& refusal) {
       exchange->respond(failure_of(refusal, target));
+    } catch (const manifest::Rejection& rejection) {
+      exchange->respond(failure_of(rejection.error(), target));
     }
   }
 
  private:
+  Task<Result<core::KindRegistry>> discover() {
+    if (fixed_kinds_) co_return *fixed_kinds_;
+    Result<core::KindRegistry> kinds = co_await api_.call(core::DiscoverKinds{});
+    if (kinds && !kinds->can_grow()) fixed_kinds_ = *kinds;
+    co_return kinds;
+  }
+
   Task<Response> route(const Target& target, const Request& request) {
     const std::string& method = request.method;
-    const Resource& resource = *target.resource;
+    const core::Kind& resource = *target.kind;
     const bool one = !target.name.empty();
     if (method == "GET") return one ? reads_.get(target) : reads_.list(target, request);
 
-    if (resource.decode == nullptr) {
+    if (is_only_listed(resource)) {
       not_modelled(fmt::format("writing {}", resource.plural), 405, "there are never any");
     }
     if (request.has("dryRun")) not_modelled("dryRun");
@@ -69,6 +81,8 @@ class KubernetesFront : public Front {
 
   core::ServerList api_;
   Reads reads_;
+  /// Known once the server has said that it has no others.
+  std::optional<core::KindRegistry> fixed_kinds_;
 };
 
 }  // namespace

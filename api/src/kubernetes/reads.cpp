@@ -4,10 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "kubernetes/kinds/objects.hpp"
-#include "kubernetes/kinds/syntax.hpp"
 #include "kubernetes/refusal.hpp"
-#include "kubernetes/scale.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -48,7 +46,7 @@ std::string list_text(const std::vector<core::ObjectPtr>& items, core::Version v
                       const Target& target) {
   std::string text = fmt::format(
       R"({{"kind":"{}List","apiVersion":"{}","metadata":{{"resourceVersion":"{}"}},"items":[)",
-      target.resource->kind, target.api_version, version);
+      target.kind->manifest_kind(), target.api_version, version);
   for (const core::ObjectPtr& item : items) {
     if (item != items.front()) text += ',';
     text += encode_text(*item, target);
@@ -59,7 +57,7 @@ std::string list_text(const std::vector<core::ObjectPtr>& items, core::Version v
 Task<Response> Reads::get(Target target) {
   const auto object = co_await api_.call(core::GetObject{target.key()});
   if (!object) co_return failure_of(object.error(), target);
-  co_return Response{200, target.subresource == "scale" ? to_text(scale_of(**object))
+  co_return Response{200, target.subresource == "scale" ? to_text(scale_of(**object, target))
                                                         : encode_text(**object, target)};
 }
 
@@ -69,9 +67,9 @@ Task<Response> Reads::list(Target target, const Request& request) {
   if (request.parameter("resourceVersionMatch") == "Exact")
     not_modelled("resourceVersionMatch=Exact");
   const Selector selector = selector_of(request);
-  core::ListObjects query{target.resource->kind, target.ns};
+  core::ListObjects query{target.kind->name, target.ns};
   const std::string_view asked = request.parameter("resourceVersion");
-  const core::Version oldest = version_from(asked);
+  const core::Version oldest = manifest::version_from(asked);
   if (!asked.empty()) query.not_older_than = oldest;
 
   auto list = co_await api_.call(std::move(query));
@@ -113,9 +111,9 @@ Task<> Reads::watch(Target target, Exchange& exchange) {
   const Instant started = process.now();
 
   const std::string_view asked = request.parameter("resourceVersion");
-  core::ObjectList present{.version = version_from(asked)};
+  core::ObjectList present{.version = manifest::version_from(asked)};
   if (present.version == 0) {
-    auto list = co_await api_.call(core::ListObjects{target.resource->kind, target.ns});
+    auto list = co_await api_.call(core::ListObjects{target.kind->name, target.ns});
     if (!list) co_return exchange.respond(failure_of(list.error(), target));
     present = std::move(*list);
   }
@@ -125,7 +123,7 @@ Task<> Reads::watch(Target target, Exchange& exchange) {
   present.items.clear();
 
   const Address server = api_.current();
-  Stream stream = process.open(server, core::WatchObjects{target.resource->kind, present.version});
+  Stream stream = process.open(server, core::WatchObjects{target.kind->name, present.version});
   for (;;) {
     const Duration left = length == forever ? forever : length - (process.now() - started);
     if (left <= Duration::zero()) co_return;

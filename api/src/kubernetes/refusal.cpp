@@ -49,21 +49,27 @@ Json status_object(unsigned status, const std::string& message) {
 
 Json status_about(unsigned status, const std::string& message, const Target& target) {
   Json body = status_object(status, message);
-  if (target.resource == nullptr || target.name.empty()) return body;
-  const Resource& resource = *target.resource;
+  if (target.kind == nullptr || target.name.empty()) return body;
+  const core::Kind& resource = *target.kind;
   Json& details = body["details"];
-  details = {{"name", target.name}, {"kind", status == 422 ? resource.kind : resource.plural}};
+  details = {
+      {"name", target.name},
+      {"kind", status == 422 ? resource.manifest_kind() : std::string_view(resource.plural)}};
   if (!resource.group.empty()) details["group"] = resource.group;
   // Of an Invalid, kubectl prints only the causes.
   if (status == 422) details["causes"] = {{{"reason", "FieldValueInvalid"}, {"message", message}}};
   return body;
 }
 
+std::string subject_text(const Target& target) {
+  if (target.kind == nullptr) return "the resource";
+  const core::Kind& kind = *target.kind;
+  return fmt::format(R"({}{}{} "{}")", kind.plural, kind.group.empty() ? "" : ".", kind.group,
+                     target.name);
+}
+
 Json status_for(const Error& error, const Target& target) {
-  const Resource& resource = *target.resource;
-  const std::string subject =
-      fmt::format(R"({}{}{} "{}")", resource.plural, resource.group.empty() ? "" : ".",
-                  resource.group, target.name);
+  const std::string subject = subject_text(target);
   switch (error.code) {
     case Code::not_found:
       return status_about(404, subject + " not found", target);
@@ -101,10 +107,6 @@ Json status_for(const Error& error, const Target& target) {
 Error Refusal::to_error() const {
   if (is_unmodelled) return {Code::unimplemented, what()};
   return {status == 400 ? Code::corrupt : Code::invalid, what()};
-}
-
-void wrong_type(const std::string& message) {
-  throw WrongType(message);
 }
 
 void malformed(const std::string& message) {

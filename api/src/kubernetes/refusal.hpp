@@ -3,12 +3,11 @@
 #include <stdexcept>
 #include <string>
 
+#include "kubernetes/resources.hpp"
 #include "stalemate/api/exchange.hpp"
 #include "stalemate/runtime/result.hpp"
 
 namespace stalemate::api::kubernetes {
-
-struct Target;
 
 /// Thrown from any depth of reading a request. The front answers it with a Status.
 struct Refusal : std::runtime_error {
@@ -23,12 +22,6 @@ struct Refusal : std::runtime_error {
   bool is_unmodelled = false;
 };
 
-/// 400 in a body, and 422 in what a patch has made.
-struct WrongType : Refusal {
-  explicit WrongType(const std::string& message) : Refusal(400, message) {}
-};
-
-[[noreturn]] void wrong_type(const std::string& message);
 /// 400: it cannot be read.
 [[noreturn]] void malformed(const std::string& message);
 /// 422: it can be read, and breaks a rule.

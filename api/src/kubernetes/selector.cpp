@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "kubernetes/kinds/syntax.hpp"
 #include "kubernetes/refusal.hpp"
+#include "stalemate/core/objects/names.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -28,7 +28,7 @@ class SelectorParser {
   Requirement requirement() {
     const bool absent = eat("!");
     Requirement made{word(), {}, absent};
-    if (!is_qualified_name(made.key)) fail("a key");
+    if (!core::is_qualified_name(made.key)) fail("a key");
     if (absent || rest_.empty() || rest_.front() == ',') return made;
     if (rest_.front() == '<' || rest_.front() == '>') {
       not_modelled(fmt::format(R"(the operator {} in the selector "{}")", rest_.front(), whole_),
@@ -87,7 +87,7 @@ Selector::Selector(std::string_view labels, std::string_view fields)
     : labels_(SelectorParser(labels).requirements()),
       fields_(SelectorParser(fields).requirements()) {
   for (const Requirement& label : labels_) {
-    if (std::ranges::all_of(label.values, is_label_value)) continue;
+    if (std::ranges::all_of(label.values, core::is_label_value)) continue;
     malformed(fmt::format(R"(unable to parse the selector "{}": {} has a value that no label can)",
                           labels, label.key));
   }

@@ -2,13 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "kubernetes/kinds/document.hpp"
-#include "kubernetes/kinds/objects.hpp"
-#include "kubernetes/kinds/syntax.hpp"
 #include "kubernetes/patches.hpp"
 #include "kubernetes/reads.hpp"
 #include "kubernetes/refusal.hpp"
-#include "kubernetes/scale.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
+#include "stalemate/core/objects/names.hpp"
 #include "stalemate/records/object_requests.hpp"
 
 namespace stalemate::api::kubernetes {
@@ -16,6 +14,7 @@ namespace {
 
 using core::Object;
 using core::ObjectPtr;
+using manifest::Document;
 
 std::string_view media_type_of(const Request& request) {
   const std::string_view type = request.header("content-type");
@@ -38,11 +37,11 @@ Fields warnings_about(const Json& body, const Target& target) {
   constexpr std::size_t most_warnings = 10;
   Fields headers;
   if (target.subresource == "scale") return headers;
-  for (const std::string& field : unknown_fields(body, *target.resource)) {
+  for (const std::string& field : manifest::unknown_fields(body, *target.kind)) {
     if (field.starts_with('$') || field.starts_with("metadata.$") ||
         headers.size() == most_warnings)
       continue;
-    const std::string shown = is_label_value(field) ? "'" + field + "'" : "with an odd name";
+    const std::string shown = core::is_label_value(field) ? "'" + field + "'" : "with an odd name";
     headers.emplace_back("Warning", fmt::format(R"(299 - "unknown field {} was dropped")", shown));
   }
   return headers;
@@ -52,25 +51,15 @@ Response written(unsigned status, const Result<ObjectPtr>& object, const Target&
                  Fields warnings) {
   if (!object) return failure_of(object.error(), target);
   return {.status = status,
-          .body = target.subresource == "scale" ? to_text(scale_of(**object))
+          .body = target.subresource == "scale" ? to_text(scale_of(**object, target))
                                                 : encode_text(**object, target),
           .headers = std::move(warnings)};
 }
 
-void generate_name(Json& body, Process& process) {
-  constexpr std::string_view letters = "bcdfghjklmnpqrstvwxz2456789";
-  constexpr std::size_t longest_stem = 58;
-  Document metadata(body["metadata"], "metadata");
-  std::string name = metadata.take_text("generateName").substr(0, longest_stem);
-  if (name.empty() || !metadata.take_text("name").empty()) return;
-  std::uint64_t bits = process.ports().random("generated name", name);
-  for (int i = 0; i < 5; ++i, bits /= letters.size()) name += letters[bits % letters.size()];
-  body["metadata"]["name"] = name;
-}
-
 Response create_failure(const Error& error, const Target& target, const Object& object) {
   if (error.code == Code::not_found) {
-    return failure_of(error, {resource_of_kind(core::namespace_kind), "v1", {}, target.ns});
+    return failure_of(error,
+                      {target.kinds, target.kinds.find(core::namespace_kind), "v1", {}, target.ns});
   }
   if (error.code == Code::invalid && object.version != 0) {
     return failure_of(Refusal(500, "resourceVersion should not be set on objects to be created"),
@@ -89,27 +78,15 @@ Response create_failure(const Error& error, const Target& target, const Object& 
   return response;
 }
 
-/// `edit` turns the stored object's document into the new one. `text` is as for decode().
-core::RewriteObject rewrite_with(const Target& target, Patch edit, std::string text) {
-  const auto rewrite = [target, edit = std::move(edit),
-                        text = std::move(text)](const Object& stored) -> Result<Object> {
+manifest::Edit edit_of(Patch patch) {
+  return [patch = std::move(patch)](Json& document) -> Status {
     try {
-      const bool scales = target.subresource == "scale";
-      Json document = scales ? scale_of(stored) : encode(stored, target);
-      const Json before = document;
-      edit(document);
-      // What a scenario stored need not be in the form that decoding would give it.
-      if (document == before && text.empty()) return stored;
-      if (scales) return with_scale(stored, std::move(document));
-      if (target.subresource == "status" && document.is_object()) document["spec"] = before["spec"];
-      return decode(std::move(document), text, target, &stored);
-    } catch (const WrongType& wrong) {
-      return text.empty() ? Error{Code::invalid, wrong.what()} : wrong.to_error();
+      patch(document);
+      return Done{};
     } catch (const Refusal& refusal) {
       return refusal.to_error();
     }
   };
-  return {.key = target.key(), .rewrite = rewrite, .of_status = target.subresource == "status"};
 }
 
 core::DeleteObject delete_options_of(const Request& request) {
@@ -127,8 +104,8 @@ core::DeleteObject delete_options_of(const Request& request) {
   Document preconditions = in.take_document("preconditions");
   const auto propagation = static_cast<core::Propagation>(
       in.take_choice("propagationPolicy", {"Background", "Foreground", "Orphan"}));
-  return {.preconditions = {uid_from(preconditions.take_text("uid")),
-                            version_from(preconditions.take_text("resourceVersion"))},
+  return {.preconditions = {manifest::uid_from(preconditions.take_text("uid")),
+                            manifest::version_from(preconditions.take_text("resourceVersion"))},
           .propagation = in.take_flag("orphanDependents") ? core::Propagation::orphan : propagation,
           .skip_grace_period = in.take_int("gracePeriodSeconds", 1) == 0};
 }
@@ -137,7 +114,7 @@ core::DeleteObject delete_options_of(const Request& request) {
 
 Task<Response> create_object(core::ServerList& api, Target target, const Request& request) {
   Json body = json_body_of(request);
-  generate_name(body, api.process());
+  manifest::generate_name(body, api.process());
   Fields warnings = warnings_about(body, target);
   const Object object = decode(std::move(body), request.body, target, nullptr);
   target.name = object.name();
@@ -149,14 +126,18 @@ Task<Response> create_object(core::ServerList& api, Target target, const Request
 Task<Response> replace_object(core::ServerList& api, Target target, const Request& request) {
   const Json body = json_body_of(request);
   Document metadata(body.value("metadata", Json()), "metadata");
-  const core::Preconditions preconditions{uid_from(metadata.take_text("uid"))};
-  check_name(metadata.take_text("name"), target.name);
-  core::RewriteObject put =
-      rewrite_with(target, [body](Json& document) { document = body; }, request.body);
+  const core::Preconditions preconditions{manifest::uid_from(metadata.take_text("uid"))};
+  manifest::check_name(metadata.take_text("name"), target.name);
+  core::RewriteObject put = rewrite_with(
+      target,
+      [body](Json& document) -> Status {
+        document = body;
+        return Done{};
+      },
+      request.body);
   put.preconditions = preconditions;
-  put.whole = true;
   const Result<ObjectPtr> stored = co_await api.call(std::move(put));
-  if (stored.failed_with(Code::not_found) && target.resource->put_creates &&
+  if (stored.failed_with(Code::not_found) && target.kind->put_creates &&
       target.subresource.empty() && preconditions.uid == core::Uid{}) {
     target.name.clear();
     co_return co_await create_object(api, std::move(target), request);
@@ -166,7 +147,8 @@ Task<Response> replace_object(core::ServerList& api, Target target, const Reques
 
 Task<Response> patch_object(core::ServerList& api, Target target, const Request& request) {
   Patch patch = read_patch(media_type_of(request), request.body);
-  const Result<ObjectPtr> stored = co_await api.call(rewrite_with(target, std::move(patch), {}));
+  const Result<ObjectPtr> stored =
+      co_await api.call(rewrite_with(target, edit_of(std::move(patch))));
   co_return written(200, stored, target, warnings_about(Json::parse(request.body), target));
 }
 
@@ -174,11 +156,12 @@ Task<Response> delete_object(core::ServerList& api, Target target, const Request
   core::DeleteObject removal = delete_options_of(request);
   removal.key = target.key();
   const Result<ObjectPtr> last = co_await api.call(std::move(removal));
-  if (!last || (*last)->deleted || target.resource->delete_returns_object)
+  if (!last || (*last)->deleted || target.kind->delete_returns_object)
     co_return written(200, last, target, {});
-  Json details{
-      {"name", target.name}, {"kind", target.resource->plural}, {"uid", uid_text((*last)->uid)}};
-  put_if_set(details, "group", target.resource->group);
+  Json details{{"name", target.name},
+               {"kind", target.kind->plural},
+               {"uid", manifest::uid_text((*last)->uid)}};
+  manifest::put_if_set(details, "group", target.kind->group);
   co_return Response{200, to_text(Json{{"kind", "Status"},
                                        {"apiVersion", "v1"},
                                        {"metadata", Json::object()},
@@ -189,7 +172,7 @@ Task<Response> delete_object(core::ServerList& api, Target target, const Request
 Task<Response> delete_collection(core::ServerList& api, Target target, const Request& request) {
   core::DeleteObject removal = delete_options_of(request);
   const Selector selector = selector_of(request);
-  auto list = co_await api.call(core::ListObjects{target.resource->kind, target.ns});
+  auto list = co_await api.call(core::ListObjects{target.kind->name, target.ns});
   if (!list) co_return failure_of(list.error(), target);
   std::erase_if(list->items, [&](const ObjectPtr& item) { return !selector.matches(*item); });
   for (const ObjectPtr& item : list->items) {

@@ -8,6 +8,19 @@ std::string to_text(Uid uid) {
   return fmt::format("{:016x}", static_cast<std::uint64_t>(uid));
 }
 
+std::string JsonText::describe() const {
+  constexpr std::size_t longest = 200;
+  return fmt::format("{:.{}}{}", text(), longest, text().size() > longest ? "..." : "");
+}
+
+std::string ConfigMapData::describe() const {
+  constexpr std::size_t longest = 40;
+  if (data.size() == 1 && binary_data.empty() && data.begin()->second.size() <= longest)
+    return fmt::format("{}={}", data.begin()->first, data.begin()->second);
+  const std::size_t keys = data.size() + binary_data.size();
+  return keys == 0 ? "" : fmt::format("keys: {}", keys);
+}
+
 std::string Object::describe() const {
   std::string text = fmt::format("version {}; uid {}", version, to_text(uid).substr(0, 4));
   for (const std::string& part : {spec.describe(), status.describe()}) {

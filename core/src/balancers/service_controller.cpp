@@ -3,7 +3,6 @@
 #include <ranges>
 
 #include "balancers/blueprint.hpp"
-#include "objects/metadata_rules.hpp"
 #include "stalemate/core/probes.hpp"
 
 namespace stalemate::core {
@@ -12,52 +11,12 @@ namespace {
 /// Services share parts, and fencing tokens must reach the cloud in order.
 constexpr std::size_t service_workers = 1;
 
-Status check_ports(const Object& service, const ServiceSpec& spec, bool may_have_none) {
-  if (spec.ports.empty() && !may_have_none) return invalid(service, "needs a port in spec.ports");
-  for (const int port : spec.ports) {
-    if (port >= 1 && port <= 65'535) continue;
-    return invalid(service,
-                   fmt::format("has {} in spec.ports: a port must be between 1 and 65535", port));
-  }
-  return Done{};
-}
-
-Status admit_service(Object& service, const Object* stored) {
-  ServiceSpec spec = service.spec.as<ServiceSpec>();
-  const ServiceSpec was = stored != nullptr ? stored->spec.as<ServiceSpec>() : ServiceSpec();
-  if (spec.cluster_ip.empty()) spec.cluster_ip = was.cluster_ip;
-  if (stored != nullptr && spec.cluster_ip != was.cluster_ip) {
-    return Error{Code::invalid, service.key.text() + " cannot change its cluster IP"};
-  }
-  // A controller may close the ports of a Service that is being deleted.
-  const bool portless = spec.cluster_ip == "None" || (stored != nullptr && stored->deleted);
-  if (Status ports = check_ports(service, spec, portless); !ports) return ports;
-  if (spec.type == ServiceType::cluster_ip && spec.traffic_policy != TrafficPolicy::cluster) {
-    // A policy that is left over from the last type is erased. One that is asked for is a mistake.
-    if (spec.traffic_policy != was.traffic_policy) {
-      return Error{Code::invalid, service.key.text() + " is ClusterIP, and has no traffic policy"};
-    }
-    spec.traffic_policy = TrafficPolicy::cluster;
-  }
-  if (was.type == ServiceType::load_balancer && spec.type != ServiceType::load_balancer) {
-    service.status =
-        Payload(ServiceStatus{.recorded = service.status.as<ServiceStatus>().recorded});
-  }
-  service.spec = Payload(std::move(spec));
-  return Done{};
-}
-
 std::string ingress_of(const Object& service) {
   const auto bits = static_cast<std::uint64_t>(service.uid);
   return fmt::format("198.18.{}.{}", bits >> 8U & 0xffU, bits & 0xffU);
 }
 
 }  // namespace
-
-std::vector<Kind> balancer_kinds() {
-  return {
-      {.name = service_kind, .admit = admit_service, .group = "", .names_may_have_dots = false}};
-}
 
 ServiceController::ServiceController(Process& process, std::vector<Address> api_servers,
                                      Address cloud, Defects defects)

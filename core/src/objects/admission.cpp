@@ -11,6 +11,17 @@ Error refuse(Code code, const ObjectKey& key, std::string_view reason) {
   return {code, fmt::format("{} {}", key.text(), reason)};
 }
 
+Status conform_to_schema(const Kind& kind, const ObjectKey& key, Payload& payload,
+                         Schema::Part part) {
+  if (kind.schema.empty()) return Done{};
+  if (!payload.can_be<JsonText>())
+    return refuse(Code::invalid, key, "has a schema, and so must hold JsonText");
+  Result<JsonText> conformed = kind.schema.conform(payload.as<JsonText>(), part);
+  if (!conformed) return refuse(Code::invalid, key, "is invalid: " + conformed.error().message);
+  payload = Payload(std::move(*conformed));
+  return Done{};
+}
+
 Status validate(const Kind& kind, Object& object, const Object* stored) {
   if (Status formed = check_metadata(kind, object, stored); !formed) return formed;
   if (std::ranges::count(object.owners, true, &OwnerReference::controller) > 1) {
@@ -18,6 +29,11 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
   }
   if (object.has_finalizer(orphan_finalizer) && object.has_finalizer(foreground_finalizer)) {
     return refuse(Code::invalid, object.key, "cannot both orphan and await its dependents");
+  }
+  const auto part = kind.has_status ? Schema::Part::all_but_status : Schema::Part::whole;
+  if (stored == nullptr || object.spec != stored->spec) {
+    if (Status conformed = conform_to_schema(kind, object.key, object.spec, part); !conformed)
+      return conformed;
   }
   return kind.admit != nullptr ? kind.admit(object, stored) : Done{};
 }
@@ -31,13 +47,6 @@ Status validate_while_finalizing(const Kind& kind, const Object& stored, const O
   if (kind.spec_frozen_while_finalizing && proposed.spec != stored.spec) {
     return refuse(Code::forbidden, stored.key, "is being deleted, and its spec is frozen");
   }
-  return Done{};
-}
-
-Status admit_namespace(Object& space, const Object* stored) {
-  const bool held = stored == nullptr || !stored->deleted;
-  if (held && !space.has_finalizer(namespace_finalizer))
-    space.finalizers.emplace_back(namespace_finalizer);
   return Done{};
 }
 
@@ -60,15 +69,6 @@ void choose_propagation(Object& object, Propagation propagation) {
 }
 
 }  // namespace
-
-std::vector<Kind> basic_kinds() {
-  return {{.name = namespace_kind,
-           .namespaced = false,
-           .admit = admit_namespace,
-           .group = "",
-           .names_may_have_dots = false},
-          {.name = config_map_kind, .group = ""}};
-}
 
 Status check_preconditions(const ObjectKey& key, const Object* stored, Preconditions asked) {
   if (stored == nullptr) return refuse(Code::not_found, key, "not found");
@@ -97,6 +97,7 @@ Error name_taken(const Object& holder) {
 
 Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now) {
   if (object.version != 0) return refuse(Code::invalid, object.key, "is new, but has a version");
+  object.key.kind = kind.name;
   object.uid = uid;
   object.generation = kind.has_generation ? 1 : 0;
   object.created = now;
@@ -117,6 +118,7 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   if (proposed.deleted && !stored.deleted) {
     return refuse(Code::invalid, stored.key, "can be marked for deletion only by a delete");
   }
+  proposed.key.kind = kind.name;
   proposed.uid = stored.uid;
   proposed.version = stored.version;
   proposed.generation = stored.generation;
@@ -134,10 +136,12 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   return Admitted{std::move(proposed), remove};
 }
 
-Admitted admit_status(const Object& stored, const Payload& status) {
-  if (stored.status == status) return {};
+Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status) {
+  const Status conformed = conform_to_schema(kind, stored.key, status, Schema::Part::status);
+  if (!conformed) return conformed.error();
+  if (stored.status == status) return Admitted{};
   Admitted admitted{stored};
-  admitted.next->status = status;
+  admitted.next->status = std::move(status);
   return admitted;
 }
 
@@ -146,13 +150,16 @@ Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Obje
   proposed.spec = stored.spec;
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
   if (!admitted) return admitted;
-  if (!admitted->next) return admit_status(stored, status);
-  admitted->next->status = status;
+  Result<Admitted> of_status = admit_status(kind, stored, status);
+  if (!of_status || !admitted->next) return of_status;
+  if (of_status->next) admitted->next->status = of_status->next->status;
   return admitted;
 }
 
 Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
                               WallTime now) {
+  if (kind.name == definition_kind)
+    return Error{Code::unimplemented, "deleting a definition is not modelled by this server"};
   Object marked = stored;
   choose_propagation(marked, request.propagation);
   if (request.insist_on_propagation && propagation_of(marked) != request.propagation) {

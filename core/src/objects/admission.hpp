@@ -1,7 +1,7 @@
 // The rules of the API, as pure functions from what is stored and what is asked to what to store.
 #pragma once
 
-#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/records/object_requests.hpp"
 
 namespace stalemate::core {
@@ -23,7 +23,7 @@ Error name_taken(const Object& holder);
 
 Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now);
 Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed);
-Admitted admit_status(const Object& stored, const Payload& status);
+Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status);
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed);
 Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
                               WallTime now);

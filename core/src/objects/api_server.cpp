@@ -1,5 +1,6 @@
 #include "stalemate/core/objects/api_server.hpp"
 
+#include "kinds/registry_rules.hpp"
 #include "objects/admission.hpp"
 #include "stalemate/core/probes.hpp"
 
@@ -12,7 +13,7 @@ constexpr int most_write_attempts = 8;
 
 }  // namespace
 
-ApiServer::ApiServer(Process& process, Address log, std::vector<Kind> kinds)
+ApiServer::ApiServer(Process& process, Address log, KindRegistry kinds)
     : process_(process),
       kinds_(std::move(kinds)),
       replica_(process, log, store_,
@@ -20,7 +21,12 @@ ApiServer::ApiServer(Process& process, Address log, std::vector<Kind> kinds)
                     [this](const Message&, const Answer& outcome) {
                       if (outcome) broadcast(*outcome);
                     },
-                .installed = [this] { forget_history(); }}) {
+                .installed =
+                    [this] {
+                      learn_kinds();
+                      forget_history();
+                    }}) {
+  process.serve<DiscoverKinds>(std::bind_front(&ApiServer::discover, this));
   process.serve<GetObject>(std::bind_front(&ApiServer::get, this));
   process.serve<ListObjects>(std::bind_front(&ApiServer::list, this));
   process.serve<CreateObject>(std::bind_front(&ApiServer::create, this));
@@ -30,6 +36,17 @@ ApiServer::ApiServer(Process& process, Address log, std::vector<Kind> kinds)
   process.serve<RewriteObject>(std::bind_front(&ApiServer::rewrite, this));
   process.serve<DeleteObject>(std::bind_front(&ApiServer::remove, this));
   process.accept<WatchObjects>(std::bind_front(&ApiServer::serve_watch, this));
+}
+
+void ApiServer::learn_kinds() {
+  kinds_ = kinds_.with_definitions(tables().of_kind(definition_kind));
+}
+
+Task<Result<KindRegistry>> ApiServer::discover(DiscoverKinds /*request*/) {
+  if (kinds_.can_grow()) {
+    if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
+  }
+  co_return kinds_;
 }
 
 Task<Result<ObjectPtr>> ApiServer::get(GetObject request) {
@@ -80,9 +97,10 @@ Task<Result<ObjectPtr>> ApiServer::update(UpdateObject request) {
 }
 
 Task<Result<ObjectPtr>> ApiServer::update_status(UpdateStatus request) {
-  co_return co_await write(
-      request.key, request.preconditions,
-      [&](const Kind&, const Object* stored) { return admit_status(*stored, request.status); });
+  co_return co_await write(request.key, request.preconditions,
+                           [&](const Kind& kind, const Object* stored) {
+                             return admit_status(kind, *stored, request.status);
+                           });
 }
 
 Task<Result<ObjectPtr>> ApiServer::patch(PatchObject request) {
@@ -117,14 +135,17 @@ Task<Result<ObjectPtr>> ApiServer::remove(DeleteObject request) {
 
 Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditions> existing,
                                          Decide decide) {
-  const auto kind = std::ranges::find(kinds_, key.kind, &Kind::name);
-  if (kind == kinds_.end()) {
-    co_return Error{Code::not_found, fmt::format("there is no kind {}", key.kind)};
-  }
   for (int attempt = 0; attempt < most_write_attempts; ++attempt) {
     const ObjectPtr stored = tables().find(key);
-    const Status met = existing ? check_preconditions(key, stored.get(), *existing) : Done{};
+    const Kind* kind = kinds_.find(key.kind);
+    if (kind != nullptr) key.kind = kind->name;
+    Status met = existing ? check_preconditions(key, stored.get(), *existing) : Done{};
+    if (kind == nullptr) met = Error{Code::not_found, fmt::format("there is no kind {}", key.kind)};
     Result<Admitted> admitted = met ? decide(*kind, stored.get()) : met.error();
+    if (admitted && admitted->next) {
+      const Status fits = admit_to_registry(kinds_, *admitted->next, stored.get());
+      if (!fits) admitted = fits.error();
+    }
 
     if (!admitted || (!admitted->next && !admitted->remove)) {
       // No swap will test this decision, and the first read may have been stale.
@@ -137,6 +158,8 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
     SwapObject swap{key, stored ? stored->version : 0, nullptr, admitted->remove,
                     admitted->namespace_version};
     if (admitted->next) swap.next = std::make_shared<const Object>(std::move(*admitted->next));
+    if (key.kind == definition_kind && !stored)
+      swap.expected_count = tables().of_kind(key.kind).size();
     const ObjectPtr last = swap.next ? swap.next : stored;
     const Result<WatchEvent> swapped = co_await replica_.append(std::move(swap));
     if (swapped) co_return swapped->after ? swapped->after : last;
@@ -161,6 +184,7 @@ Task<> ApiServer::serve_watch(WatchObjects request, Stream stream) {
 }
 
 void ApiServer::broadcast(const MessagePtr& event) {
+  if (event->subject().kind == definition_kind) learn_kinds();
   history_.push_back(event);
   if (history_.size() > watch_history_length) {
     history_.pop_front();

@@ -30,16 +30,29 @@ Error not_cached_yet(const ObjectKey& key) {
 }  // namespace
 
 GarbageCollector::GarbageCollector(Process& process, std::vector<Address> api_servers,
-                                   const std::vector<Kind>& kinds)
-    : api_(process, std::move(api_servers)),
+                                   KindRegistry kinds)
+    : kinds_(std::move(kinds)),
+      api_(process, std::move(api_servers)),
       queue_(process, collector_workers, std::bind_front(&GarbageCollector::sync, this)) {
+  watch_new_kinds();
   std::vector<Informer*> all;
-  for (const Kind& kind : kinds) {
-    if (!kind.namespaced) cluster_scoped_.insert(kind.name);
-    all.push_back(&informers_.emplace_back(api_, kind.name,
-                                           std::bind_front(&GarbageCollector::on_change, this)));
-  }
+  all.reserve(informers_.size());
+  for (Informer& informer : informers_) all.push_back(&informer);
   queue_.start_after(std::move(all));
+}
+
+void GarbageCollector::watch_new_kinds() {
+  for (const Kind& kind : kinds_.all()) {
+    if (informer_of(kind.name) != nullptr) continue;
+    informers_.emplace_back(api_, kind.name, std::bind_front(&GarbageCollector::on_change, this));
+  }
+}
+
+const Informer* GarbageCollector::informer_of(std::string_view kind) const {
+  for (const Informer& informer : informers_) {
+    if (informer.cache().kind == kind) return &informer;
+  }
+  return nullptr;
 }
 
 std::vector<const ObjectCache*> GarbageCollector::caches() const {
@@ -50,16 +63,13 @@ std::vector<const ObjectCache*> GarbageCollector::caches() const {
 }
 
 ObjectKey GarbageCollector::key_of(const OwnerReference& owner, const Object& dependent) const {
-  return {owner.kind, {cluster_scoped_.contains(owner.kind) ? "" : dependent.ns(), owner.name}};
+  return {owner.kind, {kinds_.is_cluster_scoped(owner.kind) ? "" : dependent.ns(), owner.name}};
 }
 
 ObjectPtr GarbageCollector::cached(const ObjectKey& key, Uid uid) const {
-  for (const Informer& informer : informers_) {
-    if (informer.cache().kind != key.kind) continue;
-    ObjectPtr object = informer.get(key.name);
-    if (object && object->uid == uid) return object;
-  }
-  return nullptr;
+  const Informer* informer = informer_of(key.kind);
+  ObjectPtr object = informer != nullptr ? informer->get(key.name) : nullptr;
+  return object && object->uid == uid ? object : nullptr;
 }
 
 std::vector<ObjectPtr> GarbageCollector::cached_dependents(Uid owner) const {
@@ -72,6 +82,10 @@ std::vector<ObjectPtr> GarbageCollector::cached_dependents(Uid owner) const {
 
 void GarbageCollector::on_change(const Object* before, const Object* after) {
   const Object& object = after != nullptr ? *after : *before;
+  if (object.key.kind == definition_kind) {
+    kinds_ = kinds_.with_definitions(informer_of(definition_kind)->cache().objects);
+    watch_new_kinds();
+  }
   const bool awaits_dependents = finalizing_with(object, foreground_finalizer);
   if (after == nullptr || awaits_dependents) {
     for (const ObjectPtr& dependent : cached_dependents(object.uid)) queue_.add(dependent->key);
@@ -101,9 +115,11 @@ Task<Status> GarbageCollector::sync(ObjectKey key) {
 
 Task<Result<std::vector<ObjectPtr>>> GarbageCollector::live_dependents(ObjectPtr owner) {
   std::vector<ObjectPtr> dependents;
-  for (const Informer& informer : informers_) {
-    if (!owner->ns().empty() && cluster_scoped_.contains(informer.cache().kind)) continue;
-    const auto list = co_await api_.call(ListObjects{informer.cache().kind, owner->ns()});
+  const Result<KindRegistry> kinds = co_await current_kinds(api_, kinds_);
+  if (!kinds) co_return kinds.error();
+  for (const Kind& kind : kinds->all()) {
+    if (!owner->ns().empty() && !kind.namespaced) continue;
+    const auto list = co_await api_.call(ListObjects{kind.name, owner->ns()});
     if (!list) co_return list.error();
     std::ranges::copy_if(list->items, std::back_inserter(dependents),
                          [&](const ObjectPtr& item) { return item->has_owner(owner->uid); });
@@ -177,9 +193,9 @@ Task<Status> GarbageCollector::collect(ObjectPtr dependent) {
   bool awaited = false;
   Status later = Done{};
   for (const OwnerReference& owner : dependent->owners) {
-    // A reference does not say in which namespace to look.
-    if (dependent->ns().empty() && !cluster_scoped_.contains(owner.kind)) continue;
     const ObjectKey key = key_of(owner, *dependent);
+    // Without its kind's scope, the key may be wrong, and the owner would seem to be gone.
+    if (kinds_.find(owner.kind) == nullptr) co_return not_cached_yet(key);
     const Result<OwnerState> state = co_await state_of(key, owner.uid);
     if (!state) co_return state.error();
     if (*state != OwnerState::present) {

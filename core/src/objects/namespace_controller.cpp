@@ -14,22 +14,23 @@ bool needs_emptying(const Object* space) {
 }  // namespace
 
 NamespaceController::NamespaceController(Process& process, std::vector<Address> api_servers,
-                                         const std::vector<Kind>& kinds)
-    : api_(process, std::move(api_servers)),
+                                         KindRegistry kinds)
+    : kinds_(std::move(kinds)),
+      api_(process, std::move(api_servers)),
       queue_(process, namespace_workers, std::bind_front(&NamespaceController::sync, this)),
       namespaces_(api_, namespace_kind, [this](const Object*, const Object* space) {
         if (needs_emptying(space)) queue_.add(space->key);
       }) {
-  for (const Kind& kind : kinds) {
-    if (kind.namespaced) kinds_.push_back(kind.name);
-  }
   queue_.start_after({&namespaces_});
 }
 
 Task<Result<std::vector<ObjectPtr>>> NamespaceController::contents_of(std::string ns) {
   std::vector<ObjectPtr> contents;
-  for (const std::string_view kind : kinds_) {
-    const auto list = co_await api_.call(ListObjects{kind, ns});
+  const Result<KindRegistry> kinds = co_await current_kinds(api_, kinds_);
+  if (!kinds) co_return kinds.error();
+  for (const Kind& kind : kinds->all()) {
+    if (!kind.namespaced) continue;
+    const auto list = co_await api_.call(ListObjects{kind.name, ns});
     if (!list) co_return list.error();
     contents.insert(contents.end(), list->items.begin(), list->items.end());
   }

@@ -24,6 +24,9 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePubl
       return Error{Code::conflict, "the namespace has changed"};
   }
 
+  if (swap.expected_count && *swap.expected_count != tables_.of_kind(swap.key.kind).size())
+    return Error{Code::conflict, "the kind has another object now"};
+
   const Version version = ++tables_.version;
   ObjectsByName& objects = tables_.by_kind[swap.key.kind];
   ObjectPtr stored = before;

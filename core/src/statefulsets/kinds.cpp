@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "objects/metadata_rules.hpp"
+#include "statefulsets/manifests.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -60,13 +61,37 @@ Status admit_pod(Object& pod, const Object* stored) {
 }  // namespace
 
 std::vector<Kind> stateful_set_kinds() {
+  static const manifest::Codec sets{{"spec", "status"}, manifest::encode_set, manifest::decode_set};
+  static const manifest::Codec revisions{{"data", "revision"},
+                                         manifest::encode_revision,
+                                         manifest::decode_revision,
+                                         "data",
+                                         manifest::data_text_of};
+  static const manifest::Codec pods{{"spec", "status"}, manifest::encode_pod, manifest::decode_pod};
+  // The controller manager of 1.9 asks for the second.
+  const std::vector<std::string> versions{"v1", "v1beta1"};
   return {{.name = stateful_set_kind,
            .has_generation = true,
            .admit = admit_set,
            .group = "apps",
-           .names_may_have_dots = false},
-          {.name = revision_kind, .admit = admit_revision, .group = "apps"},
-          {.name = pod_kind, .graceful = true, .admit = admit_pod, .group = ""}};
+           .versions = versions,
+           .short_names = {"sts"},
+           .names_may_have_dots = false,
+           .scale = ScalePaths(),
+           .codec = &sets},
+          {.name = revision_kind,
+           .admit = admit_revision,
+           .group = "apps",
+           .versions = versions,
+           .has_status = false,
+           .codec = &revisions},
+          {.name = pod_kind,
+           .graceful = true,
+           .admit = admit_pod,
+           .group = "",
+           .short_names = {"po"},
+           .delete_returns_object = true,
+           .codec = &pods}};
 }
 
 std::string revision_data(const PodTemplate& data) {

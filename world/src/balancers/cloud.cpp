@@ -34,8 +34,9 @@ void add_cloud(sim::WorldType& world, const std::string& subsystem, const std::s
        needs,
        {param::choice<core::CloudType>("type", "What sort of resource it is."),
         param::text("name", "The cloud's name for it."),
-        param::text("service", "The Service, or other object, that it was built for."),
-        param::text("namespace", "That object's namespace."),
+        param::text("service", "The Service, or other object, that it was built for.")
+            .holding(possible_object_names),
+        param::text("namespace", "That object's namespace.").holding(possible_object_names),
         param::flag("shared", "Whether objects share it.")},
        cloud_rows});
 }

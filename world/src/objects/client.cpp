@@ -8,12 +8,6 @@ std::string json_string(const std::string& text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-core::JsonText with_data_value(const core::JsonText& content, const std::string& value) {
-  auto json = content.text().empty() ? nlohmann::json() : nlohmann::json::parse(content.text());
-  json["data"]["value"] = value;
-  return core::JsonText(json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
-}
-
 Task<Status> create_object(Stage& stage, core::Object object) {
   const core::ObjectKey space{core::namespace_kind, {"", object.ns()}};
   // A user knows which namespaces they have made.

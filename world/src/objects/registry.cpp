@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "stalemate/core/log/protocol.hpp"
-
 namespace stalemate::world {
 namespace {
 
@@ -13,26 +11,10 @@ void append_calls(Calls& calls, const Calls& more) {
   calls.insert(calls.end(), more.begin(), more.end());
 }
 
-void derive_calls(ObjectRegistry& registry) {
-  Calls server{{.op = "watch", .kind = core::log_kind, .stream = true},
-               {"read-index", core::log_kind}};
-  Calls collector;
-  Calls spaces;
-  for (const KindType& type : registry.kinds) {
-    const std::string_view kind = type.kind.name;
-    server.push_back({"append", kind, true});
-    append_calls(collector, informer_calls(kind, {"get", "patch", "delete"}));
-    if (type.kind.namespaced) append_calls(spaces, {{"list", kind}, {"delete", kind, true}});
+FuzzedKind& added_kind(ObjectRegistry& registry, std::string_view kind, const std::string& user) {
+  for (FuzzedKind& type : registry.kinds) {
+    if (type.kind.name == kind) return type;
   }
-  append_calls(spaces, informer_calls(core::namespace_kind, {"get", "patch"}));
-  registry.api_server_calls = std::move(server);
-  registry.collector_calls = std::move(collector);
-  registry.namespace_controller_calls = std::move(spaces);
-}
-
-const KindType& added_kind(const ObjectRegistry& registry, std::string_view kind,
-                           const std::string& user) {
-  if (const KindType* type = registry.find_kind(kind)) return *type;
   throw std::invalid_argument(fmt::format("add the kind '{}' before '{}'", kind, user));
 }
 
@@ -44,28 +26,39 @@ Calls informer_calls(std::string_view kind, const std::vector<std::string_view>&
   return calls;
 }
 
-const KindType* ObjectRegistry::find_kind(std::string_view name) const {
-  const auto found =
-      std::ranges::find(kinds, name, [](const KindType& type) { return type.kind.name; });
+void StoreCalls::add_kind(std::string_view kind, bool namespaced) {
+  api_server.push_back({"append", kind, true});
+  append_calls(collector, informer_calls(kind, {"get", "patch", "delete"}));
+  if (namespaced) append_calls(namespace_controller, {{"list", kind}, {"delete", kind, true}});
+}
+
+const FuzzedKind* ObjectRegistry::find_kind(std::string_view name) const {
+  const auto found = std::ranges::find(
+      kinds, name, [](const FuzzedKind& type) -> std::string_view { return type.kind.name; });
   return found == kinds.end() ? nullptr : &*found;
 }
 
 // The world's lay-out and build functions keep the registry alive.
 sim::Domain ObjectRegistry::kind_names() const {
-  return {"kind", [this](const Context&) {
+  return {"kind", [this](const Context& context) {
             std::vector<std::string> names;
-            for (const KindType& type : kinds) names.emplace_back(type.kind.name);
+            for (const FuzzedKind& type : kinds) names.emplace_back(type.kind.name);
+            const sim::Layout::Names& custom = context.layout.names(custom_kinds_key);
+            names.insert(names.end(), custom.begin(), custom.end());
+            if (!custom.empty()) names.emplace_back(core::definition_kind);
             return names;
           }};
 }
 
-void Objects::add_kind(KindType kind) {
-  const std::string_view name = kind.kind.name;
-  if (registry_->find_kind(name) != nullptr) {
-    throw std::invalid_argument(fmt::format("the kind '{}' is declared twice", name));
-  }
+void Objects::add_kind(FuzzedKind kind) {
+  std::vector<core::Kind> all{kind.kind};
+  for (const FuzzedKind& type : registry_->kinds) all.push_back(type.kind);
+  const core::KindRegistry checked(std::move(all));
+  kind.kind = checked.all().front();
+
+  draw_manifests_of(kind, *world_);
+  registry_->store_calls.add_kind(kind.kind.name, kind.kind.namespaced);
   registry_->kinds.push_back(std::move(kind));
-  derive_calls(*registry_);
 }
 
 void Objects::adjust_kinds(std::function<void(const Stage&, core::Kind&)> adjust) {
@@ -85,7 +78,9 @@ void Objects::add_any_controller(ControllerType type, sim::WorldType::BootIn boo
 
 void Objects::add_apply_verb(std::string name, std::string_view kind, std::vector<Param> keys,
                              std::function<void(const Value&, core::Object&)> edit) {
-  const KindType& type = added_kind(*registry_, kind, name);
+  FuzzedKind& type = added_kind(*registry_, kind, name);
+  if (type.kind.codec == nullptr && type.kind.schema.empty() && type.samples.empty())
+    type.kind.codec = &core::manifest::metadata_only_codec();
   if (type.kind.namespaced) keys.insert(keys.begin(), namespace_param());
   keys.insert(keys.begin(), object_name_param("name", "Its name."));
   if (!type.names.empty()) keys.front().values = {type.names.begin(), type.names.end()};

@@ -1,9 +1,23 @@
 #pragma once
 
 #include "common.hpp"
+#include "stalemate/core/log/protocol.hpp"
 #include "stalemate/world/object_client.hpp"
 
 namespace stalemate::world {
+
+/// The key of the set-up that names the kinds which a run will define, and their sort in a layout.
+inline constexpr const char* custom_kinds_key = "custom-kinds";
+
+/// What the store's own processes call. It follows from the kinds.
+struct StoreCalls {
+  void add_kind(std::string_view kind, bool namespaced);
+
+  Calls api_server{{.op = "watch", .kind = core::log_kind, .stream = true},
+                   {"read-index", core::log_kind}};
+  Calls collector;
+  Calls namespace_controller = informer_calls(core::namespace_kind, {"get", "patch"});
+};
 
 /// All that has been added to one world's object store. It no longer changes once runs begin.
 struct ObjectRegistry {
@@ -12,23 +26,35 @@ struct ObjectRegistry {
     std::vector<const core::ObjectCache*> (*caches_in)(const sim::Host&);
   };
 
-  std::vector<KindType> kinds;
+  std::vector<FuzzedKind> kinds;
   std::vector<std::function<void(const Stage&, core::Kind&)>> adjustments;
   /// But for the two of the store's own.
   std::vector<Controller> controllers;
-  // These follow from the kinds.
-  Calls api_server_calls;
-  Calls collector_calls;
-  Calls namespace_controller_calls;
+  /// Those of the kinds above.
+  StoreCalls store_calls;
 
   /// Null if there is none.
-  const KindType* find_kind(std::string_view name) const;
+  const FuzzedKind* find_kind(std::string_view name) const;
+  /// With the custom kinds of the set-up.
   sim::Domain kind_names() const;
 };
 
 void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry);
+void declare_config_map_verb(sim::WorldType& world, const ObjectRegistry* registry);
+void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registry,
+                            Presence presence);
+/// Lets generators `apply` the kind's samples.
+void draw_manifests_of(const FuzzedKind& type, sim::WorldType& world);
 void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_object_tables(Objects& objects, const ObjectRegistry* registry);
+
+/// The keys `kind` and `name`.
+std::vector<Param> kind_and_name_params(const ObjectRegistry* registry);
+/// The keys `kind`, `name` and `namespace`, and then `own`.
+std::vector<Param> object_params(const ObjectRegistry* registry, std::vector<Param> own);
+/// The object that those keys name. It fails for a kind that has not been defined yet, and for a
+/// namespace that the kind has no use for.
+Result<core::ObjectKey> object_in(const core::KindRegistry& kinds, const Value& args);
 
 /// Gives a generated set-up its `kubernetes` key.
 void draw_kubernetes(sim::Random& random, Value& setup);
@@ -36,8 +62,8 @@ void draw_kubernetes(sim::Random& random, Value& setup);
 /// `text` as a JSON string, with its quotes.
 std::string json_string(const std::string& text);
 
-/// A ConfigMap's content, with `value` under that key of its data.
-core::JsonText with_data_value(const core::JsonText& content, const std::string& value);
+/// For Param::holding: the names that steps give to objects, and those that controllers derive.
+void possible_object_names(sim::PossibleValues& values);
 
 /// All kinds draw from the same few names, so that a key which lacks its kind would show.
 inline Param object_name_param(std::string name, std::string doc) {

@@ -1,11 +1,12 @@
-// The object store's own processes, and how they are wired together.
+// The object store's own processes, as a part of a world.
+#include <array>
+
 #include "objects/registry.hpp"
 #include "part_invariants.hpp"
-#include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
-#include "stalemate/core/objects/object_store.hpp"
+#include "stalemate/core/objects/store_processes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/sim/random.hpp"
 #include "stalemate/world/ledger_part.hpp"
@@ -20,32 +21,57 @@ struct ObjectStorePart : sim::Part {
   Duration settle_bound() const override { return 6 * longest_backoff; }
   Duration quiet_window() const override { return longest_backoff + default_call_timeout; }
 
-  core::ObjectStore store;
+  std::shared_ptr<core::ObjectStore> store = std::make_shared<core::ObjectStore>();
+  core::KindRegistry kinds;
   std::vector<Address> api_servers;
 };
 
-std::string api_server_name(std::int64_t index) {
-  return index == 0 ? "api-server" : fmt::format("api-server-{}", index);
+std::size_t api_servers_in(const Value& setup) {
+  return static_cast<std::size_t>(setup[kubernetes_feature]["api-servers"].integer());
+}
+
+const std::vector<sim::Field>& custom_kinds_in(const Value& setup) {
+  return setup[kubernetes_feature][custom_kinds_key].fields();
 }
 
 void lay_out_store(const std::shared_ptr<ObjectRegistry>& registry, const Value& setup,
                    sim::Layout& layout) {
   if (!setup[kubernetes_feature].given()) return;
   layout.add_feature(kubernetes_feature);
-  layout.add_process({.name = "etcd", .exposure = sim::Exposure::lasting});
-  for (std::int64_t i = 0; i < setup[kubernetes_feature]["api-servers"].integer(); ++i) {
-    layout.add_process({"", api_server_name(i), registry->api_server_calls, objects_subsystem});
-    layout.add_name("API server", "", api_server_name(i));
+  const StoreCalls& fixed = registry->store_calls;
+  std::array<std::span<const sim::CallPattern>, 3> calls{fixed.api_server, fixed.collector,
+                                                         fixed.namespace_controller};
+  if (!custom_kinds_in(setup).empty()) {
+    StoreCalls grown = fixed;
+    grown.add_kind(core::definition_kind, false);
+    for (const sim::Field& kind : custom_kinds_in(setup)) {
+      layout.add_name(custom_kinds_key, "", kind.value.text());
+      grown.add_kind(core::KindName(kind.value.text()), true);
+    }
+    for (Calls* client : {&grown.collector, &grown.namespace_controller})
+      client->push_back({core::DiscoverKinds::subject().op});
+    calls = {layout.keep(grown.api_server), layout.keep(grown.collector),
+             layout.keep(grown.namespace_controller)};
   }
-  layout.add_process({"", "garbage-collector", registry->collector_calls, objects_subsystem});
+  const auto [of_server, of_collector, of_namespace_controller] = calls;
+
+  layout.add_process({.name = core::store_log_name, .exposure = sim::Exposure::lasting});
+  for (std::size_t i = 0; i < api_servers_in(setup); ++i) {
+    layout.add_process({"", core::api_server_name(i), of_server, objects_subsystem});
+    layout.add_name("API server", "", core::api_server_name(i));
+  }
+  layout.add_process({"", core::collector_name, of_collector, objects_subsystem});
   layout.add_process(
-      {"", "namespace-controller", registry->namespace_controller_calls, objects_subsystem});
+      {"", core::namespace_controller_name, of_namespace_controller, objects_subsystem});
 }
 
-std::vector<core::Kind> served_kinds(const ObjectRegistry& registry, const Stage& stage) {
+std::vector<core::Kind> declared_kinds(const ObjectRegistry& registry, const Value& setup,
+                                       const Stage& stage) {
   std::vector<core::Kind> kinds;
   kinds.reserve(registry.kinds.size());
-  for (const KindType& type : registry.kinds) kinds.push_back(type.kind);
+  for (const FuzzedKind& type : registry.kinds) kinds.push_back(type.kind);
+  // Other runs are spared the collector's watch of definitions.
+  if (!custom_kinds_in(setup).empty()) kinds.push_back(core::declare_definition());
   for (const auto& adjust : registry.adjustments) {
     for (core::Kind& kind : kinds) adjust(stage, kind);
   }
@@ -54,11 +80,12 @@ std::vector<core::Kind> served_kinds(const ObjectRegistry& registry, const Stage
 
 std::vector<ledger::ObjectCopy> copies_in(const ObjectRegistry& registry, Stage& stage) {
   std::vector<ledger::ObjectCopy> copies;
+  const core::KindRegistry kinds = stored_kinds(stage);
   for (const Address address : api_servers(stage)) {
     const auto* server = stage.simulation().host(address).program<core::ApiServer>();
     if (server == nullptr) continue;
-    for (const KindType& type : registry.kinds) {
-      copies.push_back({address, type.kind.name, &server->tables().of_kind(type.kind.name)});
+    for (const core::Kind& kind : kinds.all()) {
+      copies.push_back({address, kind.name, &server->tables().of_kind(kind.name)});
     }
   }
   const auto add = [&](const sim::Host& host, const std::vector<const core::ObjectCache*>& caches) {
@@ -66,10 +93,10 @@ std::vector<ledger::ObjectCopy> copies_in(const ObjectRegistry& registry, Stage&
       copies.push_back({host.address(), cache->kind, &cache->objects, &cache->by_owner});
     }
   };
-  const sim::Host& collector = stage.host("garbage-collector");
+  const sim::Host& collector = stage.host(core::collector_name);
   if (const auto* running = collector.program<core::GarbageCollector>())
     add(collector, running->caches());
-  const sim::Host& spaces = stage.host("namespace-controller");
+  const sim::Host& spaces = stage.host(core::namespace_controller_name);
   if (const auto* running = spaces.program<core::NamespaceController>())
     add(spaces, running->caches());
   for (const auto& [type, caches_in] : registry.controllers) {
@@ -82,13 +109,12 @@ void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
   ledger::ObjectLedger& objects = ledger_of(stage).objects.emplace();
   objects.store = &stored_objects(stage);
   objects.copies = [&registry, &stage] { return copies_in(registry, stage); };
-  objects.is_cluster_scoped = [&registry](std::string_view kind) {
-    const KindType* type = registry.find_kind(kind);
-    return type != nullptr && !type->kind.namespaced;
+  objects.is_cluster_scoped = [&stage](std::string_view kind) {
+    return stored_kinds(stage).is_cluster_scoped(kind);
   };
   objects.api_servers = api_servers(stage);
-  objects.collector = stage.address("garbage-collector");
-  objects.namespace_controller = stage.address("namespace-controller");
+  objects.collector = stage.address(core::collector_name);
+  objects.namespace_controller = stage.address(core::namespace_controller_name);
   for (const auto& [type, caches_in] : registry.controllers) {
     const Address address = stage.address(type.name);
     for (const Finalizer& held : type.finalizers)
@@ -105,15 +131,13 @@ void build_store(const std::shared_ptr<ObjectRegistry>& registry, const Value& s
                  Stage& stage) {
   if (!setup[kubernetes_feature].given()) return;
   auto& part = stage.add_part<ObjectStorePart>();
-  const std::vector<core::Kind> kinds = served_kinds(*registry, stage);
-  boot_with<core::LogService>(stage.host("etcd"), std::ref(part.store), std::size_t{0});
-  for (std::int64_t i = 0; i < setup[kubernetes_feature]["api-servers"].integer(); ++i) {
-    sim::Host& server = stage.host(api_server_name(i));
-    boot_with<core::ApiServer>(server, stage.address("etcd"), kinds);
-    part.api_servers.push_back(server.address());
-  }
-  boot_with<core::GarbageCollector>(stage.host("garbage-collector"), part.api_servers, kinds);
-  boot_with<core::NamespaceController>(stage.host("namespace-controller"), part.api_servers, kinds);
+  part.kinds = declared_kinds(*registry, setup, stage);
+  part.api_servers = core::add_store_processes(
+      {.kinds = part.kinds, .api_servers = api_servers_in(setup), .store = part.store},
+      [&stage](const std::string& name, sim::Boot boot) {
+        stage.host(name).set_boot(std::move(boot));
+        return stage.address(name);
+      });
   keep_object_ledger(*registry, stage);
 }
 
@@ -130,8 +154,13 @@ const std::vector<Address>& api_servers(const Stage& stage) {
   return stage.part<ObjectStorePart>().api_servers;
 }
 
+core::KindRegistry stored_kinds(const Stage& stage) {
+  return stage.part<ObjectStorePart>().kinds.with_definitions(
+      stored_objects(stage).of_kind(core::definition_kind));
+}
+
 const core::ObjectTables& stored_objects(const Stage& stage) {
-  return stage.part<ObjectStorePart>().store.tables();
+  return stage.part<ObjectStorePart>().store->tables();
 }
 
 Objects add_object_store(sim::WorldType& world, Presence presence) {
@@ -142,7 +171,12 @@ Objects add_object_store(sim::WorldType& world, Presence presence) {
                     {param::integer("api-servers", "How many: api-server, api-server-1, and so on.")
                          .between(1, 9)
                          .by_default(1)
-                         .pool({1, 2})});
+                         .pool({1, 2}),
+                     param::list(custom_kinds_key,
+                                 "Kinds that will be defined during the run. Those that an `apply` "
+                                 "step defines need not be listed.",
+                                 param::text("kind", "A kind.").required())
+                         .drawn(Drawn::never)});
   if (presence == Presence::always) key.fallback = Value::record({{"api-servers", 1}});
   world.setup.fields.push_back(std::move(key));
 
@@ -156,12 +190,14 @@ Objects add_object_store(sim::WorldType& world, Presence presence) {
 
   Objects objects(world, registry);
   for (const core::Kind& kind : core::basic_kinds()) {
-    KindType type{kind};
+    FuzzedKind type{kind};
     // Generators have `delete-namespace` for these.
     if (kind.name == core::namespace_kind) type.names.clear();
     objects.add_kind(std::move(type));
   }
+  declare_config_map_verb(world, registry.get());
   declare_object_verbs(world, registry.get());
+  declare_manifest_verbs(world, registry.get(), presence);
   declare_stale_relist(world, registry.get());
   declare_object_tables(objects, registry.get());
   return objects;

@@ -7,8 +7,9 @@ namespace {
 /// The columns that every table of objects starts with.
 std::vector<Param> object_columns(std::vector<Param> own) {
   own.insert(own.begin(),
-             {param::text("name", "Its name."), namespace_column(),
-              param::text("owner", "The name of its controller, or else of its first owner."),
+             {param::text("name", "Its name.").holding(possible_object_names), namespace_column(),
+              param::text("owner", "The name of its controller, or else of its first owner.")
+                  .holding(possible_object_names),
               param::flag("deleting", "Whether it is marked for deletion."),
               param::integer("finalizers", "How many it carries.")});
   return own;
@@ -33,6 +34,17 @@ Rows all_objects(Stage& stage) {
 }
 
 }  // namespace
+
+void possible_object_names(sim::PossibleValues& values) {
+  sim::PossibleValues::Texts names{"", std::string(core::default_namespace)};
+  for (const char* path :
+       {"name", "namespace", "statefulset", "object.metadata.name", "object.metadata.namespace"})
+    names.merge(values.given({"", path}));
+  for (const sim::CallLog::Entry& call : values.calls())
+    names.emplace(call.request->subject().name);
+  values.add_all(names);
+  values.add_derived_from(names);
+}
 
 sim::Table& Objects::add_table(std::string name, std::string_view kind, std::vector<Param> columns,
                                std::function<sim::Table::Row(const core::Object&)> cells) {

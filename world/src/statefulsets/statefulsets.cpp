@@ -54,7 +54,13 @@ sim::Table::Row pod_cells(const core::Object& pod) {
 // All three are history: a template that the controller never saw leaves no revision, and a pod
 // below a partition keeps whichever one it got.
 void declare_set_tables(Objects& objects) {
-  const Param image = param::text("template", "The image of its template.");
+  const Param image =
+      param::text("template", "The image of its template.")
+          .holding(sim::values_given({{"", "template"},
+                                      {"apply", "object.spec.template.spec.containers.image"},
+                                      {"apply", "object.spec.containers.image"},
+                                      {"patch", "merge.spec.template.spec.containers.image"}},
+                                     {"v1"}));
   objects
       .add_table("statefulsets", core::stateful_set_kind,
                  {param::integer("replicas", "How many pods it wants."), image,
@@ -85,7 +91,7 @@ void add_statefulsets(Objects& objects) {
                               {objects_subsystem},
                               draw_kubernetes});
   for (const core::Kind& kind : core::stateful_set_kinds()) {
-    KindType type{kind, statefulsets_subsystem};
+    FuzzedKind type{kind, statefulsets_subsystem};
     if (kind.name == core::pod_kind) type.names = {"web-0", "web-1", "web-2", "db-0"};
     // A revision's name is a hash, which generators cannot guess.
     if (kind.name == core::revision_kind) type.names.clear();

@@ -5,24 +5,28 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "stalemate/sim/world_type.hpp"
 #include "stalemate/world/basics.hpp"
 
-// Each string_view here, and in a core::Kind, must be of a constant.
+// Each string_view here must be of a constant, or of a Kind's name.
 namespace stalemate::world {
 
 /// The set-up's key, and what a verb or a table `needs` if the store is not always there.
 inline constexpr const char* kubernetes_feature = "kubernetes";
 inline constexpr const char* objects_subsystem = "objects";
 
-struct KindType {
+/// A kind, and what generators do with it. `{{name}}` is enough.
+struct FuzzedKind {
   core::Kind kind;
   /// Generators aim `delete` and the finalizer verbs at it while this subsystem is on,
   std::string subsystem = objects_subsystem;
   /// and by these names. With none, they leave it alone.
   std::vector<std::string> names = {"web", "db"};
+  /// What they `apply` to it: JSON objects such as `{"spec": {"size": 1}}`, simplest first. A kind
+  /// with a schema and no samples gets an empty one.
+  std::vector<std::string> samples;
 };
 
 /// A finalizer that a controller must release in the end, and that no other may.
@@ -56,8 +60,9 @@ struct ObjectRegistry;
 /// Adds to a world's object store while the world is being declared.
 class Objects {
  public:
-  /// Throws std::invalid_argument if the name is taken.
-  void add_kind(KindType kind);
+  /// The kind gets the generic verbs, faults and invariants, rows in the table `objects`, and an
+  /// HTTP form. Throws std::invalid_argument if the name is taken, or a sample is no JSON object.
+  void add_kind(FuzzedKind kind);
   /// Lets a defect change a kind's rules in one run.
   void adjust_kinds(std::function<void(const sim::Stage&, core::Kind&)> adjust);
 
@@ -80,6 +85,8 @@ class Objects {
 
   /// A request that creates an object, or edits it. It has the keys `name` and `namespace`, and
   /// then `keys`. `edit` gets the arguments and the object, whose spec is blank if it is new.
+  /// Unless the kind has a schema, its spec is then taken to be a C++ type that manifests cannot
+  /// set.
   void add_apply_verb(std::string name, std::string_view kind, std::vector<sim::Param> keys,
                       std::function<void(const sim::Value&, core::Object&)> edit);
 
@@ -110,6 +117,8 @@ void add_load_balancers(Objects& objects);
 
 /// For a boot function to hand to its controller.
 const std::vector<Address>& api_servers(const sim::Stage& stage);
+/// The kinds that the store has now, with those that have been defined during the run.
+core::KindRegistry stored_kinds(const sim::Stage& stage);
 /// The durable truth, for tables and invariants.
 const core::ObjectTables& stored_objects(const sim::Stage& stage);
 

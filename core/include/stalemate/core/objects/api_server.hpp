@@ -4,7 +4,7 @@
 #include <list>
 
 #include "stalemate/core/log/replica.hpp"
-#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/objects/object_store.hpp"
 
 namespace stalemate::core {
@@ -15,7 +15,7 @@ struct Admitted;
 /// decision and a compare-and-swap through the log, tried again if another write got in between.
 class ApiServer {
  public:
-  ApiServer(Process& process, Address log, std::vector<Kind> kinds);
+  ApiServer(Process& process, Address log, KindRegistry kinds);
 
   const ObjectTables& tables() const { return store_.tables(); }
 
@@ -28,6 +28,8 @@ class ApiServer {
     Stream* stream;
   };
 
+  void learn_kinds();
+  Task<Result<KindRegistry>> discover(DiscoverKinds request);
   Task<Result<ObjectPtr>> get(GetObject request);
   Task<Result<ObjectList>> list(ListObjects request);
   Task<Result<ObjectPtr>> create(CreateObject request);
@@ -44,7 +46,7 @@ class ApiServer {
   void forget_history();
 
   Process& process_;
-  std::vector<Kind> kinds_;
+  KindRegistry kinds_;
   ObjectStore store_;
   /// Watch events, one for each version after `history_start_`.
   std::deque<MessagePtr> history_;

@@ -3,7 +3,7 @@
 #include <deque>
 #include <set>
 
-#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/objects/work_queue.hpp"
 
 namespace stalemate::core {
@@ -12,14 +12,16 @@ namespace stalemate::core {
 /// caches only suggest where to look: whatever it acts on, it first reads live.
 class GarbageCollector {
  public:
-  GarbageCollector(Process& process, std::vector<Address> api_servers,
-                   const std::vector<Kind>& kinds);
+  GarbageCollector(Process& process, std::vector<Address> api_servers, KindRegistry kinds);
 
   std::vector<const ObjectCache*> caches() const;
 
  private:
   enum class OwnerState : std::uint8_t { present, absent, awaiting_dependents };
 
+  void watch_new_kinds();
+  /// Null if there is none yet.
+  const Informer* informer_of(std::string_view kind) const;
   void on_change(const Object* before, const Object* after);
   ObjectKey key_of(const OwnerReference& owner, const Object& dependent) const;
   ObjectPtr cached(const ObjectKey& key, Uid uid) const;
@@ -34,7 +36,7 @@ class GarbageCollector {
   Task<Result<OwnerState>> state_of(ObjectKey owner, Uid uid);
   Task<Status> collect(ObjectPtr dependent);
 
-  std::set<std::string_view> cluster_scoped_;
+  KindRegistry kinds_;
   ServerList api_;
   WorkQueue queue_;
   std::deque<Informer> informers_;

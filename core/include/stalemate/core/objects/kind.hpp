@@ -1,12 +1,49 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "stalemate/core/objects/schema.hpp"
 #include "stalemate/records/objects.hpp"
 
 namespace stalemate::core {
 
-/// What the store needs to know about one kind of object.
+namespace manifest {
+
+struct Codec;
+
+/// For a kind whose spec and status are C++ types that have no JSON form. Its manifests show only
+/// the metadata, and one that has a spec or a status is refused.
+const Codec& metadata_only_codec();
+
+}  // namespace manifest
+
+/// A copy of a name that lasts as long as the program. Keys, messages and traces hold views of it,
+/// and may outlive both the Kind and the run.
+class KindName : public std::string_view {
+ public:
+  KindName() = default;
+  KindName(std::string_view name);
+  KindName(const std::string& name) : KindName(std::string_view(name)) {}
+  KindName(const char* name) : KindName(std::string_view(name)) {}
+};
+
+/// Where the `scale` subresource finds its fields in a manifest, as JSON pointers.
+struct ScalePaths {
+  std::string spec_replicas = "/spec/replicas";
+  std::string status_replicas = "/status/replicas";
+  /// It leads to a selector's text, or to a map of labels.
+  std::string selector = "/spec/selector/matchLabels";
+};
+
+/// The one declaration of a kind of object. The store, its controllers, a world's verbs, tables and
+/// faults, and the HTTP API all work from it.
 struct Kind {
-  std::string_view name;
+  /// As keys, steps and faults spell it. To tell it from a namesake in another group, it may go on
+  /// with a dot and its own group, which manifests leave out.
+  KindName name;
   bool namespaced = true;
   bool has_generation = false;
   /// A delete waits for the node agent's confirmation, unless it is forced.
@@ -15,14 +52,39 @@ struct Kind {
   /// the spec to finish, and it does nothing about an edit just before the delete.
   bool spec_frozen_while_finalizing = false;
   /// Optional. Fills in defaults, and refuses a bad object. `stored` is null on a create.
-  Status (*admit)(Object& proposed, const Object* stored) = nullptr;
+  std::function<Status(Object& proposed, const Object* stored)> admit;
+
   /// Empty for the core group.
   std::string group = "example.com";
+  /// Each is served alike. The first is preferred.
+  std::vector<std::string> versions = {"v1"};
+  /// If this is empty, a registry makes it the name in lower case with an "s".
+  std::string plural;
+  std::vector<std::string> short_names;
   /// An object's name is a DNS subdomain, and otherwise a DNS label.
   bool names_may_have_dots = true;
+  /// The `status` subresource: the status is written apart from the rest.
+  bool has_status = true;
+  std::optional<ScalePaths> scale;
+  /// Over HTTP, a PUT of a missing name creates it.
+  bool put_creates = false;
+  /// Over HTTP, a delete answers with the object even when it is gone, and not with a Status.
+  bool delete_returns_object = false;
+
+  /// Prunes, defaults and validates the documents of a kind that has no codec.
+  Schema schema;
+  /// Converts between manifests and the C++ types of a built-in kind. Without it, an object's spec
+  /// and status are JsonText: the manifest without its type, metadata and status, and its status.
+  const manifest::Codec* codec = nullptr;
+
+  std::string_view manifest_kind() const { return name.substr(0, name.find('.')); }
+  std::string singular() const;
+  std::string api_version(std::string_view version) const;
+  std::string api_version() const { return api_version(versions.front()); }
+  bool is_served_as(std::string_view asked_api_version) const;
 };
 
-/// Namespace and ConfigMap.
+/// Namespace and ConfigMap, which every store has.
 std::vector<Kind> basic_kinds();
 
 }  // namespace stalemate::core

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stalemate/core/objects/kind.hpp"
+#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/objects/work_queue.hpp"
 
 namespace stalemate::core {
@@ -9,8 +9,7 @@ namespace stalemate::core {
 /// empty. It caches only the namespaces, and lists their contents live.
 class NamespaceController {
  public:
-  NamespaceController(Process& process, std::vector<Address> api_servers,
-                      const std::vector<Kind>& kinds);
+  NamespaceController(Process& process, std::vector<Address> api_servers, KindRegistry kinds);
 
   std::vector<const ObjectCache*> caches() const { return {&namespaces_.cache()}; }
 
@@ -18,7 +17,7 @@ class NamespaceController {
   Task<Status> sync(ObjectKey key);
   Task<Result<std::vector<ObjectPtr>>> contents_of(std::string ns);
 
-  std::vector<std::string_view> kinds_;
+  KindRegistry kinds_;
   ServerList api_;
   WorkQueue queue_;
   Informer namespaces_;

@@ -15,6 +15,8 @@ struct SwapObject {
   bool remove = false;
   /// If not zero, the key's namespace must be at this version too.
   Version expected_namespace = 0;
+  /// If given, the key's kind must have this many objects. A new definition's names rest on that.
+  std::optional<std::size_t> expected_count;
   Subject subject() const { return subject_of("swap", key, true); }
 };
 

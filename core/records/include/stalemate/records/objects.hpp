@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "stalemate/records/name.hpp"
+#include "stalemate/records/payload.hpp"
 #include "stalemate/runtime/message.hpp"
 #include "stalemate/runtime/names.hpp"
 #include "stalemate/runtime/time.hpp"
@@ -31,7 +32,7 @@ inline constexpr std::string_view namespace_finalizer = "kubernetes";
 inline constexpr std::string_view orphan_finalizer = "orphan";
 inline constexpr std::string_view foreground_finalizer = "foregroundDeletion";
 
-/// A kind's name is a view, of a constant or of the Kind that an API server was given.
+/// A kind's name is a view, of a constant or of a Kind's name.
 struct ObjectKey {
   std::string_view kind;
   FullName name;
@@ -40,63 +41,14 @@ struct ObjectKey {
   std::string text() const { return std::string(kind) + " " + name.text(); }
 };
 
-/// Canonical JSON. The core compares and hashes it, and never parses it.
-class JsonText {
- public:
-  JsonText() = default;
-  explicit JsonText(std::string text)
-      : text_(std::make_shared<const std::string>(std::move(text))) {}
+/// A ConfigMap's spec.
+struct ConfigMapData {
+  Labels data;
+  /// In base64.
+  Labels binary_data;
 
-  std::string_view text() const { return text_ ? std::string_view(*text_) : std::string_view(); }
-  bool operator==(const JsonText& other) const {
-    return text_ == other.text_ || text() == other.text();
-  }
-
- private:
-  std::shared_ptr<const std::string> text_;
-};
-
-/// An object's spec or status: an immutable, shared value of its kind's own type. The type has
-/// `==` and `std::string describe() const`.
-class Payload {
- public:
-  Payload() = default;
-  template <class T>
-  explicit Payload(T value) : held_(std::make_shared<const Holder<T>>(std::move(value))) {}
-
-  /// A default value if there is none.
-  template <class T>
-  const T& as() const {
-    static const T blank{};
-    if (!held_) return blank;
-    STALEMATE_ASSERT(held_->type() == type_tag<T>());
-    return static_cast<const Holder<T>&>(*held_).value;
-  }
-
-  bool operator==(const Payload& other) const {
-    if (held_ == other.held_) return true;
-    return held_ ? held_->equals(other) : other.held_->equals(*this);
-  }
-  std::string describe() const { return held_ ? held_->describe() : std::string(); }
-
- private:
-  struct Base {
-    virtual ~Base() = default;
-    virtual TypeTag type() const = 0;
-    virtual bool equals(const Payload& other) const = 0;
-    virtual std::string describe() const = 0;
-  };
-
-  template <class T>
-  struct Holder final : Base {
-    explicit Holder(T initial) : value(std::move(initial)) {}
-    TypeTag type() const override { return type_tag<T>(); }
-    bool equals(const Payload& other) const override { return value == other.as<T>(); }
-    std::string describe() const override { return value.describe(); }
-    T value;
-  };
-
-  std::shared_ptr<const Base> held_;
+  bool operator==(const ConfigMapData&) const = default;
+  std::string describe() const;
 };
 
 /// The owner is in the dependent's namespace, unless its kind is cluster-scoped.

@@ -1,21 +1,20 @@
-#include "kubernetes/kinds/metadata.hpp"
+#include "manifests/metadata.hpp"
+
+#include <array>
 
 #include <fmt/core.h>
 
-#include "kubernetes/kinds/syntax.hpp"
-#include "kubernetes/refusal.hpp"
-#include "kubernetes/resources.hpp"
-#include "stalemate/records/balancers.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
 
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
 namespace {
 
 constexpr int grace_period_s = 30;
 
-Json encode_owner(const core::OwnerReference& owner) {
-  const Resource* resource = resource_of_kind(owner.kind);
-  Json json{{"apiVersion", resource != nullptr ? resource->api_version() : "v1"},
-            {"kind", owner.kind},
+Json encode_owner(const KindRegistry& kinds, const OwnerReference& owner) {
+  const Kind* kind = kinds.find(owner.kind);
+  Json json{{"apiVersion", kind != nullptr ? kind->api_version() : "v1"},
+            {"kind", owner.kind.substr(0, owner.kind.find('.'))},
             {"name", owner.name},
             {"uid", uid_text(owner.uid)}};
   put_if_set(json, "controller", owner.controller);
@@ -23,7 +22,7 @@ Json encode_owner(const core::OwnerReference& owner) {
   return json;
 }
 
-core::OwnerReference decode_owner(Document reference) {
+OwnerReference decode_owner(const KindRegistry& kinds, Document reference) {
   const auto required = [&](const char* key) {
     std::string text = reference.take_text(key);
     if (text.empty()) invalid(reference.path_to(key) + ": Required value");
@@ -31,40 +30,46 @@ core::OwnerReference decode_owner(Document reference) {
   };
   const std::string api_version = required("apiVersion");
   const std::string kind = required("kind");
-  const Resource* resource = resource_of_kind(kind);
+  const Kind* found = kinds.find_in_group(group_of(api_version), kind);
   // The collector could not look it up, and would take it for gone.
-  if (resource == nullptr || !resource->namespaced || resource->group != group_of(api_version)) {
+  if (found == nullptr) {
     not_modelled(fmt::format("an owner of the kind {} of {}", kind, api_version));
   }
-  return {resource->kind, required("name"), uid_from(required("uid")),
+  return {found->name, required("name"), uid_from(required("uid")),
           reference.take_flag("controller"), reference.take_flag("blockOwnerDeletion")};
 }
 
-/// Returns those that encode_owner() would not spell as they were sent.
-Json decode_owners(Document& metadata, core::Object& object) {
+/// Returns those that encode_owner() would not spell as they were sent. A registry that is older
+/// than the owner's kind could not.
+Json decode_owners(const KindRegistry& kinds, Document& metadata, Object& object) {
   Json unusual = Json::array();
   for (Document& reference : metadata.take_documents("ownerReferences")) {
-    const core::OwnerReference owner = decode_owner(reference);
+    const OwnerReference owner = decode_owner(kinds, reference);
     if (std::ranges::count(object.owners, owner) > 0) continue;
     object.owners.push_back(owner);
-    if (reference.left() != encode_owner(owner)) unusual.push_back(reference.left());
+    if (reference.left() != encode_owner(kinds, owner) ||
+        !kinds.is_declared(*kinds.find(owner.kind)))
+      unusual.push_back(reference.left());
   }
   return unusual;
 }
 
-Json encode_owners(const core::Object& object, const Json& unusual) {
+Json encode_owners(const KindRegistry& kinds, const Object& object, const Json& unusual) {
   Json owners = Json::array();
-  for (const core::OwnerReference& owner : object.owners) {
+  for (const OwnerReference& owner : object.owners) {
     const auto sent = std::find_if(unusual.begin(), unusual.end(), [&](const Json& reference) {
-      return decode_owner({reference, ""}) == owner;
+      Document in(reference, "");
+      return uid_from(in.take_text("uid")) == owner.uid && in.take_text("name") == owner.name &&
+             in.take_flag("controller") == owner.controller &&
+             in.take_flag("blockOwnerDeletion") == owner.blocks_owner_deletion;
     });
-    owners.push_back(sent != unusual.end() ? *sent : encode_owner(owner));
+    owners.push_back(sent != unusual.end() ? *sent : encode_owner(kinds, owner));
   }
   return owners;
 }
 
-void decode_name(Document& metadata, core::Object& object) {
-  core::FullName& path = object.key.name;
+void decode_name(Document& metadata, Object& object) {
+  FullName& path = object.key.name;
   const std::string name = metadata.take_text("name");
   const std::string ns = metadata.take_text("namespace", path.ns);
   if (!path.ns.empty() && ns != path.ns) {
@@ -74,21 +79,7 @@ void decode_name(Document& metadata, core::Object& object) {
   }
   if (!path.name.empty()) return check_name(name, path.name);
   if (name.empty()) invalid("metadata.name: Required value: name or generateName is required");
-  const bool dotless =
-      object.key.kind == core::namespace_kind || object.key.kind == core::service_kind;
-  if (dotless ? !is_dns_label(name) : !is_dns_subdomain(name)) {
-    invalid(fmt::format(R"(metadata.name: Invalid value: "{}": must be a lowercase RFC 1123 {})",
-                        name, dotless ? "label" : "subdomain"));
-  }
   path.name = name;
-}
-
-void check_finalizer(const std::string& name) {
-  const bool standard = name == core::orphan_finalizer || name == core::foreground_finalizer ||
-                        name == core::namespace_finalizer;
-  if (standard || (is_qualified_name(name) && name.find('/') != std::string::npos)) return;
-  invalid(fmt::format(
-      R"(metadata.finalizers: Invalid value: "{}": it needs the form example.com/name)", name));
 }
 
 }  // namespace
@@ -101,7 +92,7 @@ bool is_metadata_field(std::string_view key) {
   return std::ranges::count(fields, key) > 0;
 }
 
-void encode_metadata(const core::Object& object, Json& json) {
+void encode_metadata(const KindRegistry& kinds, const Object& object, Json& json) {
   const Json unusual_owners = std::move(json["ownerReferences"]);
   json.erase("ownerReferences");
   json["name"] = object.name();
@@ -116,25 +107,23 @@ void encode_metadata(const core::Object& object, Json& json) {
   }
   put_if_set(json, "labels", object.labels);
   put_if_set(json, "finalizers", object.finalizers);
-  put_if_set(json, "ownerReferences", encode_owners(object, unusual_owners));
+  put_if_set(json, "ownerReferences", encode_owners(kinds, object, unusual_owners));
 }
 
-Json decode_metadata(Document metadata, core::Object& object) {
+Json decode_metadata(const KindRegistry& kinds, Document metadata, Object& object) {
   decode_name(metadata, object);
   object.uid = uid_from(metadata.take_text("uid"));
   object.version = version_from(metadata.take_text("resourceVersion"));
   // The core asks only whether there is one: the time is its own to set.
   if (!metadata.take_text("deletionTimestamp").empty()) object.deleted = WallTime{};
   object.labels = metadata.take_map("labels");
-  check_labels(object.labels, "metadata.labels");
   object.finalizers = metadata.take_texts("finalizers");
-  std::ranges::for_each(object.finalizers, check_finalizer);
 
   Json kept = Json::object();
-  put_if_set(kept, "ownerReferences", decode_owners(metadata, object));
+  put_if_set(kept, "ownerReferences", decode_owners(kinds, metadata, object));
   put_if_set(kept, "generateName", metadata.take_text("generateName"));
   put_if_set(kept, "annotations", metadata.take_map("annotations"));
   return kept;
 }
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

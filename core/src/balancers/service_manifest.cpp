@@ -1,34 +1,29 @@
 // Nothing allocates addresses or node ports. Those that a client does not choose are worked out
 // from the Service's UID, and are not stored.
+#include "balancers/service_manifest.hpp"
+
 #include <fmt/core.h>
 
-#include "kubernetes/kinds/kinds.hpp"
-#include "kubernetes/refusal.hpp"
 #include "stalemate/records/balancers.hpp"
 #include "stalemate/runtime/hash.hpp"
 
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
 namespace {
-
-using core::ServiceSpec;
-using core::ServiceStatus;
-using core::ServiceType;
 
 constexpr const char* internal_annotation = "networking.gke.io/load-balancer-type";
 
-std::string derived_cluster_ip(core::Uid uid) {
+std::string derived_cluster_ip(Uid uid) {
   const auto bits = static_cast<std::uint64_t>(uid);
   return fmt::format("10.{}.{}.{}", 96 + (bits >> 16U & 15U), bits >> 8U & 255U, bits & 255U);
 }
 
 /// `port` is zero for the health check's.
-int derived_node_port(core::Uid uid, int port) {
+int derived_node_port(Uid uid, int port) {
   return 30'000 + static_cast<int>((mix(static_cast<std::uint64_t>(uid), 0) % 2768 + port) % 2768);
 }
 
 bool has_health_port(const ServiceSpec& spec) {
-  return spec.type == ServiceType::load_balancer &&
-         spec.traffic_policy == core::TrafficPolicy::local;
+  return spec.type == ServiceType::load_balancer && spec.traffic_policy == TrafficPolicy::local;
 }
 
 Json port_defaults(int port) {
@@ -51,11 +46,10 @@ void drop_defaults(Json& json, const Json& defaults) {
 }
 
 /// Returns what is not a default in each port, or nothing if all is.
-Json decode_ports(Document& document, ServiceSpec& spec, core::Uid uid) {
+Json decode_ports(Document& document, ServiceSpec& spec, Uid uid) {
   Json extras = Json::array();
   for (Document& entry : document.take_documents("ports")) {
     const int port = entry.take_int("port");
-    if (port < 1 || port > 65'535) invalid(entry.path_to("port") + ": must be between 1 and 65535");
     spec.ports.push_back(port);
     const int node_port = entry.take_int("nodePort");
     if (spec.type != ServiceType::cluster_ip && node_port != derived_node_port(uid, port)) {
@@ -108,7 +102,7 @@ bool take_internal(Json& remainder) {
 
 }  // namespace
 
-void encode_service(const core::Object& service, Json& json) {
+void encode_service(const Object& service, Json& json) {
   const auto& spec = service.spec.as<ServiceSpec>();
   if (spec.internal) json["metadata"]["annotations"][internal_annotation] = "Internal";
   json["status"] = encode_service_status(service.status.as<ServiceStatus>());
@@ -134,26 +128,21 @@ void encode_service(const core::Object& service, Json& json) {
   put_if_set(out, "ports", std::move(ports));
 }
 
-void decode_service(Document& document, core::Object& service, const core::Object* stored) {
-  const core::Uid uid = stored != nullptr ? stored->uid : core::Uid{};
+void decode_service(Document& document, Object& service, const Object* stored) {
+  const Uid uid = stored != nullptr ? stored->uid : Uid{};
   Document in = document.take_document("spec");
   if (in.left().value("type", Json()) == "ExternalName") not_modelled("the type ExternalName");
   ServiceSpec spec;
   spec.type =
       static_cast<ServiceType>(in.take_choice("type", {"ClusterIP", "LoadBalancer", "NodePort"}));
-  spec.traffic_policy = static_cast<core::TrafficPolicy>(
-      in.take_choice("externalTrafficPolicy", {"Cluster", "Local"}));
+  spec.traffic_policy =
+      static_cast<TrafficPolicy>(in.take_choice("externalTrafficPolicy", {"Cluster", "Local"}));
   spec.internal = take_internal(document.left());
   spec.cluster_ip = in.take_text("clusterIP");
   if (spec.cluster_ip == derived_cluster_ip(uid)) spec.cluster_ip.clear();
   in.take("clusterIPs");
 
   Json extras = decode_ports(in, spec, uid);
-  // The drain controller leaves a Service with no ports, and that must stay writable.
-  if (spec.ports.empty() && spec.cluster_ip != "None" &&
-      (stored == nullptr || !stored->spec.as<ServiceSpec>().ports.empty())) {
-    invalid("spec.ports: Required value");
-  }
   const int health_port = in.take_int("healthCheckNodePort");
   Json& rest = in.left();
   put_if_set(rest, "ports", std::move(extras));
@@ -165,10 +154,10 @@ void decode_service(Document& document, core::Object& service, const core::Objec
   drop_defaults(rest, service_defaults(spec));
   spec.remainder = to_json_text(rest);
 
-  service.spec = core::Payload(std::move(spec));
-  service.status = core::Payload(decode_service_status(
+  service.spec = Payload(std::move(spec));
+  service.status = Payload(decode_service_status(
       document.take_document("status"),
       stored != nullptr ? stored->status.as<ServiceStatus>() : ServiceStatus()));
 }
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

@@ -1,12 +1,8 @@
-#include "kubernetes/kinds/kinds.hpp"
-#include "kubernetes/refusal.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
+#include "statefulsets/manifests.hpp"
 
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
 namespace {
-
-using core::StatefulSetSpec;
-using core::StatefulSetStatus;
 
 Json default_retention() {
   return {{"whenDeleted", "Retain"}, {"whenScaled", "Retain"}};
@@ -22,7 +18,7 @@ Json encode_set_spec(const StatefulSetSpec& spec) {
                  {"updateStrategy", {{"type", to_text(spec.strategy)}}},
                  {"revisionHistoryLimit", spec.history_limit},
                  {"persistentVolumeClaimRetentionPolicy", default_retention()}});
-  if (spec.strategy == core::UpdateStrategy::rolling_update) {
+  if (spec.strategy == UpdateStrategy::rolling_update) {
     json["updateStrategy"]["rollingUpdate"] = {{"partition", spec.partition}};
   }
   return json;
@@ -40,9 +36,9 @@ StatefulSetSpec decode_set_spec(Document in) {
   spec.history_limit = in.take_int("revisionHistoryLimit", spec.history_limit);
 
   Document strategy = in.take_document("updateStrategy");
-  spec.strategy = static_cast<core::UpdateStrategy>(
-      strategy.take_choice("type", {"RollingUpdate", "OnDelete"}));
-  if (spec.strategy == core::UpdateStrategy::on_delete && strategy.has("rollingUpdate")) {
+  spec.strategy =
+      static_cast<UpdateStrategy>(strategy.take_choice("type", {"RollingUpdate", "OnDelete"}));
+  if (spec.strategy == UpdateStrategy::on_delete && strategy.has("rollingUpdate")) {
     invalid("spec.updateStrategy.rollingUpdate: only allowed for the type RollingUpdate");
   }
   Document rolling = strategy.take_document("rollingUpdate");
@@ -90,55 +86,40 @@ StatefulSetStatus decode_set_status(Document in) {
 }
 
 /// Data that is not a set's patch gives a template that equals no set's.
-core::PodTemplate template_in_data(const Json& data) {
+PodTemplate template_in_data(const Json& data) {
   try {
     return decode_template(Document(data, "data").take_document("spec").take_document("template"));
-  } catch (const Refusal&) {
+  } catch (const Rejection&) {
     return {.json = to_json_text({{"data", data}}), .image = "(none)"};
   }
 }
 
 }  // namespace
 
-void encode_set(const core::Object& set, Json& json) {
+void encode_set(const Object& set, Json& json) {
   json["spec"] = encode_set_spec(set.spec.as<StatefulSetSpec>());
   json["status"] = encode_set_status(set.status.as<StatefulSetStatus>());
 }
 
-void decode_set(Document& document, core::Object& set, const core::Object* /*stored*/) {
-  set.spec = core::Payload(decode_set_spec(document.take_document("spec")));
-  set.status = core::Payload(decode_set_status(document.take_document("status")));
+void decode_set(Document& document, Object& set, const Object* /*stored*/) {
+  set.spec = Payload(decode_set_spec(document.take_document("spec")));
+  set.status = Payload(decode_set_status(document.take_document("status")));
 }
 
-std::string data_text_of(const core::Object& revision) {
-  const auto& spec = revision.spec.as<core::RevisionSpec>();
-  return spec.sent.text().empty() ? core::revision_data(spec.data) : std::string(spec.sent.text());
+std::string data_text_of(const Object& revision) {
+  const auto& spec = revision.spec.as<RevisionSpec>();
+  return spec.sent.text().empty() ? revision_data(spec.data) : std::string(spec.sent.text());
 }
 
-void encode_revision(const core::Object& revision, Json& json) {
-  json["revision"] = revision.spec.as<core::RevisionSpec>().number;
-  json["data"] = Json::parse(data_text_of(revision));
+void encode_revision(const Object& revision, Json& json) {
+  json["revision"] = revision.spec.as<RevisionSpec>().number;
 }
 
-void spell_out_data(Document& document, std::string_view body, const core::Object* stored) {
-  const Json data = document.take("data");
-  if (data.is_null()) invalid("data: Required value");
-  std::string text;
-  if (!body.empty()) {
-    text = escape_as_go(nlohmann::ordered_json::parse(body)["data"].dump());
-  } else if (stored != nullptr && Json::parse(data_text_of(*stored)) == data) {
-    text = data_text_of(*stored);
-  } else {
-    text = escape_as_go(to_text(data));
-  }
-  document.left()["data"] = std::move(text);
-}
-
-void decode_revision(Document& document, core::Object& revision, const core::Object* /*stored*/) {
+void decode_revision(Document& document, Object& revision, const Object* /*stored*/) {
   std::string text = document.take_text("data");
-  core::RevisionSpec spec{template_in_data(Json::parse(text)), document.take_long("revision")};
-  if (text != core::revision_data(spec.data)) spec.sent = core::JsonText(std::move(text));
-  revision.spec = core::Payload(std::move(spec));
+  RevisionSpec spec{template_in_data(Json::parse(text)), document.take_long("revision")};
+  if (text != revision_data(spec.data)) spec.sent = JsonText(std::move(text));
+  revision.spec = Payload(std::move(spec));
 }
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

@@ -1,12 +1,10 @@
-#include "kubernetes/kinds/document.hpp"
+#include "stalemate/core/manifests/document.hpp"
 
 #include <limits>
 
 #include <fmt/format.h>
 
-#include "kubernetes/refusal.hpp"
-
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
 namespace {
 
 bool is_set(const Json& value) {
@@ -15,6 +13,22 @@ bool is_set(const Json& value) {
 }
 
 }  // namespace
+
+void wrong_type(const std::string& message) {
+  throw WrongType(message);
+}
+
+void malformed(const std::string& message) {
+  throw Rejection(Code::corrupt, message);
+}
+
+void invalid(const std::string& message) {
+  throw Rejection(Code::invalid, message);
+}
+
+void not_modelled(const std::string& feature) {
+  throw Rejection(Code::unimplemented, feature + " is not modelled by this server");
+}
 
 Document::Document(Json json, std::string path) : json_(std::move(json)), path_(std::move(path)) {
   if (json_.is_null()) json_ = Json::object();
@@ -81,8 +95,8 @@ std::int64_t Document::take_long(const char* key) {
   return take_integer(key, 0, std::numeric_limits<std::int64_t>::max() / 2);
 }
 
-core::Labels Document::take_map(const char* key) {
-  core::Labels map;
+Labels Document::take_map(const char* key) {
+  Labels map;
   const Json members = take_typed(key, Json::value_t::object, "an object");
   for (const auto& [name, value] : members.items()) {
     if (!value.is_string() && !value.is_null()) {
@@ -134,6 +148,10 @@ void put_if_set(Json& json, const char* key, Json value) {
   if (is_set(value)) json[key] = std::move(value);
 }
 
+std::string dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string escape_as_go(std::string_view json) {
   std::string text;
   text.reserve(json.size());
@@ -151,12 +169,12 @@ std::string escape_as_go(std::string_view json) {
   return text;
 }
 
-core::JsonText to_json_text(const Json& json) {
-  return json.empty() ? core::JsonText() : core::JsonText(escape_as_go(to_text(json)));
+JsonText to_json_text(const Json& json) {
+  return json.empty() ? JsonText() : JsonText(escape_as_go(dump(json)));
 }
 
-Json from_json_text(const core::JsonText& text) {
+Json from_json_text(const JsonText& text) {
   return text.text().empty() ? Json::object() : Json::parse(text.text());
 }
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

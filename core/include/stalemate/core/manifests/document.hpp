@@ -1,16 +1,43 @@
+// No public header includes this folder, so that users need no JSON library.
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "http/json.hpp"
+#include <nlohmann/json.hpp>
+
 #include "stalemate/records/objects.hpp"
 
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
+
+using Json = nlohmann::json;
+
+/// Thrown from any depth of reading a manifest.
+struct Rejection : std::runtime_error {
+  Rejection(Code error_code, const std::string& message)
+      : std::runtime_error(message), code(error_code) {}
+  Error error() const { return {code, what()}; }
+
+  Code code;
+};
+
+/// It is `corrupt` in a whole manifest, and `invalid` in what a patch has made.
+struct WrongType : Rejection {
+  explicit WrongType(const std::string& message) : Rejection(Code::corrupt, message) {}
+};
+
+[[noreturn]] void wrong_type(const std::string& message);
+/// `corrupt`: it cannot be read.
+[[noreturn]] void malformed(const std::string& message);
+/// `invalid`: it can be read, and breaks a rule.
+[[noreturn]] void invalid(const std::string& message);
+/// `unimplemented`: a real server would take it, and this one has nothing behind it.
+[[noreturn]] void not_modelled(const std::string& feature);
 
 /// A JSON object from a client, whose fields are taken out one by one. What is left is the
-/// remainder. A null counts as absent, and a wrong type throws a Refusal that names the field.
+/// remainder. A null counts as absent, and a wrong type throws a Rejection that names the field.
 class Document {
  public:
   Document(Json json, std::string path);
@@ -24,7 +51,7 @@ class Document {
   bool take_flag(const char* key);
   int take_int(const char* key, int fallback = 0);
   std::int64_t take_long(const char* key);
-  core::Labels take_map(const char* key);
+  Labels take_map(const char* key);
   std::vector<std::string> take_texts(const char* key);
   Document take_document(const char* key);
   std::vector<Document> take_documents(const char* key);
@@ -51,10 +78,12 @@ void fill_in(Json& json, const Json& defaults);
 /// Sets the member, unless `value` is empty, zero or false.
 void put_if_set(Json& json, const char* key, Json value);
 
+/// Compact, with sorted keys. Bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& json);
 /// Escapes as Go does, because revisions are named and compared by their bytes.
 std::string escape_as_go(std::string_view json);
 /// An empty object is no text at all, and the other way round.
-core::JsonText to_json_text(const Json& json);
-Json from_json_text(const core::JsonText& text);
+JsonText to_json_text(const Json& json);
+Json from_json_text(const JsonText& text);
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

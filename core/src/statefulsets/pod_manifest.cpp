@@ -1,17 +1,16 @@
 // The core keeps a pod's spec as the template that it came from. So what a StatefulSet controller
 // adds to each pod is taken off on the way in, and kept beside the template.
-#include <fmt/core.h>
+#include <array>
 
-#include "kubernetes/kinds/kinds.hpp"
-#include "kubernetes/kinds/syntax.hpp"
-#include "kubernetes/refusal.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
+#include "statefulsets/manifests.hpp"
 
-namespace stalemate::api::kubernetes {
+namespace stalemate::core::manifest {
 namespace {
 
 constexpr std::array identity_fields{"hostname", "subdomain"};
 constexpr auto identity_labels = std::to_array<std::string_view>(
-    {core::revision_label, "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"});
+    {revision_label, "statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index"});
 
 bool is_pinned(std::string_view image) {
   const std::string_view last = image.substr(image.rfind('/') + 1);
@@ -73,7 +72,7 @@ Json annotations_in(const Json& json) {
   return json.value(Json::json_pointer("/metadata/annotations"), Json::object());
 }
 
-Json plain_pod_status(const core::Object& pod, bool ready) {
+Json plain_pod_status(const Object& pod, bool ready) {
   if (!ready) return {{"phase", "Pending"}};
   return {
       {"phase", "Running"},
@@ -81,11 +80,11 @@ Json plain_pod_status(const core::Object& pod, bool ready) {
        {{{"type", "Ready"}, {"status", "True"}, {"lastTransitionTime", time_text(pod.created)}}}}};
 }
 
-core::PodStatus decode_pod_status(Document document, const core::Object* stored) {
+PodStatus decode_pod_status(Document document, const Object* stored) {
   fill_in(document.left(), {{"phase", "Pending"}});
   drop_nulls(document.left());
   const Json sent = document.left();
-  core::PodStatus status;
+  PodStatus status;
   const bool running = document.take_text("phase") == "Running";
   for (Document& condition : document.take_documents("conditions")) {
     if (condition.take_text("type") == "Ready")
@@ -98,38 +97,37 @@ core::PodStatus decode_pod_status(Document document, const core::Object* stored)
 
 }  // namespace
 
-core::PodTemplate decode_template(Document pod_template) {
+PodTemplate decode_template(Document pod_template) {
   Document metadata = pod_template.take_document("metadata");
-  core::Labels labels = metadata.take_map("labels");
-  check_labels(labels, metadata.path_to("labels"));
+  Labels labels = metadata.take_map("labels");
   put_if_set(metadata.left(), "labels", labels);
   put_if_set(metadata.left(), "annotations", metadata.take_map("annotations"));
   const Json spec = decode_pod_spec(pod_template.take_document("spec"));
   return {to_json_text({{"metadata", metadata.left()}, {"spec", spec}}),
-          std::make_shared<const core::Labels>(std::move(labels)),
+          std::make_shared<const Labels>(std::move(labels)),
           spec["containers"][0].value("image", "")};
 }
 
-void encode_pod(const core::Object& pod, Json& json) {
-  Json source = from_json_text(pod.spec.as<core::PodSpec>().pod_template.json);
+void encode_pod(const Object& pod, Json& json) {
+  Json source = from_json_text(pod.spec.as<PodSpec>().pod_template.json);
   fill_in(json["spec"], source["spec"]);
   Json& metadata = json["metadata"];
   Json annotations = metadata.value("annotations", annotations_in(source));
   metadata.erase("annotations");
   put_if_set(metadata, "annotations", std::move(annotations));
 
-  const auto& status = pod.status.as<core::PodStatus>();
+  const auto& status = pod.status.as<PodStatus>();
   json["status"] = status.remainder.text().empty() ? plain_pod_status(pod, status.ready)
                                                    : from_json_text(status.remainder);
 }
 
-void decode_pod(Document& document, core::Object& pod, const core::Object* stored) {
+void decode_pod(Document& document, Object& pod, const Object* stored) {
   Json spec = decode_pod_spec(document.take_document("spec"));
-  pod.status = core::Payload(decode_pod_status(document.take_document("status"), stored));
+  pod.status = Payload(decode_pod_status(document.take_document("status"), stored));
 
   Json& remainder = document.left();
-  Json source = from_json_text(
-      stored != nullptr ? stored->spec.as<core::PodSpec>().pod_template.json : core::JsonText());
+  Json source =
+      from_json_text(stored != nullptr ? stored->spec.as<PodSpec>().pod_template.json : JsonText());
   for (const char* field : identity_fields) {
     if (!spec.contains(field) || source["spec"].contains(field)) continue;
     remainder["spec"][field] = spec[field];
@@ -144,15 +142,15 @@ void decode_pod(Document& document, core::Object& pod, const core::Object* store
              immutable_part(spec) == immutable_part(source["spec"])) {
     not_modelled("changing the spec of a pod");
   } else {
-    core::Labels labels = pod.labels;
+    Labels labels = pod.labels;
     std::erase_if(labels, [](const auto& label) {
       return std::ranges::count(identity_labels, label.first) > 0;
     });
     source = {{"metadata", {{"labels", labels}, {"annotations", annotations}}}, {"spec", spec}};
-    pod.spec = core::Payload(core::PodSpec{decode_template({source, ""})});
+    pod.spec = Payload(PodSpec{decode_template({source, ""})});
   }
   remainder["metadata"]["annotations"] = annotations;
   if (annotations == annotations_in(source)) remainder["metadata"].erase("annotations");
 }
 
-}  // namespace stalemate::api::kubernetes
+}  // namespace stalemate::core::manifest

@@ -1,0 +1,153 @@
+#include "stalemate/core/manifests/manifest.hpp"
+
+#include <fmt/core.h>
+
+#include "manifests/content.hpp"
+#include "manifests/metadata.hpp"
+
+namespace stalemate::core::manifest {
+namespace {
+
+void check_type(Document& document, const Target& target) {
+  const std::string kind(target.kind->manifest_kind());
+  const std::string sent_kind = document.take_text("kind", kind);
+  const std::string sent_version = document.take_text("apiVersion", target.api_version);
+  if (sent_kind != kind || sent_version != target.api_version) {
+    malformed(fmt::format("the body is a {} of {}, and the path takes a {} of {}", sent_kind,
+                          sent_version, kind, target.api_version));
+  }
+}
+
+/// Replaces the verbatim field with its text: from `body` if there is one, and else the stored text
+/// if the value is still the same.
+void spell_out(const Codec& codec, Document& document, std::string_view body,
+               const Object* stored) {
+  const char* const field = codec.verbatim_field;
+  const Json value = document.take(field);
+  if (value.is_null()) invalid(std::string(field) + ": Required value");
+  std::string text;
+  if (!body.empty()) {
+    text = escape_as_go(nlohmann::ordered_json::parse(body)[field].dump());
+  } else if (stored != nullptr && Json::parse(codec.verbatim_text(*stored)) == value) {
+    text = codec.verbatim_text(*stored);
+  } else {
+    text = escape_as_go(dump(value));
+  }
+  document.left()[field] = std::move(text);
+}
+
+Result<Object> rewritten(const Target& target, const Edit& edit, const std::string& text,
+                         const Object& stored) try {
+  const bool scales = target.subresource == "scale";
+  Json json = scales ? scale_of(stored, target) : encode(stored, target);
+  const Json before = json;
+  if (const Status edited = edit(json); !edited) return edited.error();
+  // What a controller stored need not be in the form that decoding would give it.
+  if (json == before && text.empty()) return stored;
+  if (scales) return decode(with_scale(stored, target, std::move(json)), {}, target, &stored);
+  if (target.subresource == "status" && json.is_object())
+    json["spec"] = before.value("spec", Json());
+  return decode(std::move(json), text, target, &stored);
+} catch (const WrongType& wrong) {
+  return text.empty() ? Error{Code::invalid, wrong.what()} : wrong.error();
+} catch (const Rejection& rejection) {
+  return rejection.error();
+}
+
+}  // namespace
+
+std::string_view group_of(std::string_view api_version) {
+  const std::size_t slash = api_version.find('/');
+  return slash == std::string_view::npos ? std::string_view() : api_version.substr(0, slash);
+}
+
+Json encode(const Object& object, const Target& target) {
+  const Codec* codec = target.kind->codec;
+  Json json = from_json_text(object.remainder);
+  json["kind"] = target.kind->manifest_kind();
+  json["apiVersion"] = target.api_version;
+  encode_metadata(target.kinds, object, json["metadata"]);
+  if (codec == nullptr) {
+    encode_content(object, json);
+    return json;
+  }
+  if (codec->encode != nullptr) codec->encode(object, json);
+  if (codec->verbatim_field != nullptr)
+    json[codec->verbatim_field] = Json::parse(codec->verbatim_text(object));
+  return json;
+}
+
+std::string encode_text(const Object& object, const Target& target) {
+  const Codec* codec = target.kind->codec;
+  Json json = encode(object, target);
+  if (codec == nullptr || codec->verbatim_field == nullptr) return dump(json);
+  json.erase(codec->verbatim_field);
+  std::string text = dump(json);
+  text.pop_back();
+  return fmt::format(R"({},"{}":{}}})", text, codec->verbatim_field, codec->verbatim_text(object));
+}
+
+Object decode(Json json, std::string_view text, const Target& target, const Object* stored) {
+  Document document(std::move(json), "");
+  check_type(document, target);
+  Object object{.key = target.key()};
+  Json kept = decode_metadata(target.kinds, document.take_document("metadata"), object);
+  const Codec* codec = target.kind->codec;
+  if (codec == nullptr) {
+    decode_content(*target.kind, document, object, stored);
+  } else {
+    for (const std::string& field : unknown_fields(document.left(), *target.kind))
+      document.left().erase(field);
+  }
+  put_if_set(document.left(), "metadata", std::move(kept));
+
+  if (codec != nullptr) {
+    if (codec->verbatim_field != nullptr) spell_out(*codec, document, text, stored);
+    codec->decode(document, object, stored);
+  }
+  if (document.has("metadata") && document.left()["metadata"].empty()) document.take("metadata");
+  object.remainder = to_json_text(document.left());
+  return object;
+}
+
+std::vector<std::string> unknown_fields(const Json& json, const Kind& kind) {
+  std::vector<std::string> unknown;
+  if (!json.is_object()) return unknown;
+  Json content = Json::object();
+  for (const auto& [key, value] : json.items()) {
+    if (key == "metadata" && value.is_object()) {
+      for (const auto& member : value.items()) {
+        if (!is_metadata_field(member.key())) unknown.push_back("metadata." + member.key());
+      }
+    } else if (key != "kind" && key != "apiVersion" && key != "metadata") {
+      if (kind.codec == nullptr) {
+        content[key] = value;
+      } else if (std::ranges::count(kind.codec->fields, key) == 0) {
+        unknown.push_back(key);
+      }
+    }
+  }
+  std::ranges::move(kind.schema.unknown_fields(to_json_text(content)), std::back_inserter(unknown));
+  return unknown;
+}
+
+void generate_name(Json& json, Process& process) {
+  constexpr std::string_view letters = "bcdfghjklmnpqrstvwxz2456789";
+  constexpr std::size_t longest_stem = 58;
+  Document metadata(json["metadata"], "metadata");
+  std::string name = metadata.take_text("generateName").substr(0, longest_stem);
+  if (name.empty() || !metadata.take_text("name").empty()) return;
+  std::uint64_t bits = process.ports().random("generated name", name);
+  for (int i = 0; i < 5; ++i, bits /= letters.size()) name += letters[bits % letters.size()];
+  json["metadata"]["name"] = name;
+}
+
+RewriteObject rewrite_with(const Target& target, Edit edit, std::string text) {
+  const bool whole = !text.empty();
+  return {.key = target.key(),
+          .rewrite = std::bind_front(rewritten, target, std::move(edit), std::move(text)),
+          .whole = whole,
+          .of_status = target.subresource == "status"};
+}
+
+}  // namespace stalemate::core::manifest

@@ -1,0 +1,75 @@
+// ConfigMaps, which serve to build graphs of owners.
+#include "objects/registry.hpp"
+
+namespace stalemate::world {
+namespace {
+
+Param owners_param(const ObjectRegistry* registry) {
+  std::vector<Param> keys = kind_and_name_params(registry);
+  keys.push_back(param::flag("blocks-deletion", "Its foreground deletion waits for this."));
+  if (auto& kinds = keys.front().domain) {
+    kinds->pool = [in_focus = kinds->pool](const Context& context) {
+      std::vector<std::string> names = in_focus(context);
+      names.emplace_back(core::namespace_kind);
+      return names;
+    };
+  }
+  const Param owner = param::record(
+      "owner", "An object in the same namespace, or a cluster-scoped one.", std::move(keys));
+  return param::list("owners", "Its owners, in the place of any that it has.", owner)
+      .pool({1, 2, 0});
+}
+
+using Owners = std::vector<core::OwnerReference>;
+
+Task<Result<Owners>> look_up_owners(Stage& stage, Value args) {
+  Owners owners;
+  for (const sim::Field& item : args["owners"].fields()) {
+    const Value& named = item.value;
+    const Result<core::ObjectKey> found = object_in(stored_kinds(stage), named);
+    if (!found) co_return found.error();
+    core::ObjectKey key = *found;
+    if (!key.name.ns.empty()) key.name.ns = args["namespace"].text();
+    const auto owner = co_await call_api(stage, core::GetObject{key});
+    if (!owner) co_return owner.error();
+    const core::OwnerReference reference{.kind = key.kind,
+                                         .name = key.name.name,
+                                         .uid = (*owner)->uid,
+                                         .blocks_owner_deletion = named["blocks-deletion"].flag()};
+    const auto earlier = std::ranges::find(owners, reference.uid, &core::OwnerReference::uid);
+    if (earlier == owners.end()) {
+      owners.push_back(reference);
+    } else if (*earlier != reference) {
+      co_return Error{Code::invalid,
+                      key.text() + " is named twice, with and without blocks-deletion"};
+    }
+  }
+  co_return owners;
+}
+
+Task<Status> apply_config_map(Stage& stage, Value args) {
+  const Result<Owners> owners = co_await look_up_owners(stage, args);
+  if (!owners) co_return owners.error();
+  co_return co_await apply_object(stage, {.key = key_in(args, core::config_map_kind)},
+                                  [args, owners = *owners](core::Object& map) {
+                                    if (args["owners"].given()) map.owners = owners;
+                                    if (!args["data"].given()) return;
+                                    core::ConfigMapData content =
+                                        map.spec.as<core::ConfigMapData>();
+                                    content.data["value"] = args["data"].text();
+                                    map.spec = core::Payload(std::move(content));
+                                  });
+}
+
+}  // namespace
+
+void declare_config_map_verb(sim::WorldType& world, const ObjectRegistry* registry) {
+  world.add_request({"apply-configmap", "Create a ConfigMap, or change the fields given.",
+                     objects_subsystem, kubernetes_feature, 2},
+                    {object_name_param("name", "Its name."), namespace_param(),
+                     param::text("data", "What it holds under the key 'value'.").pool({"a", "b"}),
+                     owners_param(registry)},
+                    apply_config_map);
+}
+
+}  // namespace stalemate::world
