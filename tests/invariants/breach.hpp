@@ -4,7 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "stalemate/ledger/balancers.hpp"
+#include "stalemate/ledger/catalog.hpp"
+#include "stalemate/ledger/objects.hpp"
+#include "stalemate/ledger/statefulsets.hpp"
+#include "stalemate/ledger/workloads.hpp"
 #include "stalemate/world/ledger_part.hpp"
+#include "stalemate/world/objects.hpp"
 
 namespace stalemate::test {
 

@@ -24,7 +24,7 @@ std::string with_import(const std::string& steps) {
 }
 
 core::CatalogTables& catalog_in(Stage& stage) {
-  return writable(*world::ledger_of(stage).clusters.at("dc1").catalog);
+  return writable(*world::ledger_of(stage).get<ledger::CatalogLedger>().clusters.at("dc1").catalog);
 }
 
 void drop_service_index(Stage& stage) {
@@ -71,8 +71,12 @@ Task<> publish_as(Process& agent, core::LocalService before,
 /// The agent says, of its own accord, that its service has gone or that its check has expired.
 Tampering act_early(bool removes) {
   return [removes](Stage& stage) {
-    const core::LocalService before =
-        world::ledger_of(stage).clusters.at("dc1").agents.at("n1").services.begin()->second;
+    const core::LocalService before = world::ledger_of(stage)
+                                          .get<ledger::CatalogLedger>()
+                                          .clusters.at("dc1")
+                                          .agents.at("n1")
+                                          .services.begin()
+                                          ->second;
     core::LocalService after = before;
     after.checks[0].report = core::CheckReport{.ttl = before.checks[0].report->ttl};
     Process& agent = *stage.host("n1").process();
@@ -82,7 +86,8 @@ Tampering act_early(bool removes) {
 }
 
 void rename_under_the_old_index(Stage& stage) {
-  for (const auto& [server, tables] : world::ledger_of(stage).clusters.at("dc1").replicas())
+  for (const auto& [server, tables] :
+       world::ledger_of(stage).get<ledger::CatalogLedger>().clusters.at("dc1").replicas())
     writable(*tables).instances.at({{"", "n1"}, "default", "web"}).service = "db";
 }
 
@@ -91,7 +96,7 @@ void end_peering_as_server(Stage& stage) {
 }
 
 void forget_instances_on_loading(Stage& stage) {
-  world::ledger_of(stage).through_snapshot =
+  world::ledger_of(stage).get<ledger::CatalogLedger>().through_snapshot =
       [](const core::CatalogTables& saved) -> Result<core::CatalogTables> {
     core::CatalogTables loaded = saved;
     loaded.instances.clear();

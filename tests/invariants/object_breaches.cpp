@@ -35,7 +35,7 @@ Tampering rogue(std::string process, Request request) {
 template <class Record>
 Tampering forge(void (*edit)(Object&)) {
   return [edit](Stage& stage) {
-    const ObjectPtr before = world::ledger_of(stage).objects->store->find(web);
+    const ObjectPtr before = world::stored_objects(stage).find(web);
     auto edited = std::make_shared<Object>(*before);
     if (edit != nullptr) edit(*edited);
     const ObjectPtr after = edited;
@@ -55,7 +55,7 @@ struct HalfWrite {
 void write_and_refuse(Stage& stage) {
   Process& server = *stage.host("api-server").process();
   server.serve<HalfWrite>([&stage, &server](const HalfWrite&) -> Status {
-    const ObjectPtr set = world::ledger_of(stage).objects->store->find(web);
+    const ObjectPtr set = world::stored_objects(stage).find(web);
     const core::StoredObject record{set};
     server.publish(&record, &record);
     return Error{Code::conflict};
@@ -89,7 +89,7 @@ Tampering impersonate_api_server(Request request, Handler handler) {
     server.crash();
     server.set_boot([&stage, handler](Process& process) {
       process.serve<Request>([&stage, &process, handler](const Request&) -> Result<ObjectPtr> {
-        return handler(process, world::ledger_of(stage).objects->store->find(web));
+        return handler(process, world::stored_objects(stage).find(web));
       });
       return nullptr;
     });
@@ -116,7 +116,8 @@ void read_without_pause(Stage& stage) {
 }
 
 void empty_owner_indexes(Stage& stage) {
-  for (const ledger::ObjectCopy& copy : world::ledger_of(stage).objects->copies()) {
+  for (const ledger::ObjectCopy& copy :
+       world::ledger_of(stage).get<ledger::ObjectLedger>().copies()) {
     if (copy.by_owner != nullptr) writable(*copy.by_owner).clear();
   }
 }

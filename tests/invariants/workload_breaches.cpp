@@ -12,7 +12,7 @@ std::string on_one_agent(const std::string& steps) {
 }
 
 ledger::ClusterLedger& cluster_in(Stage& stage) {
-  return world::ledger_of(stage).clusters.at("dc1");
+  return world::ledger_of(stage).get<ledger::CatalogLedger>().clusters.at("dc1");
 }
 
 void deregister_as_client(Stage& stage) {
@@ -22,14 +22,23 @@ void deregister_as_client(Stage& stage) {
 
 Tampering forge_verdict(core::Health health) {
   return [health](Stage& stage) {
-    const core::Verdict verdict{cluster_in(stage).workloads.allocations.begin()->first, health};
+    const core::Verdict verdict{world::ledger_of(stage)
+                                    .get<ledger::WorkloadLedger>()
+                                    .clusters.at("dc1")
+                                    .allocations.begin()
+                                    ->first,
+                                health};
     stage.host("n1-client").process()->publish<core::Verdict>(nullptr, &verdict);
   };
 }
 
 Tampering forge_job(void (*edit)(core::Job&)) {
   return [edit](Stage& stage) {
-    const core::Job before = cluster_in(stage).workloads.jobs.begin()->second;
+    const core::Job before = world::ledger_of(stage)
+                                 .get<ledger::WorkloadLedger>()
+                                 .clusters.at("dc1")
+                                 .jobs.begin()
+                                 ->second;
     core::Job after = before;
     edit(after);
     stage.host("scheduler").process()->publish(&before, &after);
@@ -37,7 +46,12 @@ Tampering forge_job(void (*edit)(core::Job&)) {
 }
 
 void start_main_task_early(Stage& stage) {
-  const core::TaskState task{cluster_in(stage).workloads.allocations.begin()->first, "main"};
+  const core::TaskState task{world::ledger_of(stage)
+                                 .get<ledger::WorkloadLedger>()
+                                 .clusters.at("dc1")
+                                 .allocations.begin()
+                                 ->first,
+                             "main"};
   stage.host("machines").process()->publish<core::TaskState>(nullptr, &task);
 }
 

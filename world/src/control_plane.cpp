@@ -1,7 +1,5 @@
 #include "stalemate/world/control_plane.hpp"
 
-#include "defects.hpp"
-#include "stalemate/core/probes.hpp"
 #include "stalemate/parts.hpp"
 
 namespace stalemate::world {
@@ -13,8 +11,6 @@ sim::WorldType control_plane() {
   add_load_balancers(objects);
   add_catalog(world, Presence::when_named);
   add_workloads(world);
-  declare_defects(world);
-  world.probes.assign(core::probe::all.begin(), core::probe::all.end());
   return world;
 }
 

@@ -1,6 +1,6 @@
 #include "stalemate/core/balancers/drain_controller.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/balancers/probes.hpp"
 #include "stalemate/records/balancers.hpp"
 
 namespace stalemate::core {

@@ -3,7 +3,7 @@
 #include <ranges>
 
 #include "balancers/blueprint.hpp"
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/balancers/probes.hpp"
 
 namespace stalemate::core {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "catalog/details_rules.hpp"
 #include "catalog/table_writer.hpp"
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
-#include "stalemate/core/probes.hpp"
 
 namespace stalemate::core {
 namespace {

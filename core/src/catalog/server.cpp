@@ -3,8 +3,8 @@
 #include "membership/reconciler.hpp"
 #include "peering/exporter.hpp"
 #include "peering/importer.hpp"
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
-#include "stalemate/core/probes.hpp"
 
 namespace stalemate::core {
 

@@ -1,6 +1,6 @@
 #include "stalemate/core/log/log_service.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/log/probes.hpp"
 
 namespace stalemate::core {
 namespace {

@@ -1,6 +1,6 @@
 #include "stalemate/core/log/replica.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/log/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

@@ -2,9 +2,9 @@
 
 #include "codec.hpp"
 #include "membership/local_edits.hpp"
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/core/membership/timers.hpp"
-#include "stalemate/core/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

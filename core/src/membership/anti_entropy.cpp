@@ -1,8 +1,8 @@
 #include "stalemate/core/membership/anti_entropy.hpp"
 
 #include "stalemate/core/catalog/catalog.hpp"
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/membership/timers.hpp"
-#include "stalemate/core/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

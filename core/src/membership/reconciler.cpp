@@ -1,7 +1,7 @@
 #include "membership/reconciler.hpp"
 
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/membership/timers.hpp"
-#include "stalemate/core/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

@@ -2,7 +2,7 @@
 
 #include "kinds/registry_rules.hpp"
 #include "objects/admission.hpp"
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/objects/probes.hpp"
 
 namespace stalemate::core {
 namespace {

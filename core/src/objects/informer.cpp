@@ -1,6 +1,6 @@
 #include "stalemate/core/objects/informer.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/objects/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

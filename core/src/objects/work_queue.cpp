@@ -1,6 +1,6 @@
 #include "stalemate/core/objects/work_queue.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/objects/probes.hpp"
 
 namespace stalemate::core {
 

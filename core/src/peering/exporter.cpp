@@ -1,7 +1,7 @@
 #include "peering/exporter.hpp"
 
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/peering/protocol.hpp"
-#include "stalemate/core/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

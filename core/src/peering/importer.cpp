@@ -1,6 +1,6 @@
 #include "peering/importer.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

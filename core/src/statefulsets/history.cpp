@@ -2,8 +2,8 @@
 
 #include <ranges>
 
-#include "stalemate/core/probes.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
+#include "stalemate/core/statefulsets/probes.hpp"
 
 namespace stalemate::core {
 namespace {

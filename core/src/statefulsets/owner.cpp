@@ -1,6 +1,6 @@
 #include "statefulsets/owner.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/statefulsets/probes.hpp"
 
 namespace stalemate::core {
 

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <ranges>
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/statefulsets/probes.hpp"
 
 namespace stalemate::core {
 namespace {

@@ -1,7 +1,7 @@
 #include "workloads/allocation_runner.hpp"
 
 #include "codec.hpp"
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 
 namespace stalemate::core {

@@ -1,7 +1,7 @@
 #include "stalemate/core/workloads/client.hpp"
 
 #include "codec.hpp"
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "workloads/allocation_runner.hpp"
 

@@ -1,6 +1,6 @@
 #include "workloads/deployment.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "workloads/placement.hpp"
 
 namespace stalemate::core {

@@ -1,6 +1,6 @@
 #include "workloads/health_watch.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/core/workloads/timers.hpp"
 #include "workloads/service_sync.hpp"
 

@@ -1,7 +1,7 @@
 #include "stalemate/core/workloads/scheduler.hpp"
 
 #include "codec.hpp"
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "workloads/deployment.hpp"
 #include "workloads/job_rules.hpp"
 #include "workloads/placement.hpp"

@@ -1,6 +1,6 @@
 #include "workloads/service_sync.hpp"
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/core/workloads/timers.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/runtime/hash.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "stalemate/core/probes.hpp"
+#include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/core/workloads/timers.hpp"
 
 namespace stalemate::core {

@@ -14,6 +14,7 @@ class CheckerSet::InvariantReferee final : public Referee {
         checker_(invariant.make(stage, *this)) {}
 
   void ask(void (Checker::*question)()) {
+    if (!checker_) return;
     if (!invariant_.states_premise) check_ran();
     ((*checker_).*question)();
   }

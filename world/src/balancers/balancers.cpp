@@ -1,28 +1,18 @@
 #include "balancers/balancers.hpp"
 
-#include "defects.hpp"
-#include "part_invariants.hpp"
 #include "stalemate/core/balancers/drain_controller.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
 #include "stalemate/world/cloud.hpp"
-#include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 namespace {
 
 void freeze_by_defect(const Stage& stage, core::Kind& kind) {
-  const core::Defects defects = defects_of(stage);
+  const core::Defects defects = balancer_defects(stage);
   if (defects.finalizing_blanket_ban ||
       (defects.cleanup_relies_on_frozen_spec && kind.name == core::service_kind)) {
     kind.spec_frozen_while_finalizing = true;
   }
-}
-
-void keep_balancer_ledger(const Value& setup, Stage& stage) {
-  if (!setup[kubernetes_feature].given()) return;
-  ledger::ObjectLedger& objects = *ledger_of(stage).objects;
-  objects.cloud = &cloud_resources(stage);
-  objects.service_controller = stage.address("service-controller");
 }
 
 sim::Table::Row service_cells(const core::Object& service) {
@@ -35,7 +25,6 @@ sim::Table::Row service_cells(const core::Object& service) {
 
 void add_load_balancers(Objects& objects) {
   sim::WorldType& world = objects.world();
-  add_invariants_of(Topic::balancers, world);
   world.subsystems.push_back({balancers_subsystem,
                               "Services and their cloud load balancers.",
                               {objects_subsystem},
@@ -49,8 +38,8 @@ void add_load_balancers(Objects& objects) {
        .finalizers = {{core::service_kind, core::balancer_finalizer, true}},
        .subsystem = balancers_subsystem},
       [](Process& process, Stage& stage) {
-        return std::make_shared<core::ServiceController>(process, api_servers(stage),
-                                                         stage.address("cloud"), defects_of(stage));
+        return std::make_shared<core::ServiceController>(
+            process, api_servers(stage), stage.address("cloud"), balancer_defects(stage));
       });
   objects.add_controller({.name = "drain-controller",
                           .calls = {informer_calls(core::service_kind, {"patch"})},
@@ -69,7 +58,7 @@ void add_load_balancers(Objects& objects) {
                      param::flag("provisioned", "Whether its status shows a balancer's address.")},
                     service_cells);
   add_cloud(world, balancers_subsystem, kubernetes_feature);
-  world.build.emplace_back(keep_balancer_ledger);
+  add_balancer_checks(world);
 }
 
 }  // namespace stalemate::world

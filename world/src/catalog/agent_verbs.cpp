@@ -1,7 +1,6 @@
 // Verbs for an agent's own services.
 #include "catalog/agent_params.hpp"
-#include "fakes/machines.hpp"
-#include "stalemate/world/ledger_part.hpp"
+#include "stalemate/fakes/machines.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -46,7 +45,7 @@ Task<Status> remove_service(Stage& stage, Value args) {
 
 Task<Status> set_service_check(Stage& stage, Value args) {
   SetProbes probes{args["agent"].text(), {probe_of(args, args["check"].text(), args["status"])}};
-  if (!ledger_of(stage)
+  if (!catalog_ledger(stage)
            .clusters.at(args["cluster"].text())
            .probes.contains(probes.results[0].target)) {
     co_return Error{Code::not_found, "no such check has been added"};

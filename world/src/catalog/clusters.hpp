@@ -2,8 +2,11 @@
 
 #include "common.hpp"
 #include "stalemate/core/catalog/catalog.hpp"
+#include "stalemate/core/defects.hpp"
+#include "stalemate/ledger/catalog.hpp"
 #include "stalemate/runtime/process.hpp"
 #include "stalemate/sim/random.hpp"
+#include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 
@@ -53,7 +56,21 @@ struct ClustersPart : sim::Part {
 void declare_clusters(sim::WorldType& world);
 
 // Its pieces.
+/// The verb, table or key of that name, which must exist.
+template <class Items>
+auto& declared_as(Items& items, std::string_view name) {
+  const auto found =
+      std::ranges::find_if(items, [&](const auto& item) { return item.name == name; });
+  STALEMATE_ASSERT(found != items.end());
+  return *found;
+}
+
 void keep_cluster_ledgers(Stage& stage);
+inline ledger::CatalogLedger& catalog_ledger(const Stage& stage) {
+  return ledger_of(stage).get<ledger::CatalogLedger>();
+}
+core::Defects catalog_defects(const Stage& stage);
+void add_catalog_checks(sim::WorldType& world);
 void declare_catalog_verbs(sim::WorldType& world);
 void declare_agent_verbs(sim::WorldType& world);
 void declare_check_verbs(sim::WorldType& world);

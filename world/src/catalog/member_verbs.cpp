@@ -3,7 +3,6 @@
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/records/agent_requests.hpp"
 #include "stalemate/sim/fault.hpp"
-#include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -18,7 +17,7 @@ Task<Status> set_membership(Stage& stage, Value args) {
 
 Task<Status> reap(Stage& stage, Value args) {
   const ledger::ClusterLedger& cluster_ledger =
-      ledger_of(stage).clusters.at(args["cluster"].text());
+      catalog_ledger(stage).clusters.at(args["cluster"].text());
   const ledger::AgentLedger* agent = &cluster_ledger.agents.at(args["agent"].text());
   std::vector<std::string> names;
   for (const auto& [name, holder] : cluster_ledger.agents_by_node) {
@@ -47,7 +46,7 @@ class IdentityFault : public sim::Fault {
   sim::Host& host() const { return stage_.host(name_, cluster_.name); }
   core::Member& identity() const { return cluster_.identities.at(name_); }
   ledger::ClusterLedger& cluster_ledger() const {
-    return ledger_of(stage_).clusters.at(cluster_.name);
+    return catalog_ledger(stage_).clusters.at(cluster_.name);
   }
   ledger::AgentLedger& agent() const { return cluster_ledger().agents.at(name_); }
 

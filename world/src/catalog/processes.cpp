@@ -4,11 +4,10 @@
 #include <array>
 
 #include "catalog/clusters.hpp"
-#include "defects.hpp"
-#include "fakes/machines.hpp"
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/core/membership/timers.hpp"
+#include "stalemate/fakes/machines.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/runtime/hash.hpp"
 
@@ -150,7 +149,7 @@ void build_cluster(Stage& stage, Cluster& cluster, const Value& setup,
 void build_clusters(const Value& setup, Stage& stage) {
   if (setup[clusters_feature].fields().empty()) return;
   auto& part = stage.add_part<ClustersPart>();
-  const core::Defects defects = defects_of(stage);
+  const core::Defects defects = catalog_defects(stage);
   for (const auto& [name, cluster_setup, position] : setup[clusters_feature].fields()) {
     Cluster& cluster = part.clusters[name];
     cluster.name = name;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "catalog/clusters.hpp"
-#include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 

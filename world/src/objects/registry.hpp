@@ -39,6 +39,7 @@ struct ObjectRegistry {
   sim::Domain kind_names() const;
 };
 
+void add_object_checks(sim::WorldType& world);
 void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_config_map_verb(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registry,

@@ -2,11 +2,11 @@
 #include <array>
 
 #include "objects/registry.hpp"
-#include "part_invariants.hpp"
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
 #include "stalemate/core/objects/store_processes.hpp"
+#include "stalemate/invariants/objects.hpp"
 #include "stalemate/runtime/backoff.hpp"
 #include "stalemate/sim/random.hpp"
 #include "stalemate/world/ledger_part.hpp"
@@ -106,7 +106,8 @@ std::vector<ledger::ObjectCopy> copies_in(const ObjectRegistry& registry, Stage&
 }
 
 void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
-  ledger::ObjectLedger& objects = ledger_of(stage).objects.emplace();
+  auto& objects = ledger_of(stage).add<ledger::ObjectLedger>();
+  invariants::add_basic_rules(objects);
   objects.store = &stored_objects(stage);
   objects.copies = [&registry, &stage] { return copies_in(registry, stage); };
   objects.is_cluster_scoped = [&stage](std::string_view kind) {
@@ -164,8 +165,7 @@ const core::ObjectTables& stored_objects(const Stage& stage) {
 }
 
 Objects add_object_store(sim::WorldType& world, Presence presence) {
-  add_ledger(world);
-  add_invariants_of(Topic::objects, world);
+  add_object_checks(world);
   Param key =
       param::record(kubernetes_feature, "An object store with its controllers.",
                     {param::integer("api-servers", "How many: api-server, api-server-1, and so on.")

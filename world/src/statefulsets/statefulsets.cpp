@@ -1,33 +1,11 @@
 #include "statefulsets/statefulsets.hpp"
 
-#include "defects.hpp"
-#include "part_invariants.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
-#include "stalemate/world/ledger_part.hpp"
 
 namespace stalemate::world {
 namespace {
-
-/// Stands for the container runtime: an image whose name starts with "broken" never comes up.
-bool image_runs(const core::PodTemplate& pod_template) {
-  return !pod_template.image.starts_with("broken");
-}
-
-void keep_set_ledger(const Value& setup, Stage& stage) {
-  if (!setup[kubernetes_feature].given()) return;
-  ledger::ObjectLedger& objects = *ledger_of(stage).objects;
-  objects.runs = image_runs;
-  objects.set_controller = stage.address("statefulset-controller");
-  objects.kubelet = stage.address("kubelet");
-  stage.simulation().feed().on_call([&objects](const sim::SentCall& call) {
-    const auto* create = call.request.as<core::CreateObject>();
-    if (create != nullptr && create->object.key.kind == core::revision_kind) {
-      objects.record_attempt(create->object);
-    }
-  });
-}
 
 sim::Table::Row set_cells(const core::Object& set) {
   const auto& spec = set.spec.as<core::StatefulSetSpec>();
@@ -85,7 +63,6 @@ void declare_set_tables(Objects& objects) {
 
 void add_statefulsets(Objects& objects) {
   sim::WorldType& world = objects.world();
-  add_invariants_of(Topic::statefulsets, world);
   world.subsystems.push_back({statefulsets_subsystem,
                               "StatefulSets, their revisions and their pods.",
                               {objects_subsystem},
@@ -106,7 +83,7 @@ void add_statefulsets(Objects& objects) {
        .subsystem = statefulsets_subsystem},
       [](Process& process, Stage& stage) {
         return std::make_shared<core::StatefulSetController>(process, api_servers(stage),
-                                                             defects_of(stage));
+                                                             statefulset_defects(stage));
       });
   objects.add_controller({.name = "kubelet",
                           .calls = {informer_calls(core::pod_kind, {"update-status", "delete"})},
@@ -115,7 +92,7 @@ void add_statefulsets(Objects& objects) {
                            return std::make_shared<core::Kubelet>(process, api_servers(stage),
                                                                   image_runs);
                          });
-  world.build.emplace_back(keep_set_ledger);
+  add_statefulset_checks(world);
   declare_statefulset_verbs(world);
   declare_set_tables(objects);
 }

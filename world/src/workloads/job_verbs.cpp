@@ -1,4 +1,4 @@
-#include "fakes/machines.hpp"
+#include "stalemate/fakes/machines.hpp"
 #include "workloads/job_spec.hpp"
 
 namespace stalemate::world {

@@ -1,13 +1,11 @@
 // A scheduler for each cluster that lists agents, and a client beside each of those agents.
 #include <array>
 
-#include "defects.hpp"
 #include "stalemate/core/workloads/client.hpp"
 #include "stalemate/core/workloads/scheduler.hpp"
 #include "stalemate/core/workloads/timers.hpp"
 #include "stalemate/records/agent_requests.hpp"
 #include "stalemate/runtime/backoff.hpp"
-#include "stalemate/world/ledger_part.hpp"
 #include "workloads/workloads.hpp"
 
 namespace stalemate::world {
@@ -33,28 +31,13 @@ void lay_out_workloads(const Value& setup, sim::Layout& layout) {
   }
 }
 
-void keep_ledger(Stage& stage) {
-  sim::Simulation& simulation = stage.simulation();
-  const auto books = [&ledger = ledger_of(stage)](const auto& change) -> ledger::WorkloadLedger& {
-    return ledger.cluster_of.at(change.holder)->workloads;
-  };
-  simulation.feed().on_change<core::Job>([books, &simulation](const auto& change) {
-    books(change).record(*change.after, simulation.now());
-  });
-  simulation.feed().on_change<core::TaskState>(
-      [books, &simulation](const auto& change) { books(change).record(change, simulation.now()); });
-  simulation.feed().on_change<core::Verdict>(
-      [books](const auto& change) { books(change).record(*change.after); });
-}
-
 void build_workloads(const Value& setup, Stage& stage) {
   if (!stage.layout().has_feature(agents_feature)) return;
   stage.add_part<WorkloadsPart>();
-  const core::Defects defects = defects_of(stage);
+  const core::Defects defects = workload_defects(stage);
   for (const auto& [name, cluster, position] : setup[clusters_feature].fields()) {
     if (cluster["agents"].fields().empty()) continue;
-    ledger::ClusterLedger& books = ledger_of(stage).clusters.at(name);
-    const Address scheduler = books.workloads.scheduler = stage.address("scheduler", name);
+    const Address scheduler = stage.address("scheduler", name);
     std::vector<std::string> agents;
     for (const sim::Field& item : cluster["agents"].fields()) {
       const std::string& agent = agents.emplace_back(item.value.text());
@@ -63,11 +46,9 @@ void build_workloads(const Value& setup, Stage& stage) {
                               core::ClientConfig{agent, stage.address(agent, name), scheduler,
                                                  stage.address("machines", name)},
                               defects);
-      books.agents.at(agent).client = client.address();
     }
     boot_with<core::Scheduler>(stage.simulation().host(scheduler), agents);
   }
-  keep_ledger(stage);
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 // its agent, and neither process knows.
 #include "stalemate/records/agent_requests.hpp"
 #include "stalemate/sim/fault.hpp"
-#include "stalemate/world/ledger_part.hpp"
 #include "workloads/workloads.hpp"
 
 namespace stalemate::world {
@@ -46,8 +45,12 @@ class UnlistedChecks : public RegistrationFault {
   UnlistedChecks(Stage& stage, const Value& args)
       : RegistrationFault(stage, args),
         simulation_(stage.simulation()),
-        cluster_(ledger_of(stage).clusters.at(args["cluster"].text())),
-        local_state_(cluster_.agents.at(args["agent"].text()).services),
+        scheduler_(
+            ledger_of(stage).get<ledger::WorkloadLedger>().clusters.at(args["cluster"].text())),
+        local_state_(catalog_ledger(stage)
+                         .clusters.at(args["cluster"].text())
+                         .agents.at(args["agent"].text())
+                         .services),
         delay_(args["delay"].given() ? args["delay"].duration() : forever) {
     simulation_.feed().on_change<core::LocalService>(
         [this](const auto& change) { on_registration(change); });
@@ -102,14 +105,14 @@ class UnlistedChecks : public RegistrationFault {
 
   /// Faults may overlap, so the ledger counts how many hide a check at each moment.
   void count_hiders(const CheckKey& key, Instant until, int change) {
-    auto& allocations = cluster_.workloads.allocations;
+    auto& allocations = scheduler_.allocations;
     const auto allocation = allocations.find(key.first);
     if (allocation == allocations.end() || until <= simulation_.now()) return;
     allocation->second.checks[key.second].hiders.add(simulation_.now(), until, change);
   }
 
   sim::Simulation& simulation_;
-  ledger::ClusterLedger& cluster_;
+  ledger::SchedulerLedger& scheduler_;
   const core::LocalServices& local_state_;
   Duration delay_;
   bool on_ = false;

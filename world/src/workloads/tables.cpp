@@ -7,31 +7,38 @@ namespace {
 
 using ledger::ClusterLedger;
 
-Rows allocations(const Stage& /*stage*/, const ClusterLedger& cluster) {
+/// A blank one in a world that lists no agents.
+const ledger::SchedulerLedger& scheduler_in(const Stage& stage, const ClusterLedger& cluster) {
+  static const ledger::SchedulerLedger blank;
+  const auto* workloads = ledger_of(stage).find<ledger::WorkloadLedger>();
+  return workloads != nullptr ? workloads->clusters.at(cluster.name) : blank;
+}
+
+Rows allocations(const Stage& stage, const ClusterLedger& cluster) {
   Rows rows;
-  for (const auto& [name, job] : cluster.workloads.jobs) {
+  for (const auto& [name, job] : scheduler_in(stage, cluster).jobs) {
     for (const core::Allocation& allocation : job.allocations) {
       rows.push_back({name.name, name.ns, allocation.agent, allocation.version,
                       allocation.group->image, to_text(allocation.health),
-                      cluster.workloads.allocations.at(allocation.id).failed, allocation.canary,
-                      allocation.reschedules, allocation.round});
+                      scheduler_in(stage, cluster).allocations.at(allocation.id).failed,
+                      allocation.canary, allocation.reschedules, allocation.round});
     }
   }
   return rows;
 }
 
-Rows deployments(const Stage& /*stage*/, const ClusterLedger& cluster) {
+Rows deployments(const Stage& stage, const ClusterLedger& cluster) {
   Rows rows;
-  for (const auto& [name, job] : cluster.workloads.jobs) {
+  for (const auto& [name, job] : scheduler_in(stage, cluster).jobs) {
     rows.push_back(
         {name.name, name.ns, job.version, to_text(job.deployment), job.unpromoted, job.reverted});
   }
   return rows;
 }
 
-Rows tasks(const Stage& /*stage*/, const ClusterLedger& cluster) {
+Rows tasks(const Stage& stage, const ClusterLedger& cluster) {
   Rows rows;
-  for (const auto& [id, allocation] : cluster.workloads.allocations) {
+  for (const auto& [id, allocation] : scheduler_in(stage, cluster).allocations) {
     const core::Allocation& stored = allocation.stored;
     for (const auto& [name, task] : allocation.tasks) {
       if (task.running())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/clusters.hpp"
+#include "stalemate/ledger/workloads.hpp"
 #include "stalemate/records/workloads.hpp"
 
 namespace stalemate::world {
@@ -33,6 +34,8 @@ class WorkloadsPart : public sim::Part {
   Duration longest_deployment_{};
 };
 
+core::Defects workload_defects(const Stage& stage);
+void add_workload_checks(sim::WorldType& world);
 void declare_workloads(sim::WorldType& world);
 
 // Its pieces.

@@ -84,6 +84,7 @@ struct Table {
 struct Invariant {
   std::string name;
   std::string doc;
+  /// It may return null for a run that has nothing for it.
   std::function<std::unique_ptr<Checker>(Stage&, Referee&)> make;
   /// It looks at what processes keep in memory, and passes over one whose Host::program is null.
   /// `live` lists it as skipped for the process that it replaces.

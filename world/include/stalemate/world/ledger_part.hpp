@@ -6,15 +6,15 @@
 
 namespace stalemate::world {
 
-/// Holds a run's ledger. Each subsystem fills in its own share as it is built.
+/// Holds a run's ledger. Each domain adds its own share as it is built.
 struct LedgerPart : sim::Part {
   void on_rest() override { ledger.on_rest(); }
 
   ledger::Ledger ledger;
 };
 
-/// The ledger, and the invariants that are about no one part. Of those, goes-quiet serves any world
-/// that publishes its changes. The other parts add it themselves; adding it again does nothing.
+/// The ledger, with goes-quiet and refusal-changes-nothing, which serve any world that publishes
+/// its changes. The other parts add it themselves; adding it again does nothing.
 void add_ledger(sim::WorldType& world);
 
 inline ledger::Ledger& ledger_of(const sim::Stage& stage) {

@@ -246,13 +246,6 @@ auto entries_on(const std::map<EntryKey, Record>& table, const NodeKey& node) {
   return std::ranges::subrange(first, last);
 }
 
-/// Null if there is none.
-template <class Map>
-const typename Map::mapped_type* find_in(const Map& map, const typename Map::key_type& key) {
-  const auto found = map.find(key);
-  return found == map.end() ? nullptr : &found->second;
-}
-
 /// The change feed's word that a snapshot has replaced every table.
 struct Restoration {
   static constexpr std::string_view table = "restores";

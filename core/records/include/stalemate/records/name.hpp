@@ -35,4 +35,11 @@ struct FullName {
   static auto fields(auto& self) { return std::tie(self.ns, self.name); }
 };
 
+/// Null if there is none.
+template <class Map>
+const typename Map::mapped_type* find_in(const Map& map, const typename Map::key_type& key) {
+  const auto found = map.find(key);
+  return found == map.end() ? nullptr : &found->second;
+}
+
 }  // namespace stalemate::core

@@ -44,7 +44,8 @@ struct Change : ChangeOf<void> {
   const RecordType* type = nullptr;
 };
 
-/// A state that a campaign must reach. Declare each once, as an `inline constexpr` constant.
+/// A state that a campaign must reach. Declare each once, as an `inline constexpr` constant or in a
+/// ProbeGroup.
 struct Probe {
   std::string_view name;
   std::string_view doc;

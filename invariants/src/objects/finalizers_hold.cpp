@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "objects/object_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+/// The store publishes the edit that clears the last finalizer before the removal that follows
+/// from it, so a rightly removed object shows none.
+class FinalizersHold : public ObjectChecker {
+ public:
+  FinalizersHold(const ledger::Ledger& ledger, sim::Referee& referee)
+      : ObjectChecker(ledger, referee) {
+    watch(&FinalizersHold::on_change);
+  }
+
+ private:
+  void on_change(const ObjectChange& change) {
+    if (change.before == nullptr) return;
+    const core::Object& before = *change.before->object;
+    if (before.finalizers.empty()) return;
+    if (before.deleted) referee().premise_held();
+    if (change.after == nullptr) {
+      referee().report(
+          {.what = "an object left the store with a finalizer on it",
+           .keys = {key_of(before.key)},
+           .expected = fmt::format("it to wait for {}", fmt::join(before.finalizers, ", ")),
+           .actual = "it removed"});
+      return;
+    }
+    const Address writer = change.writer.process;
+    for (const std::string& finalizer : before.finalizers) {
+      if (writer == ledger().user || change.after->object->has_finalizer(finalizer) ||
+          writer == objects().holder_of(before, finalizer)) {
+        continue;
+      }
+      referee().report({.what = "a controller dropped a finalizer that is not its own",
+                        .keys = {key_of(before.key)},
+                        .expected = finalizer + " to stay",
+                        .actual = "it removed by " + ledger().name_of(writer)});
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> check_finalizers_hold(const ledger::Ledger& ledger,
+                                                    sim::Referee& referee) {
+  return make<FinalizersHold>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,57 @@
+
+#include "objects/object_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+class ObjectRemovals : public ObjectChecker {
+ public:
+  ObjectRemovals(const ledger::Ledger& ledger, sim::Referee& referee)
+      : ObjectChecker(ledger, referee) {
+    watch(&ObjectRemovals::on_object);
+  }
+
+ private:
+  void on_object(const ObjectChange& change) {
+    const Object* object = newly_deleted(change);
+    const Address writer = change.writer.process;
+    if (object == nullptr || writer == ledger().user) return;
+    referee().premise_held();
+    const auto rule = objects().may_delete.find(writer);
+    if (rule != objects().may_delete.end() && rule->second(*object)) return;
+    if (writer == objects().collector && is_garbage(*object)) return;
+    if (writer == objects().namespace_controller && objects().is_in_deleted_namespace(*object))
+      return;
+    referee().report(
+        {.what = fmt::format("a controller deleted a {} that was wanted", object->key.kind),
+         .keys = {key_of(object->key)},
+         .expected = "it kept, at " + object->describe(),
+         .actual = "it deleted by " + ledger().name_of(writer)});
+  }
+
+  bool is_garbage(const Object& object) const {
+    const auto has_left = [&](const core::OwnerReference& reference) {
+      if (objects().promised_to_orphan(reference.uid, object.uid)) return false;
+      const auto states = objects().states_of(objects().owner_key(object, reference));
+      const ObjectPtr& now = states.back();
+      return !now || now->uid != reference.uid ||
+             std::ranges::any_of(states, [&](const ObjectPtr& owner) {
+               return owner && owner->uid == reference.uid && owner->deleted &&
+                      owner->has_finalizer(core::foreground_finalizer);
+             });
+    };
+    return !object.owners.empty() && std::ranges::all_of(object.owners, has_left);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> watch_object_removals(const ledger::Ledger& ledger,
+                                                    sim::Referee& referee) {
+  return make<ObjectRemovals>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,99 @@
+
+#include "workloads/workload_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+class WorkloadRemovals : public WorkloadChecker {
+ public:
+  WorkloadRemovals(const ledger::Ledger& ledger, sim::Referee& referee)
+      : WorkloadChecker(ledger, referee) {
+    watch(&WorkloadRemovals::on_job);
+    watch(&WorkloadRemovals::on_task);
+    watch(&WorkloadRemovals::on_service);
+  }
+
+ private:
+  void on_job(const ChangeOf<core::Job>& change) {
+    const core::Job& job = *change.after;
+    if (change.before == nullptr || job.deployment == core::DeploymentStatus::cancelled) return;
+    const auto& allocations = workloads_of(cluster_of(change)).allocations;
+    // A canary belongs to its own deployment, and goes when that fails or is superseded.
+    const bool same_deployment =
+        job.version == change.before->version && job.deployment != core::DeploymentStatus::failed;
+    const auto fits = [&](const core::Allocation& allocation) {
+      const AllocationLedger& real = allocations.at(allocation.id);
+      const bool sound = !real.failed && !real.verdicts.contains(core::Health::unhealthy);
+      return sound && *allocation.group == job.spec.group &&
+             (!allocation.canary || same_deployment);
+    };
+    const auto kept = [&](const core::Allocation& allocation) {
+      return allocations.at(allocation.id).wanted;
+    };
+    // One that turns unhealthy under an earlier version stays behind, so go by the version too.
+    auto fitting =
+        change.before->allocations | std::views::filter([&](const core::Allocation& allocation) {
+          return fits(allocation) &&
+                 (job.version != change.before->version || allocation.version == job.version);
+        });
+    const auto lost = std::ranges::find_if_not(fitting, kept);
+    if (lost == fitting.end()) return;
+    referee().premise_held();
+    const auto stays_in_its_place = [&](const core::Allocation& allocation) {
+      return kept(allocation) && *allocation.group == job.spec.group;
+    };
+    if (std::ranges::count_if(change.before->allocations, stays_in_its_place) >= job.spec.count)
+      return;
+    referee().report({.what = "the scheduler stopped an allocation that was wanted",
+                      .keys = {key_of(job), allocation_key(lost->id)},
+                      .expected = lost->id + " kept",
+                      .actual = job.describe()});
+  }
+
+  void on_task(const ChangeOf<core::TaskState>& change) {
+    if (change.after == nullptr || change.after->phase != core::TaskPhase::stopped) return;
+    referee().premise_held();
+    const AllocationLedger& allocation =
+        workloads_of(cluster_of(change)).allocations.at(change.after->allocation);
+    const bool made_way =
+        !allocation.should_run() || change.after->attempt.round < allocation.stored.round;
+    if (made_way && !allocation.tasks.at(change.after->task).follows_stop()) return;
+    referee().report({.what = "a client stopped a task that was wanted",
+                      .keys = {key_of(*change.before)},
+                      .expected = "it running",
+                      .actual = "it stopped"});
+  }
+
+  void on_service(const ChangeOf<core::LocalService>& change) {
+    // What the agent removes by a check's deadline is for requests-honoured.
+    const Address writer = change.writer.process;
+    if (change.after != nullptr || writer == ledger().user || writer == change.holder) return;
+    referee().premise_held();
+    const core::LocalService& service = *change.before;
+    if (!service.allocation.empty()) {
+      const auto* allocation =
+          core::find_in(workloads_of(cluster_of(change)).allocations, service.allocation);
+      if (allocation == nullptr || !allocation->should_run() || allocation->restarted_since_rest)
+        return;
+      for (const core::CheckSpec& check : allocation->group().checks) {
+        if (check.service == service.service && !check.task.empty() &&
+            allocation->tasks.at(check.task).exited_since_rest) {
+          return;
+        }
+      }
+    }
+    referee().report({.what = "a client deregistered a service that was wanted",
+                      .keys = {key_of(service)},
+                      .expected = "it kept: " + service.describe(),
+                      .actual = "it removed by " + ledger().name_of(change.writer.process)});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> watch_workload_removals(const ledger::Ledger& ledger,
+                                                      sim::Referee& referee) {
+  return make<WorkloadRemovals>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants
