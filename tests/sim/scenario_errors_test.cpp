@@ -131,14 +131,32 @@ TEST_F(BadScenarios, AWrongDocumentSaysWhy) {
 TEST_F(BadScenarios, BytesThatAreNotTextArePlaced) {
   for (const char* before : {"steps:\n", "steps:\r\n", "seed: 1\r", "steps: []\n"}) {
     EXPECT_EQ(error_of(std::string("version: 1\n") + before + "\t- settle"),
-              "a.yaml:3:1: a tab cannot indent; use spaces");
+              "a.yaml:3:1: a tab cannot indent, even an empty line; use spaces");
   }
-  EXPECT_EQ(error_of_step("want: {lease: caf\xE9}"),
-            "a.yaml:3:17: this text is not UTF-8; save the file as UTF-8");
-  EXPECT_EQ(error_of_step("want: {lease: \u00e9\x01}"),
+  EXPECT_THAT(error_of("version: 1\n\t\nsteps: []"), StartsWith("a.yaml:2:1: a tab cannot"));
+  EXPECT_THAT(error_of_step("want: {lease: a}  # caf\xE9 au lait"),
+              testing::MatchesRegex("a.yaml:3:.*this text is not UTF-8.*save the file as UTF-8"));
+  EXPECT_EQ(error_of_step("want: {lease: a\x01}"),
             "a.yaml:3:18: not valid YAML: control characters are not allowed (U+0001)");
   EXPECT_THAT(error_of("version:\u00A01\nsteps: []"), HasSubstr("a no-break space at 1:9"));
-  EXPECT_EQ(error_of("\xFF\xFEv"), "a.yaml: it starts as UTF-16, but is damaged");
+  EXPECT_THAT(error_of("\xFF\xFEv"), HasSubstr("this text is not whole UTF-16"));
+  using namespace std::string_literals;
+  for (const std::string& wide : {"\xFF\xFE\0\0v\0\0\0"s, "\0\0\xFE\xFF\0\0\0v"s, "v\0e\0"s}) {
+    EXPECT_THAT(error_of(wide), HasSubstr("as UTF-32 has, and UTF-16 with no byte-order mark"));
+  }
+  EXPECT_THAT(error_of(R"({"version": 1, "steps": [], "about": "\ud83d\ude00"})"),
+              HasSubstr("write the character itself"));
+}
+
+TEST_F(BadScenarios, AFileOfAnotherSortIsCalledWhatItIs) {
+  const std::string manifest = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\n";
+  for (const std::string& text : {manifest, "---\n" + manifest + "---\n" + manifest,
+                                  std::string(R"({"apiVersion": "v1", "kind": "Service"})")}) {
+    EXPECT_THAT(error_of(text),
+                HasSubstr("this is a Kubernetes manifest of the kind Service, not a scenario"));
+  }
+  EXPECT_THAT(error_of(R"({"version": 1, "outcome": "pass", "results": []})"),
+              HasSubstr("this is not a scenario: it has no 'steps', but 'outcome' and other keys"));
 }
 
 TEST_F(BadScenarios, NestingAndAliasesAreBounded) {

@@ -34,6 +34,42 @@ Step step_from(const Value& entry, const WorldType& world) {
   return {verb, std::move(args)};
 }
 
+/// A file of another sort would get only a confusing guess at its first key.
+void check_is_scenario(const Value& document) {
+  if (document.type() != Value::Type::record) {
+    throw InputError("a scenario is keys and values, with 'version' and 'steps' among them",
+                     document.position());
+  }
+  if (std::ranges::count(document.fields(), "steps", &Field::key) > 0) return;
+  if (document["apiVersion"].given() && document["kind"].type() == Value::Type::text) {
+    throw InputError(fmt::format("this is a Kubernetes manifest of the kind {}, not a scenario; a "
+                                 "scenario can use it in an 'apply' step",
+                                 document["kind"].text().substr(0, 100)),
+                     document.position());
+  }
+  const std::vector<Param> keys = scenario_keys();
+  const auto is_foreign = [&](const Field& field) {
+    return std::ranges::count(keys, field.key, &Param::name) == 0;
+  };
+  // One such key may be a misspelling of 'steps'.
+  if (std::ranges::count_if(document.fields(), is_foreign) < 2) return;
+  throw InputError(fmt::format("this is not a scenario: it has no 'steps', but '{}' and other keys "
+                               "that a scenario lacks",
+                               std::ranges::find_if(document.fields(), is_foreign)->key),
+                   document.position());
+}
+
+Value scenario_document(std::string_view text) {
+  std::vector<Value> documents = parse_yaml(text);
+  if (documents.empty()) throw InputError("the file is empty");
+  check_is_scenario(documents.front());
+  if (documents.size() > 1) {
+    throw InputError("a second document starts here; a file holds one scenario",
+                     documents[1].position());
+  }
+  return std::move(documents.front());
+}
+
 void check_version(const Value& document) {
   const Value& version = document["version"];
   if (!version.given()) throw InputError("a scenario needs 'version: 1'", document.position());
@@ -132,11 +168,7 @@ Plan conform(const Plan& plan, const WorldType& world) {
 }
 
 Scenario parse_scenario(std::string_view text, const WorldType& world) {
-  Value document = parse_yaml(text);
-  if (document.type() != Value::Type::record) {
-    throw InputError("a scenario is keys and values, with 'version' and 'steps' among them",
-                     document.position());
-  }
+  Value document = scenario_document(text);
   // The version comes first, since a newer format may have keys that this build lacks.
   if (document["version"].given()) check_version(document);
   Scenario scenario = heading_from(document, world);

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include <boost/locale/utf.hpp>
 #include <fmt/core.h>
 
-#include "plan/source_text.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/world_type.hpp"
 
@@ -21,6 +21,16 @@ bool reads_as_plain_text(std::string_view text) {
   return std::ranges::none_of(keywords, [&](std::string_view keyword) {
     return std::ranges::equal(text, keyword, [](char a, char b) { return (a | 0x20) == b; });
   });
+}
+
+/// Takes the first character off UTF-8 text. A byte that starts none gives U+FFFD.
+char32_t take_character(std::string_view& text) {
+  namespace utf = boost::locale::utf;
+  const auto* next = text.begin();
+  const utf::code_point code = utf::utf_traits<char>::decode(next, text.end());
+  const bool valid = code != utf::illegal && code != utf::incomplete;
+  text.remove_prefix(valid ? next - text.begin() : 1);
+  return valid ? code : 0xFFFD;
 }
 
 /// Those that a YAML reader refuses, or takes for the end of a line.

@@ -8,7 +8,7 @@
 
 #include <fmt/core.h>
 
-#include "plan/source_text.hpp"
+#include "plan/yaml.hpp"
 
 namespace stalemate::sim {
 namespace fs = std::filesystem;

@@ -26,20 +26,15 @@ class YamlReader {
   explicit YamlReader(std::string_view bytes) : events_(bytes) {}
 
   /// Editors and templates leave a `---` before or after, so an empty document does not count.
-  Value only_document() {
-    Value found;
+  std::vector<Value> documents() {
+    std::vector<Value> found;
     events_.advance();
     while (events_.advance() == YAML_DOCUMENT_START_EVENT) {
       charge(0, 0);
       events_.advance();
-      if (found.given() && !is_null()) {
-        throw InputError("a second document starts here; a file holds one scenario",
-                         events_.position());
-      }
-      if (!is_null()) found = read(0);
+      if (!is_null()) found.push_back(read(0));
       events_.advance();
     }
-    if (!found.given()) throw InputError("the file is empty");
     return found;
   }
 
@@ -183,8 +178,11 @@ class YamlReader {
 
 }  // namespace
 
-Value parse_yaml(std::string_view bytes) {
-  return YamlReader(bytes).only_document();
+std::vector<Value> parse_yaml(std::string_view bytes) {
+  if (bytes.size() > largest_scenario_file) {
+    throw InputError(fmt::format("it is larger than {} MiB", largest_scenario_file >> 20U));
+  }
+  return YamlReader(bytes).documents();
 }
 
 }  // namespace stalemate::sim

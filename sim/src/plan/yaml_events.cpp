@@ -1,7 +1,6 @@
 #include "plan/yaml_events.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/core.h>
 
@@ -12,58 +11,39 @@ Position position_at(const yaml_mark_t& mark) {
   return {static_cast<std::uint32_t>(mark.line + 1), static_cast<std::uint32_t>(mark.column + 1)};
 }
 
-/// Editors leave tabs on empty lines and before comments. YAML 1.2 allows that; libyaml does not.
-void blank_idle_tabs(std::string& text) {
-  for (std::size_t line = 0; line < text.size();) {
-    const std::size_t content = std::min(text.find_first_not_of(" \t", line), text.size());
-    if (content == text.size() || text[content] == '\n' || text[content] == '#') {
-      std::fill(&text[line], &text[content], ' ');
-    }
-    line = std::min(text.find('\n', content), text.size()) + 1;
-  }
+Position position_of_byte(std::string_view bytes, std::size_t offset) {
+  const std::string_view before = bytes.substr(0, offset);
+  return {static_cast<std::uint32_t>(std::ranges::count(before, '\n') + 1),
+          static_cast<std::uint32_t>(before.size() - (before.rfind('\n') + 1) + 1)};
 }
 
-/// Zero unless the text starts with \uXXXX.
-unsigned escaped_unit(std::string_view text) {
-  unsigned unit = 0;
-  if (text.size() < 6 || !text.starts_with("\\u")) return 0;
-  return std::from_chars(&text[2], &text[2] + 4, unit, 16).ptr == &text[2] + 4 ? unit : 0;
-}
-
-/// JSON spells a character above U+FFFF as two escapes, and YAML as one.
-void join_surrogates(std::string& text) {
-  const std::size_t first = text.find_first_not_of(" \t\n");
-  if (first == std::string::npos || text[first] != '{') return;
-  std::string joined;
-  for (std::string_view rest = text; !rest.empty();) {
-    const unsigned high = escaped_unit(rest);
-    const unsigned low = high >> 10U == 0xD800 >> 10U ? escaped_unit(rest.substr(6)) : 0;
-    if (low >> 10U == 0xDC00 >> 10U) {
-      joined += fmt::format("\\U{:08X}", 0x10000 + ((high & 0x3FFU) << 10U) + (low & 0x3FFU));
-      rest.remove_prefix(12);
-    } else {
-      const std::string_view taken = rest.substr(0, rest[0] == '\\' ? 2 : rest.find('\\'));
-      joined += taken;
-      rest.remove_prefix(taken.size());
-    }
+/// Why libyaml could not decode the bytes.
+std::string decoding_problem(const yaml_parser_t& parser) {
+  const std::string_view problem = parser.problem;
+  if (!problem.starts_with("control characters")) {
+    return fmt::format("this text is not {} ({}); save the file as UTF-8",
+                       parser.encoding == YAML_UTF8_ENCODING ? "UTF-8" : "whole UTF-16", problem);
   }
-  text = std::move(joined);
+  if (parser.problem_value != 0) {
+    return fmt::format("not valid YAML: {} (U+{:04X})", problem, parser.problem_value);
+  }
+  return "this text has zero bytes, as UTF-32 has, and UTF-16 with no byte-order mark; save the "
+         "file as UTF-8";
 }
 
 }  // namespace
 
-YamlEvents::YamlEvents(std::string_view bytes) : source_(bytes) {
-  std::string& text = source_.text;
-  blank_idle_tabs(text);
-  join_surrogates(text);
+YamlEvents::YamlEvents(std::string_view bytes) : bytes_(bytes) {
+  using namespace std::string_view_literals;
   // libyaml takes time that grows with the square of their number, and we have no use for one.
-  if (const std::size_t directive = text.find("\n%TAG"); directive != std::string::npos) {
-    throw InputError("a scenario has no %TAG", source_.position_of(directive + 1));
+  for (const std::string_view directive : {"\n%TAG"sv, "\r%TAG"sv, "%\0T\0A\0G"sv}) {
+    if (const std::size_t at = bytes.find(directive); at != std::string_view::npos) {
+      throw InputError("a scenario has no %TAG", position_of_byte(bytes, at + 1));
+    }
   }
   if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
-  yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-  yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(text.data()),
-                               text.size());
+  yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(bytes.data()),
+                               bytes.size());
 }
 
 YamlEvents::~YamlEvents() {
@@ -82,29 +62,27 @@ Position YamlEvents::position() const {
 }
 
 std::string_view YamlEvents::scalar() const {
-  const std::string_view text(reinterpret_cast<const char*>(event_.data.scalar.value),
-                              event_.data.scalar.length);
-  if (source_.damaged && text.find(replacement_character) != std::string_view::npos) {
-    throw InputError("this text is not UTF-8; save the file as UTF-8", position());
-  }
-  return text;
+  return {reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length};
 }
 
 void YamlEvents::fail() const {
   if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
-  const std::string_view problem = parser_.problem;
   if (parser_.error == YAML_READER_ERROR) {
-    throw InputError(fmt::format("not valid YAML: {} (U+{:04X})", problem, parser_.problem_value),
-                     source_.position_of(parser_.problem_offset));
+    throw InputError(decoding_problem(parser_), position_of_byte(bytes_, parser_.problem_offset));
   }
+  const std::string_view problem = parser_.problem;
   const Position position = position_at(parser_.problem_mark);
-  if (source_.from(position).starts_with('\t')) {
-    throw InputError("a tab cannot indent; use spaces", position);
+  // The scanner stops on the character that it cannot take.
+  if (parser_.error == YAML_SCANNER_ERROR && *parser_.buffer.pointer == '\t') {
+    throw InputError("a tab cannot indent, even an empty line; use spaces", position);
   }
   std::string cause = fmt::format("not valid YAML: {}", problem);
+  if (problem.ends_with("Unicode character escape code")) {
+    cause += " (for a character above U+FFFF, write the character itself, and not two \\u escapes)";
+  }
   // Text from a web page has them, and they cannot be seen.
-  if (const std::size_t space = source_.text.find("\u00A0"); space != std::string::npos) {
-    const Position place = source_.position_of(space);
+  if (const std::size_t space = bytes_.find("\u00A0"); space != std::string_view::npos) {
+    const Position place = position_of_byte(bytes_, space);
     cause += fmt::format(" (there is a no-break space at {}:{})", place.line, place.column);
   }
   if (parser_.context != nullptr) {
