@@ -29,10 +29,11 @@ function(stalemate_compile_options target)
   if(NOT PROJECT_IS_TOP_LEVEL)
     target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   endif()
-  # For scripts/common.sh, which lists the targets whose files do not compile as one unit.
-  if(target IN_LIST STALEMATE_FILE_BY_FILE)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS OFF)
+  # As one unit, a target compiles in a fraction of the time. So file-local names must be unique in it.
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
   endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
   if(STALEMATE_SANITIZE)
     target_compile_options(${target} PRIVATE -O${STALEMATE_SANITIZE_OPTIMISATION}
       -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all)
@@ -71,7 +72,15 @@ function(stalemate_library name)
     PRIVATE src)
   target_link_libraries(stalemate_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES} ${arg_HEADERS})
   stalemate_compile_options(stalemate_${name})
-  target_precompile_headers(stalemate_${name} PRIVATE
-    <algorithm> <chrono> <coroutine> <deque> <functional> <map> <memory> <optional> <set> <string>
-    <unordered_map> <vector> <fmt/core.h>)
+endfunction()
+
+# Compiles each folder of a large library as a unit of its own, so that an edit costs one folder.
+function(stalemate_unit_for_each_folder target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()

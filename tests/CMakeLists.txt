@@ -25,8 +25,6 @@ function(stalemate_tests name)
   # Optimising googletest's macros takes far longer than running them.
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE STALEMATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-  target_precompile_headers(${name} PRIVATE
-    <chrono> <coroutine> <deque> <filesystem> <fstream> <fmt/format.h> <gmock/gmock.h>)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
 endfunction()
 
@@ -69,3 +67,4 @@ target_link_libraries(stalemate_examples PRIVATE
   stalemate::cli stalemate::live stalemate::world GTest::gtest)
 target_compile_definitions(stalemate_examples PRIVATE SCENARIO_FOLDER="scenarios")
 stalemate_compile_options(stalemate_examples)
+set_target_properties(stalemate_examples PROPERTIES UNITY_BUILD OFF)
