@@ -132,6 +132,22 @@ void Document::refuse_if_set(const char* key) {
   if (is_set(take(key))) not_modelled(path_to(key));
 }
 
+const Json& member_of(const Json& json, std::string_view key) {
+  static const Json none;
+  const auto found = json.find(key);
+  return found == json.end() ? none : *found;
+}
+
+const Json& member_at(const Json& json, std::string_view dotted_path) {
+  const std::size_t dot = dotted_path.find('.');
+  const Json& first = member_of(json, dotted_path.substr(0, dot));
+  return dot == std::string_view::npos ? first : member_at(first, dotted_path.substr(dot + 1));
+}
+
+std::string_view text_in(const Json& json) {
+  return json.is_string() ? json.get_ref<const std::string&>() : std::string_view();
+}
+
 void drop_nulls(Json& json) {
   if (!json.is_structured()) return;
   for (auto item = json.begin(); item != json.end();) {

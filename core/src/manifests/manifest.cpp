@@ -18,6 +18,21 @@ void check_type(Document& document, const Target& target) {
   }
 }
 
+std::size_t bytes_in(const Json& json) {
+  constexpr std::size_t overhead = 16;
+  std::size_t bytes = overhead + text_in(json).size();
+  if (!json.is_structured()) return bytes;
+  for (auto item = json.begin(); item != json.end(); ++item)
+    bytes += bytes_in(*item) + (json.is_object() ? item.key().size() : 0);
+  return bytes;
+}
+
+void rename_field(Json& json, const std::string& from, const std::string& to) {
+  if (!json.contains(from)) return;
+  json[to] = std::move(json[from]);
+  json.erase(from);
+}
+
 /// Replaces the verbatim field with its text: from `body` if there is one, and else the stored text
 /// if the value is still the same.
 void spell_out(const Codec& codec, Document& document, std::string_view body,
@@ -44,6 +59,10 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
   if (const Status edited = edit(json); !edited) return edited.error();
   // What a controller stored need not be in the form that decoding would give it.
   if (json == before && text.empty()) return stored;
+  if (!text.empty() && target.kind->put_needs_version && !scales &&
+      text_in(member_at(json, "metadata.resourceVersion")).empty()) {
+    invalid("metadata.resourceVersion: Invalid value: 0: must be specified for an update");
+  }
   if (scales) return decode(with_scale(stored, target, std::move(json)), {}, target, &stored);
   if (target.subresource == "status" && json.is_object())
     json["spec"] = before.value("spec", Json());
@@ -69,6 +88,8 @@ Json encode(const Object& object, const Target& target) {
   encode_metadata(target.kinds, object, json["metadata"]);
   if (codec == nullptr) {
     encode_content(object, json);
+    for (const auto& [shown, stored] : target.kind->renamed_fields)
+      rename_field(json, stored, shown);
     return json;
   }
   if (codec->encode != nullptr) codec->encode(object, json);
@@ -88,12 +109,15 @@ std::string encode_text(const Object& object, const Target& target) {
 }
 
 Object decode(Json json, std::string_view text, const Target& target, const Object* stored) {
+  Object object{.key = target.key(), .size = {bytes_in(json)}};
+  if (stored != nullptr) object.managed_fields = stored->managed_fields;
   Document document(std::move(json), "");
   check_type(document, target);
-  Object object{.key = target.key()};
   Json kept = decode_metadata(target.kinds, document.take_document("metadata"), object);
   const Codec* codec = target.kind->codec;
   if (codec == nullptr) {
+    for (const auto& [shown, kept_as] : target.kind->renamed_fields)
+      rename_field(document.left(), shown, kept_as);
     decode_content(*target.kind, document, object, stored);
   } else {
     for (const std::string& field : unknown_fields(document.left(), *target.kind))

@@ -98,7 +98,7 @@ void encode_metadata(const KindRegistry& kinds, const Object& object, Json& json
   json["name"] = object.name();
   put_if_set(json, "namespace", object.ns());
   json["uid"] = uid_text(object.uid);
-  json["resourceVersion"] = std::to_string(object.version);
+  if (object.version != 0) json["resourceVersion"] = std::to_string(object.version);
   put_if_set(json, "generation", object.generation);
   json["creationTimestamp"] = time_text(object.created);
   if (object.deleted) {
@@ -107,6 +107,7 @@ void encode_metadata(const KindRegistry& kinds, const Object& object, Json& json
   }
   put_if_set(json, "labels", object.labels);
   put_if_set(json, "finalizers", object.finalizers);
+  put_if_set(json, "managedFields", from_json_text(object.managed_fields));
   put_if_set(json, "ownerReferences", encode_owners(kinds, object, unusual_owners));
 }
 

@@ -11,6 +11,10 @@ Error refuse(Code code, const ObjectKey& key, std::string_view reason) {
   return {code, fmt::format("{} {}", key.text(), reason)};
 }
 
+Error refuse_field(const ObjectKey& key, std::string_view fault) {
+  return refuse(Code::invalid, key, fmt::format("is invalid: {}", fault));
+}
+
 Status conform_to_schema(const Kind& kind, const ObjectKey& key, Payload& payload,
                          Schema::Part part) {
   if (kind.schema.empty()) return Done{};
@@ -25,10 +29,13 @@ Status conform_to_schema(const Kind& kind, const ObjectKey& key, Payload& payloa
 Status validate(const Kind& kind, Object& object, const Object* stored) {
   if (Status formed = check_metadata(kind, object, stored); !formed) return formed;
   if (std::ranges::count(object.owners, true, &OwnerReference::controller) > 1) {
-    return refuse(Code::invalid, object.key, "has two controllers");
+    return refuse_field(object.key,
+                        "metadata.ownerReferences: Invalid value: it has two controllers");
   }
   if (object.has_finalizer(orphan_finalizer) && object.has_finalizer(foreground_finalizer)) {
-    return refuse(Code::invalid, object.key, "cannot both orphan and await its dependents");
+    return refuse_field(
+        object.key,
+        "metadata.finalizers: Invalid value: it cannot both orphan and await its dependents");
   }
   const auto part = kind.has_status ? Schema::Part::all_but_status : Schema::Part::whole;
   if (stored == nullptr || object.spec != stored->spec) {
@@ -41,7 +48,9 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
 Status validate_while_finalizing(const Kind& kind, const Object& stored, const Object& proposed) {
   for (const std::string& finalizer : proposed.finalizers) {
     if (!stored.has_finalizer(finalizer)) {
-      return refuse(Code::invalid, stored.key, "is being deleted, and takes no new finalizers");
+      return refuse_field(
+          stored.key,
+          "metadata.finalizers: Forbidden: it is being deleted, and takes no new finalizers");
     }
   }
   if (kind.spec_frozen_while_finalizing && proposed.spec != stored.spec) {
@@ -103,7 +112,7 @@ Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime
   object.created = now;
   object.deleted.reset();
   object.in_grace_period = false;
-  object.status = {};
+  if (!kind.keeps_status_on_create) object.status = {};
   if (const Status valid = validate(kind, object, nullptr); !valid) return valid.error();
   return Admitted{std::move(object)};
 }
@@ -112,11 +121,13 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   const Status current = check_preconditions(stored.key, &stored, {.version = proposed.version});
   if (!current) return current.error();
   if (proposed.uid != Uid{} && proposed.uid != stored.uid) {
-    return refuse(Code::invalid, stored.key, "cannot change its UID, which is immutable");
+    return refuse_field(stored.key, "metadata.uid: Invalid value: field is immutable");
   }
   if (proposed.key != stored.key) return refuse(Code::invalid, stored.key, "cannot be renamed");
   if (proposed.deleted && !stored.deleted) {
-    return refuse(Code::invalid, stored.key, "can be marked for deletion only by a delete");
+    return refuse_field(
+        stored.key,
+        "metadata.deletionTimestamp: Invalid value: field is immutable, and only a delete sets it");
   }
   proposed.key.kind = kind.name;
   proposed.uid = stored.uid;
@@ -142,12 +153,15 @@ Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload st
   if (stored.status == status) return Admitted{};
   Admitted admitted{stored};
   admitted.next->status = std::move(status);
-  return admitted;
+  if (kind.admit_status == nullptr) return admitted;
+  if (const Status valid = kind.admit_status(*admitted.next, stored); !valid) return valid.error();
+  return *admitted.next == stored ? Admitted{} : admitted;
 }
 
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed) {
   const Payload status = proposed.status;
   proposed.spec = stored.spec;
+  proposed.reservations = stored.reservations;
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
   if (!admitted) return admitted;
   Result<Admitted> of_status = admit_status(kind, stored, status);

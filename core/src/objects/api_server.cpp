@@ -7,9 +7,14 @@
 namespace stalemate::core {
 namespace {
 
-constexpr std::size_t watch_history_length = 1000;
 /// Only a key that others write without pause loses this many races in a row.
 constexpr int most_write_attempts = 8;
+
+bool is_permanent(const ObjectKey& key) {
+  const std::string& name = key.name.name;
+  return key.kind == namespace_kind &&
+         (name == default_namespace || name == "kube-system" || name == "kube-public");
+}
 
 }  // namespace
 
@@ -63,7 +68,13 @@ Task<Result<ObjectList>> ApiServer::list(ListObjects request) {
     if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
   }
   ObjectList list{.version = tables().version};
-  const ObjectsByName& objects = tables().of_kind(request.kind);
+  std::optional<ObjectsByName> earlier;
+  if (request.exact && request.not_older_than && *request.not_older_than < list.version) {
+    list.version = *request.not_older_than;
+    if (!history_.reaches(list.version)) co_return Error{Code::expired, "that version is too old"};
+    earlier = history_.rewind(tables().of_kind(request.kind), request.kind, list.version);
+  }
+  const ObjectsByName& objects = earlier ? *earlier : tables().of_kind(request.kind);
   for (auto item = objects.lower_bound({request.ns, ""}); item != objects.end(); ++item) {
     if (!request.ns.empty() && item->first.ns != request.ns) break;
     list.items.push_back(item->second);
@@ -76,7 +87,8 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
   // A restarted server must not repeat its predecessor's UIDs, and zero is none.
   const Uid uid{process_.ports().random("uid", key.name.name) | 1U};
   co_return co_await write(
-      key, std::nullopt, [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
+      key, std::nullopt,
+      [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
         const ObjectPtr space = tables().find({namespace_kind, {"", key.name.ns}});
         if (kind.namespaced) {
           if (const Status open = check_open(key, space.get()); !open) return open.error();
@@ -85,14 +97,19 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
         Result<Admitted> admitted = admit_create(kind, request.object, uid, process_.wall_time());
         // Or the object could land after its namespace has been found empty.
         if (admitted && space) admitted->namespace_version = space->version;
+        if (admitted && request.track_fields)
+          request.track_fields(nullptr, request.object, *admitted->next);
         return admitted;
-      });
+      },
+      request.dry_run);
 }
 
 Task<Result<ObjectPtr>> ApiServer::update(UpdateObject request) {
   co_return co_await write(request.object.key, Preconditions::unchanged(request.object),
                            [&](const Kind& kind, const Object* stored) {
-                             return admit_update(kind, *stored, request.object);
+                             Object proposed = request.object;
+                             proposed.managed_fields = stored->managed_fields;
+                             return admit_update(kind, *stored, std::move(proposed));
                            });
 }
 
@@ -113,38 +130,66 @@ Task<Result<ObjectPtr>> ApiServer::patch(PatchObject request) {
 }
 
 Task<Result<ObjectPtr>> ApiServer::rewrite(RewriteObject request) {
-  co_return co_await write(request.key, request.preconditions,
-                           [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
-                             Result<Object> proposed = request.rewrite(*stored);
-                             if (!proposed) return proposed.error();
-                             const auto admit =
-                                 request.of_status ? admit_all_but_spec : admit_update;
-                             return admit(kind, *stored, std::move(*proposed));
-                           });
+  co_return co_await write(
+      request.key, request.preconditions,
+      [&](const Kind& kind, const Object* stored) -> Result<Admitted> {
+        Result<Object> proposed = request.rewrite(*stored);
+        if (!proposed) return proposed.error();
+        const auto admit = request.of_status ? admit_all_but_spec : admit_update;
+        Result<Admitted> admitted = admit(kind, *stored, *proposed);
+        if (admitted && admitted->next && request.track_fields)
+          request.track_fields(stored, *proposed, *admitted->next);
+        return admitted;
+      },
+      request.dry_run);
 }
 
 Task<Result<ObjectPtr>> ApiServer::remove(DeleteObject request) {
-  if (request.key.kind == namespace_kind && request.key.name.name == default_namespace) {
-    co_return Error{Code::forbidden, "the default namespace cannot be deleted"};
+  if (is_permanent(request.key)) {
+    co_return Error{Code::forbidden,
+                    fmt::format("the {} namespace cannot be deleted", request.key.name.name)};
   }
-  co_return co_await write(request.key, request.preconditions,
-                           [&](const Kind& kind, const Object* stored) {
-                             return admit_delete(kind, *stored, request, process_.wall_time());
-                           });
+  co_return co_await write(
+      request.key, request.preconditions,
+      [&](const Kind& kind, const Object* stored) {
+        return admit_delete(kind, *stored, request, process_.wall_time());
+      },
+      request.dry_run);
+}
+
+Result<Admitted> ApiServer::decide_on(const ObjectKey& key, const Object* stored,
+                                      std::optional<Preconditions> existing,
+                                      const Decide& decide) const {
+  const Kind* kind = kinds_.find(key.kind);
+  if (kind == nullptr) return Error{Code::not_found, fmt::format("there is no kind {}", key.kind)};
+  if (existing) {
+    if (const Status met = check_preconditions(key, stored, *existing); !met) return met.error();
+  }
+  Result<Admitted> admitted = decide(*kind, stored);
+  if (!admitted || !admitted->next) return admitted;
+  Status fits = admit_to_registry(kinds_, *admitted->next, stored);
+  if (fits && kind->allocate != nullptr)
+    fits = kind->allocate(*admitted->next, stored, tables().of_kind(key.kind));
+  if (!fits) return fits.error();
+  return admitted;
 }
 
 Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditions> existing,
-                                         Decide decide) {
+                                         Decide decide, bool dry_run) {
+  if (dry_run) {
+    if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
+  }
   for (int attempt = 0; attempt < most_write_attempts; ++attempt) {
     const ObjectPtr stored = tables().find(key);
-    const Kind* kind = kinds_.find(key.kind);
-    if (kind != nullptr) key.kind = kind->name;
-    Status met = existing ? check_preconditions(key, stored.get(), *existing) : Done{};
-    if (kind == nullptr) met = Error{Code::not_found, fmt::format("there is no kind {}", key.kind)};
-    Result<Admitted> admitted = met ? decide(*kind, stored.get()) : met.error();
-    if (admitted && admitted->next) {
-      const Status fits = admit_to_registry(kinds_, *admitted->next, stored.get());
-      if (!fits) admitted = fits.error();
+    std::string_view deleted_with_it;
+    if (const Kind* kind = kinds_.find(key.kind)) {
+      key.kind = kind->name;
+      deleted_with_it = kind->deleted_with_it;
+    }
+    Result<Admitted> admitted = decide_on(key, stored.get(), existing, decide);
+    if (dry_run) {
+      if (!admitted) co_return admitted.error();
+      co_return admitted->next ? std::make_shared<const Object>(*admitted->next) : stored;
     }
 
     if (!admitted || (!admitted->next && !admitted->remove)) {
@@ -162,6 +207,10 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
       swap.expected_count = tables().of_kind(key.kind).size();
     const ObjectPtr last = swap.next ? swap.next : stored;
     const Result<WatchEvent> swapped = co_await replica_.append(std::move(swap));
+    if (swapped && !swapped->after && !deleted_with_it.empty()) {
+      const DeleteObject companion{.key = {deleted_with_it, key.name}};
+      if (tables().find(companion.key)) static_cast<void>(co_await remove(companion));
+    }
     if (swapped) co_return swapped->after ? swapped->after : last;
     if (!swapped.failed_with(Code::conflict)) co_return swapped.error();
     process_.reach(probe::write_raced);
@@ -170,26 +219,21 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
 }
 
 Task<> ApiServer::serve_watch(WatchObjects request, Stream stream) {
-  if (request.after < history_start_) {
+  if (!history_.reaches(request.after)) {
     process_.reach(probe::watch_expired);
     stream.close({Code::expired, "that version is too old"});
     co_return;
   }
-  for (std::size_t i = request.after - history_start_; i < history_.size(); ++i) {
-    if (history_[i]->subject().kind == request.kind) stream.send(history_[i]);
-  }
+  history_.for_each_after(request.after, request.kind,
+                          [&](const MessagePtr& event) { stream.send(event); });
   const auto watcher = watchers_.insert(watchers_.end(), {request, &stream});
-  static_cast<void>(co_await stream.next());
+  while (co_await stream.next()) stream.send(box(WatchProgress{request.kind, tables().version}));
   watchers_.erase(watcher);
 }
 
 void ApiServer::broadcast(const MessagePtr& event) {
   if (event->subject().kind == definition_kind) learn_kinds();
-  history_.push_back(event);
-  if (history_.size() > watch_history_length) {
-    history_.pop_front();
-    ++history_start_;
-  }
+  history_.add(event);
   for (const auto& [request, stream] : watchers_) {
     // A client that listed on a server ahead of this one has seen some of these already.
     if (request.kind == event->subject().kind && tables().version > request.after) {
@@ -199,8 +243,7 @@ void ApiServer::broadcast(const MessagePtr& event) {
 }
 
 void ApiServer::forget_history() {
-  history_.clear();
-  history_start_ = tables().version;
+  history_.restart_at(tables().version);
   for (const Watcher& watcher : watchers_) {
     watcher.stream->close({Code::expired, "the server's state was replaced"});
   }

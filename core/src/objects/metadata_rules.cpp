@@ -2,27 +2,57 @@
 
 #include <fmt/core.h>
 
+#include "objects/field_errors.hpp"
 #include "stalemate/core/objects/names.hpp"
 
 namespace stalemate::core {
 namespace {
 
-Status check_object_name(const Kind& kind, const Object& object) {
-  if (object.name().empty()) return invalid(object, "has no name");
+void check_object_name(const Kind& kind, const Object& object, FieldErrors& errors) {
+  constexpr std::string_view path = "metadata.name";
+  const std::string& name = object.name();
   if (!kind.namespaced && !object.ns().empty())
-    return invalid(object, "is cluster-scoped, and takes no namespace");
-  const bool dots = kind.names_may_have_dots;
-  if (dots ? is_dns_subdomain(object.name()) : is_dns_label(object.name())) return Done{};
-  return invalid(object, fmt::format("has a bad metadata.name: it must be a lowercase RFC 1123 {}",
-                                     dots ? "subdomain" : "label"));
+    errors.forbidden("metadata.namespace", "it is cluster-scoped, and takes no namespace");
+  if (name.empty()) {
+    errors.required(path, "name or generateName is required");
+  } else if (kind.any_path_segment_is_a_name) {
+    if (name == "." || name == ".." || name.find_first_of("/%") != std::string::npos)
+      errors.invalid(path, name, "may not be '.' or '..', or contain '/' or '%'");
+  } else if (kind.names_may_have_dots) {
+    if (!is_dns_subdomain(name)) errors.check_dns_subdomain(path, name);
+  } else if (!is_dns_label(name)) {
+    errors.check_dns_label(path, name);
+  }
 }
 
 /// Kubernetes asks for a domain only on its own kinds.
 bool is_finalizer_name(const Kind& kind, std::string_view name) {
   if (name == orphan_finalizer || name == foreground_finalizer || name == namespace_finalizer)
     return true;
-  const bool custom = kind.group.find('.') != std::string::npos && !kind.group.ends_with(".k8s.io");
-  return is_qualified_name(name) && (custom || name.find('/') != std::string_view::npos);
+  return is_qualified_name(name) && (kind.is_custom() || name.find('/') != std::string_view::npos);
+}
+
+void check_annotations(const Object& object, FieldErrors& errors) {
+  constexpr std::size_t most_bytes = 256 << 10;
+  constexpr std::string_view path = "metadata.annotations";
+  const manifest::Json remainder = manifest::from_json_text(object.remainder);
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : manifest::member_at(remainder, path).items()) {
+    bytes += key.size() + text_in(value).size();
+    // Unlike a label's, its domain may have capitals.
+    std::string folded = key;
+    for (char& letter : folded) {
+      if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    errors.check_qualified_name(path, folded);
+  }
+  if (bytes > most_bytes) errors.too_long(path, most_bytes);
+}
+
+bool are_good_labels(const Labels& labels) {
+  return std::ranges::all_of(labels, [](const auto& label) {
+    return is_qualified_name(label.first) && is_label_value(label.second);
+  });
 }
 
 }  // namespace
@@ -32,28 +62,28 @@ Error invalid(const Object& object, std::string_view reason) {
 }
 
 Status check_labels(const Object& object, const Labels& labels, std::string_view path) {
-  for (const auto& [key, value] : labels) {
-    if (is_qualified_name(key) && is_label_value(value)) continue;
-    return invalid(object, fmt::format(R"(has "{}={}" in {}: a label's name and value are each )"
-                                       "at most 63 letters, digits, '-', '_' or '.'",
-                                       key, value, path));
-  }
-  return Done{};
+  FieldErrors errors;
+  if (!are_good_labels(labels)) errors.check_labels(path, labels);
+  return errors.status(object);
 }
 
 Status check_metadata(const Kind& kind, const Object& object, const Object* stored) {
-  if (stored == nullptr) {
-    if (Status named = check_object_name(kind, object); !named) return named;
-  }
-  for (const std::string& name : object.finalizers) {
+  FieldErrors errors;
+  if (stored == nullptr) check_object_name(kind, object, errors);
+  for (std::size_t i = 0; i < object.finalizers.size(); ++i) {
+    const std::string& name = object.finalizers[i];
     if ((stored != nullptr && stored->has_finalizer(name)) || is_finalizer_name(kind, name))
       continue;
-    return invalid(object, fmt::format(R"(has "{}" in metadata.finalizers: it needs the form )"
-                                       "example.com/name",
-                                       name));
+    errors.invalid(
+        is_qualified_name(name) ? item_path("metadata.finalizers", i) : "metadata.finalizers", name,
+        "it needs the form example.com/name");
   }
-  if (stored != nullptr && stored->labels == object.labels) return Done{};
-  return check_labels(object, object.labels, "metadata.labels");
+  if ((stored == nullptr || stored->labels != object.labels) && !are_good_labels(object.labels))
+    errors.check_labels("metadata.labels", object.labels);
+  if (!object.remainder.text().empty() &&
+      (stored == nullptr || stored->remainder != object.remainder))
+    check_annotations(object, errors);
+  return errors.status(object);
 }
 
 }  // namespace stalemate::core

@@ -10,7 +10,8 @@ Error invalid(const Object& object, std::string_view reason);
 /// `path` says where the labels are in the object's manifest.
 Status check_labels(const Object& object, const Labels& labels, std::string_view path);
 
-/// The forms of the name, the labels and the finalizers. `stored` is null on a create.
+/// The forms of the name, the labels, the annotations and the finalizers. `stored` is null on a
+/// create.
 Status check_metadata(const Kind& kind, const Object& object, const Object* stored);
 
 }  // namespace stalemate::core

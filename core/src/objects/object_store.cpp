@@ -11,6 +11,13 @@ void publish(ChangePublisher publisher, const ObjectPtr& before, const ObjectPtr
 
 }  // namespace
 
+bool is_taken(const ObjectsByName& peers, const FullName& asker, std::uint32_t value) {
+  return std::ranges::any_of(peers, [&](const auto& peer) {
+    return std::ranges::count(peer.second->reservations, value, &Reservation::value) > 0 &&
+           peer.first != asker;
+  });
+}
+
 Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePublisher publisher) {
   const SwapObject& swap = *command.as<SwapObject>();
   const ObjectPtr before = tables_.find(swap.key);
@@ -26,6 +33,13 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePubl
 
   if (swap.expected_count && *swap.expected_count != tables_.of_kind(swap.key.kind).size())
     return Error{Code::conflict, "the kind has another object now"};
+
+  if (swap.next && (!before || before->reservations != swap.next->reservations)) {
+    for (const Reservation& reservation : swap.next->reservations) {
+      if (is_taken(tables_.of_kind(swap.key.kind), swap.key.name, reservation.value))
+        return Error{Code::conflict, "another object has taken an address or a port"};
+    }
+  }
 
   const Version version = ++tables_.version;
   ObjectsByName& objects = tables_.by_kind[swap.key.kind];

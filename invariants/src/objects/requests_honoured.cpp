@@ -29,6 +29,12 @@ bool is_as_asked(const ledger::ObjectLedger& objects, const Object& stored, cons
          std::tie(asked.labels, asked.finalizers, asked.owners, spec, asked.remainder);
 }
 
+/// The rules of fields that only a manifest can set are not stated here.
+bool knows_all_rules(const ledger::ObjectLedger& objects, const Object& asked) {
+  const ledger::KindRules* rules = core::find_in(objects.rules, asked.key.kind);
+  return rules != nullptr && asked.size.bytes == 0;
+}
+
 class ObjectRequests : public RequestChecker {
  public:
   using RequestChecker::RequestChecker;
@@ -41,6 +47,7 @@ class ObjectRequests : public RequestChecker {
   ObjectPtr stored(const core::ObjectKey& key) const { return objects().store->find(key); }
 
   std::optional<Terms> terms_of(const Message& request, Address /*server*/) override {
+    if (!request.subject().writes && request.as<core::GetObject>() == nullptr) return std::nullopt;
     if (const auto* create = request.as<core::CreateObject>()) return of_create(create->object);
     if (const auto* patch = request.as<core::PatchObject>()) return of_patch(*patch);
     if (const auto* removal = request.as<core::DeleteObject>()) return of_delete(*removal);
@@ -59,7 +66,7 @@ class ObjectRequests : public RequestChecker {
       if (stored(object.key) || (!object.ns().empty() && (!space || space->deleted)))
         return Stance::must_refuse;
       if (breaks_a_rule(objects(), object, nullptr)) return Stance::must_refuse;
-      return has_known_rules(object.key) ? Stance::must_accept : Stance::may_refuse;
+      return knows_all_rules(objects(), object) ? Stance::must_accept : Stance::may_refuse;
     };
     return {key_of(object.key), stance, [this, &object] {
               const ObjectPtr now = stored(object.key);
@@ -86,8 +93,9 @@ class ObjectRequests : public RequestChecker {
       patch.edit(edited);
       if (breaks_a_rule(objects(), edited, now.get())) return Stance::must_refuse;
       // A kind may freeze its spec while it is finalizing.
-      return contended() || (now->deleted && edited.spec != now->spec) ? Stance::may_refuse
-                                                                       : Stance::must_accept;
+      const bool frozen = now->deleted && edited.spec != now->spec;
+      return contended() || frozen || !knows_all_rules(objects(), edited) ? Stance::may_refuse
+                                                                          : Stance::must_accept;
     };
     // The edit that takes the last finalizer off a deleted object removes it.
     const auto fulfilled = [this, &patch, seen = false]() mutable {
@@ -104,8 +112,10 @@ class ObjectRequests : public RequestChecker {
   Terms of_delete(const core::DeleteObject& request) const {
     const auto stance = [this, &request,
                          contended = contention_for(request.key, request.preconditions)] {
-      const bool permanent = request.key.kind == core::namespace_kind &&
-                             request.key.name.name == core::default_namespace;
+      const std::string& name = request.key.name.name;
+      const bool permanent =
+          request.key.kind == core::namespace_kind &&
+          (name == core::default_namespace || name == "kube-system" || name == "kube-public");
       const ObjectPtr now = stored(request.key);
       if (permanent || !now) return Stance::must_refuse;
       if (request.insist_on_propagation && has_other_policy(*now, request.propagation))

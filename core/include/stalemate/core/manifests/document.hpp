@@ -71,6 +71,13 @@ class Document {
   std::string path_;
 };
 
+/// Null if `json` is no object, or lacks that member.
+const Json& member_of(const Json& json, std::string_view key);
+/// The same for a path such as "spec.nodeName".
+const Json& member_at(const Json& json, std::string_view dotted_path);
+/// Empty if `json` is not text.
+std::string_view text_in(const Json& json);
+
 /// Removes each member that is null, at any depth.
 void drop_nulls(Json& json);
 /// Adds the members of `defaults` that `json` lacks.

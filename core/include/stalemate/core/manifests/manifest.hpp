@@ -36,10 +36,10 @@ struct Target {
   std::string ns;
   /// Empty for the collection.
   std::string name;
-  /// Empty, "status" or "scale".
+  /// Empty, or such as "status" or "scale".
   std::string subresource;
 
-  ObjectKey key() const { return {kind->name, {ns, name}}; }
+  ObjectKey key() const { return {kind->stored_name(), {ns, name}}; }
 };
 
 /// "apps" for "apps/v1", and nothing for "v1".

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <deque>
 #include <list>
 
 #include "stalemate/core/log/replica.hpp"
 #include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/objects/object_store.hpp"
+#include "stalemate/core/objects/watch_history.hpp"
 
 namespace stalemate::core {
 
@@ -38,8 +38,10 @@ class ApiServer {
   Task<Result<ObjectPtr>> patch(PatchObject request);
   Task<Result<ObjectPtr>> rewrite(RewriteObject request);
   Task<Result<ObjectPtr>> remove(DeleteObject request);
-  Task<Result<ObjectPtr>> write(ObjectKey key, std::optional<Preconditions> existing,
-                                Decide decide);
+  Task<Result<ObjectPtr>> write(ObjectKey key, std::optional<Preconditions> existing, Decide decide,
+                                bool dry_run = false);
+  Result<Admitted> decide_on(const ObjectKey& key, const Object* stored,
+                             std::optional<Preconditions> existing, const Decide& decide) const;
 
   Task<> serve_watch(WatchObjects request, Stream stream);
   void broadcast(const MessagePtr& event);
@@ -48,9 +50,7 @@ class ApiServer {
   Process& process_;
   KindRegistry kinds_;
   ObjectStore store_;
-  /// Watch events, one for each version after `history_start_`.
-  std::deque<MessagePtr> history_;
-  Version history_start_ = 0;
+  WatchHistory history_;
   std::list<Watcher> watchers_;
   Replica replica_;
 };

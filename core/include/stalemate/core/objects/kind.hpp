@@ -38,6 +38,19 @@ struct ScalePaths {
   std::string selector = "/spec/selector/matchLabels";
 };
 
+/// A column of `kubectl get`, after the name.
+struct PrinterColumn {
+  std::string name;
+  /// "string", "integer", "number", "boolean" or "date".
+  std::string type;
+  std::string format;
+  std::string description;
+  /// Only the wide form shows a column whose priority is above zero.
+  int priority = 0;
+  /// Such as ".spec.size".
+  std::string json_path;
+};
+
 /// The one declaration of a kind of object. The store, its controllers, a world's verbs, tables and
 /// faults, and the HTTP API all work from it.
 struct Kind {
@@ -53,6 +66,10 @@ struct Kind {
   bool spec_frozen_while_finalizing = false;
   /// Optional. Fills in defaults, and refuses a bad object. `stored` is null on a create.
   std::function<Status(Object& proposed, const Object* stored)> admit;
+  /// Optional. The same for a write of the status, which it finds in `proposed`.
+  std::function<Status(Object& proposed, const Object& stored)> admit_status;
+  /// Optional. Completes an admitted object's reservations, given all the objects of its kind.
+  Status (*allocate)(Object& admitted, const Object* stored, const ObjectsByName& peers) = nullptr;
 
   /// Empty for the core group.
   std::string group = "example.com";
@@ -63,13 +80,27 @@ struct Kind {
   std::vector<std::string> short_names;
   /// An object's name is a DNS subdomain, and otherwise a DNS label.
   bool names_may_have_dots = true;
+  /// A name may be any text that fits between two slashes of a path, as a Role's may.
+  bool any_path_segment_is_a_name = false;
   /// The `status` subresource: the status is written apart from the rest.
   bool has_status = true;
+  bool keeps_status_on_create = false;
   std::optional<ScalePaths> scale;
   /// Over HTTP, a PUT of a missing name creates it.
   bool put_creates = false;
+  /// A PUT must carry a resourceVersion.
+  bool put_needs_version = false;
   /// Over HTTP, a delete answers with the object even when it is gone, and not with a Status.
   bool delete_returns_object = false;
+  /// When an object goes, the server also deletes the object of this kind that has the same name.
+  std::string_view deleted_with_it;
+  /// If it is not empty, this kind has no objects of its own, and is a second view of that one.
+  std::string_view view_of;
+  /// Each top-level field of the view that the stored kind calls otherwise, and that other name.
+  std::vector<std::pair<std::string, std::string>> renamed_fields;
+  /// What a field selector may name besides the name and the namespace, such as "spec.colour".
+  std::vector<std::string> selectable_fields;
+  std::vector<PrinterColumn> printer_columns;
 
   /// Prunes, defaults and validates the documents of a kind that has no codec.
   Schema schema;
@@ -78,6 +109,11 @@ struct Kind {
   const manifest::Codec* codec = nullptr;
 
   std::string_view manifest_kind() const { return name.substr(0, name.find('.')); }
+  std::string_view stored_name() const { return view_of.empty() ? name : view_of; }
+  /// Whether its group is not one of Kubernetes' own.
+  bool is_custom() const {
+    return group.find('.') != std::string::npos && !group.ends_with(".k8s.io");
+  }
   std::string singular() const;
   std::string api_version(std::string_view version) const;
   std::string api_version() const { return api_version(versions.front()); }

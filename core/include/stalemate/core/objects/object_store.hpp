@@ -5,7 +5,8 @@
 
 namespace stalemate::core {
 
-/// The store's one command. It fails with `conflict` unless the key is at the expected version.
+/// The store's one command. It fails with `conflict` unless the key is at the expected version, and
+/// the object's reservations are free.
 struct SwapObject {
   using Reply = WatchEvent;
   ObjectKey key;
@@ -19,6 +20,9 @@ struct SwapObject {
   std::optional<std::size_t> expected_count;
   Subject subject() const { return subject_of("swap", key, true); }
 };
+
+/// Whether one of `peers` other than the asker has a reservation of this value.
+bool is_taken(const ObjectsByName& peers, const FullName& asker, std::uint32_t value);
 
 /// Versioned objects, with compare-and-swap and no rules. The rules are the API server's.
 class ObjectStore final : public StateMachine {

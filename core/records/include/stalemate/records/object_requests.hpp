@@ -21,6 +21,11 @@ struct Preconditions {
   static Preconditions unchanged(const Object& object) { return {object.uid, object.version}; }
 };
 
+/// Brings the managed fields of an admitted object up to date. `stored` is null on a create, and
+/// `proposed` is the object before admission. It is pure, and holds only values.
+using TrackFields =
+    std::function<void(const Object* stored, const Object& proposed, Object& admitted)>;
+
 struct GetObject {
   using Reply = ObjectPtr;
   ObjectKey key;
@@ -38,13 +43,19 @@ struct ListObjects {
   std::string ns;  ///< Empty means all.
   /// If given, a lagging server may answer, provided that it has come this far.
   std::optional<Version> not_older_than;
+  /// The objects as they were at `not_older_than`. It fails with `expired` if that is too long ago.
+  bool exact = false;
   Subject subject() const { return {"list", kind, ns}; }
 };
 
 struct CreateObject {
   using Reply = ObjectPtr;
   Object object;
-  Subject subject() const { return subject_of("create", object.key, true); }
+  /// Here and below: answer as if it were done, and store nothing.
+  bool dry_run = false;
+  /// Optional.
+  TrackFields track_fields;
+  Subject subject() const { return subject_of("create", object.key, !dry_run); }
 };
 
 /// Replaces all but the status. The object's UID and version, if set, are preconditions.
@@ -83,8 +94,11 @@ struct RewriteObject {
   bool whole = false;
   /// The result's status counts and its spec does not. Otherwise it is the other way round.
   bool of_status = false;
+  bool dry_run = false;
+  /// Optional.
+  TrackFields track_fields;
   Subject subject() const {
-    return subject_of(of_status ? "update-status" : whole ? "update" : "patch", key, true);
+    return subject_of(of_status ? "update-status" : whole ? "update" : "patch", key, !dry_run);
   }
 };
 
@@ -102,7 +116,8 @@ struct DeleteObject {
   bool skip_grace_period = false;
   /// A policy that was chosen earlier stands. With this, the delete then fails with `conflict`.
   bool insist_on_propagation = false;
-  Subject subject() const { return subject_of("delete", key, true); }
+  bool dry_run = false;
+  Subject subject() const { return subject_of("delete", key, !dry_run); }
 };
 
 /// Opens a stream of every change to one kind after a version. It ends with `expired` if the
@@ -122,6 +137,14 @@ struct WatchEvent {
   Subject subject() const {
     return subject_of(!before ? "added" : after ? "modified" : "deleted", key(), false);
   }
+};
+
+/// A watcher may send this, with no version. The server sends it back, with a version up to which
+/// it has sent every event.
+struct WatchProgress {
+  std::string_view kind;
+  Version version = 0;
+  Subject subject() const { return {"bookmark", kind}; }
 };
 
 inline PatchObject remove_finalizer(const Object& object, Preconditions preconditions,

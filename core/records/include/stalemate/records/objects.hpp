@@ -46,6 +46,7 @@ struct ConfigMapData {
   Labels data;
   /// In base64.
   Labels binary_data;
+  std::optional<bool> immutable;
 
   bool operator==(const ConfigMapData&) const = default;
   std::string describe() const;
@@ -60,6 +61,25 @@ struct OwnerReference {
   bool blocks_owner_deletion = false;
 
   bool operator==(const OwnerReference&) const = default;
+};
+
+/// A value from a shared range, which no two objects of a kind may hold at once.
+struct Reservation {
+  enum class Use : std::uint8_t { cluster_ip, node_port, health_check_port };
+  Use use = Use::cluster_ip;
+  /// For a node port, the place of its port in the Service's list.
+  std::uint16_t index = 0;
+  /// A port or an IPv4 address. The two ranges do not overlap.
+  std::uint32_t value = 0;
+
+  auto operator<=>(const Reservation&) const = default;
+};
+
+/// About how many bytes an object's last manifest had, and zero if no manifest has written it. It
+/// does not count in equality.
+struct SizeEstimate {
+  std::size_t bytes = 0;
+  bool operator==(const SizeEstimate& /*other*/) const { return true; }
 };
 
 struct Object {
@@ -78,6 +98,11 @@ struct Object {
   Payload status;
   /// Every field that is not modelled. It counts in equality.
   JsonText remainder;
+  /// The list of which client set which fields. A write that is not a manifest leaves it as it is.
+  JsonText managed_fields;
+  /// Sorted. In a write, those that the client asks for, which the server completes.
+  std::vector<Reservation> reservations;
+  SizeEstimate size;
 
   bool operator==(const Object&) const = default;
 
