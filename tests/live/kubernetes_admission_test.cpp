@@ -150,6 +150,35 @@ TEST_F(OneAdmissionPath, AVerbWithKeysOfItsOwnMeetsTheSameRules) {
   }
 }
 
+TEST_F(OneAdmissionPath, ApplyStatefulSetChangesOnlyTheImageOfATemplate) {
+  const Sample sample = admission_samples().back();
+  Json manifest = sample.manifest;
+  Json& container = manifest["spec"]["template"]["spec"]["containers"][0];
+  container["args"] = {"--kept"};
+  const std::string create = http_step("POST", sample.path, manifest);
+  container["image"] = "v2";
+  const std::string path = sample.path + "/web";
+  EXPECT_EQ(outcome_of({create, "apply-statefulset: {name: web, template: v2}"}, path).back(),
+            outcome_of({create, http_step("PATCH", path, manifest)}, path).back());
+}
+
+TEST_F(OneAdmissionPath, ApplyServiceLeavesNothingOfAnEarlierTypeOrPort) {
+  const std::string services = "/api/v1/namespaces/default/services";
+  const Json manifest = Json::parse(R"({"metadata": {"name": "web"}, "spec": {"type": "NodePort",
+      "selector": {"a": "b"}, "ports": [{"port": 80, "targetPort": 8080, "nodePort": 30001}]}})");
+  const std::string create = http_step("POST", services, manifest);
+  const std::string path = services + "/web";
+  EXPECT_EQ(
+      outcome_of({create, "apply-service: {name: web, type: ClusterIP}"}, path).back(),
+      outcome_of({create, http_step("PATCH", path, {{"spec", {{"type", "ClusterIP"}}}})}, path)
+          .back());
+  EXPECT_EQ(outcome_of({create, "apply-service: {name: web, ports: [443]}"}, path).back(),
+            outcome_of({create, http_step("PATCH", path,
+                                          Json::parse(R"({"spec": {"ports": [{"port": 443}]}})"))},
+                       path)
+                .back());
+}
+
 TEST_F(OneAdmissionPath, ApplyConfigMapKeepsTheFieldsThatItDoesNotGive) {
   const std::string maps = "/api/v1/namespaces/default/configmaps";
   const Json manifest{{"metadata", {{"name", "a"}, {"annotations", {{"x", "y"}}}}},

@@ -115,6 +115,9 @@ void encode_service(const Object& service, Json& json) {
   const bool exposed = spec.type != ServiceType::cluster_ip;
   if (exposed) out["externalTrafficPolicy"] = to_text(spec.traffic_policy);
   if (has_health_port(spec)) out.emplace("healthCheckNodePort", derived_node_port(service.uid, 0));
+  // A write that is not a manifest leaves the fields of an earlier type in the remainder.
+  if (!has_health_port(spec)) out.erase("healthCheckNodePort");
+  if (spec.type != ServiceType::load_balancer) out.erase("allocateLoadBalancerNodePorts");
 
   Json ports = Json::array();
   const Json extras = out.value("ports", Json::array());
@@ -122,6 +125,7 @@ void encode_service(const Object& service, Json& json) {
     Json entry = ports.size() < extras.size() ? extras[ports.size()] : Json::object();
     fill_in(entry, port_defaults(port));
     if (exposed) entry.emplace("nodePort", derived_node_port(service.uid, port));
+    if (!exposed) entry.erase("nodePort");
     ports.push_back(std::move(entry));
   }
   out.erase("ports");

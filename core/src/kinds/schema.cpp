@@ -35,8 +35,8 @@ void for_each_child(Json& value, const Schema::Node& node, const std::string& pa
   }
 }
 
-void prune_and_default(Json& value, const Schema::Node& node, const std::string& path,
-                       std::vector<std::string>& unknown) {
+void prune(Json& value, const Schema::Node& node, const std::string& path,
+           std::vector<std::string>& unknown) {
   if (value.is_object()) {
     std::erase_if(value.get_ref<Json::object_t&>(), [&](const auto& member) {
       const Schema::Node* child = node_of_member(node, member.first);
@@ -44,13 +44,26 @@ void prune_and_default(Json& value, const Schema::Node& node, const std::string&
       if (!node.keeps_unknown_fields) unknown.push_back(member_path(path, member.first));
       return !node.keeps_unknown_fields;
     });
-    for (const auto& [key, child] : node.properties) {
-      if (!child->fallback.is_null()) value.emplace(key, child->fallback);
-    }
   }
   for_each_child(value, node, path,
                  [&](Json& member, const Schema::Node& child, const std::string& at) {
-                   prune_and_default(member, child, at, unknown);
+                   prune(member, child, at, unknown);
+                 });
+}
+
+/// Defaults inside defaults multiply, so `added` counts their bytes. Throws manifest::Rejection.
+void fill_defaults(Json& value, const Schema::Node& node, std::size_t& added) {
+  constexpr std::size_t most_added = 1 << 20;
+  for (const auto& [key, child] : node.properties) {
+    if (!value.is_object() || child->fallback.is_null() ||
+        !value.emplace(key, child->fallback).second)
+      continue;
+    added += key.size() + manifest::dump(child->fallback).size();
+    if (added > most_added) manifest::invalid("its defaults come to more than 1 MiB");
+  }
+  for_each_child(value, node, "",
+                 [&](Json& member, const Schema::Node& child, const std::string& /*at*/) {
+                   fill_defaults(member, child, added);
                  });
 }
 
@@ -112,8 +125,10 @@ Result<JsonText> Schema::conform(const JsonText& document, Part part) const {
   if (!json.is_object()) return Error{Code::invalid, "its content must be a JSON object"};
   if (part == Part::status) json = Json::object({{"status", std::move(json)}});
   std::vector<std::string> dropped;
-  prune_and_default(json, root, "", dropped);
+  prune(json, root, "", dropped);
   try {
+    std::size_t added = 0;
+    fill_defaults(json, root, added);
     check_value(json, root, "");
   } catch (const manifest::Rejection& rejection) {
     return rejection.error();
@@ -124,7 +139,7 @@ Result<JsonText> Schema::conform(const JsonText& document, Part part) const {
 std::vector<std::string> Schema::unknown_fields(const JsonText& document) const {
   std::vector<std::string> unknown;
   Json json = manifest::from_json_text(document);
-  if (root_) prune_and_default(json, narrowed(*root_, Part::whole), "", unknown);
+  if (root_) prune(json, narrowed(*root_, Part::whole), "", unknown);
   return unknown;
 }
 

@@ -56,6 +56,16 @@ bool has_good_metadata(const Object& object) {
          std::ranges::count(object.owners, true, &core::OwnerReference::controller) <= 1;
 }
 
+bool has_good_keys(const Object& map, const Object* /*stored*/) {
+  const auto is_key = [](const auto& entry) {
+    return is_spelt_with(entry.first,
+                         "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.", "");
+  };
+  const auto& content = map.spec.as<core::ConfigMapData>();
+  return std::ranges::all_of(content.data, is_key) &&
+         std::ranges::all_of(content.binary_data, is_key);
+}
+
 }  // namespace
 
 bool has_good_labels(const core::Labels& labels) {
@@ -67,7 +77,7 @@ bool has_good_labels(const core::Labels& labels) {
 
 void add_basic_rules(ledger::ObjectLedger& objects) {
   objects.rules[core::namespace_kind] = {.longest_plain_name = 63};
-  objects.rules[core::config_map_kind] = {};
+  objects.rules[core::config_map_kind] = {.allows = has_good_keys};
 }
 
 bool breaks_a_rule(const ledger::ObjectLedger& objects, const Object& asked, const Object* stored) {
@@ -77,6 +87,10 @@ bool breaks_a_rule(const ledger::ObjectLedger& objects, const Object& asked, con
   if (asked.has_finalizer(core::orphan_finalizer) &&
       asked.has_finalizer(core::foreground_finalizer))
     return true;
+  const auto is_namespaced = [&](const core::OwnerReference& owner) {
+    return !objects.is_cluster_scoped(owner.kind);
+  };
+  if (asked.ns().empty() && std::ranges::any_of(asked.owners, is_namespaced)) return true;
   const ledger::KindRules* rules = core::find_in(objects.rules, asked.key.kind);
   if (rules == nullptr) return false;
   return !has_good_name(asked, *rules) || !has_good_metadata(asked) ||

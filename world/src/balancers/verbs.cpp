@@ -1,6 +1,7 @@
 #include <limits>
 
 #include "balancers/balancers.hpp"
+#include "stalemate/core/manifests/document.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -14,6 +15,12 @@ void edit_service(const Value& args, core::Object& service) {
   }
   if (args["ports"].given()) {
     spec.ports.clear();
+    // The names and targets that a manifest gave belong to the old ports.
+    if (!spec.remainder.text().empty()) {
+      core::manifest::Json rest = core::manifest::from_json_text(spec.remainder);
+      rest.erase("ports");
+      spec.remainder = core::manifest::to_json_text(rest);
+    }
     for (const sim::Field& port : args["ports"].fields()) {
       spec.ports.push_back(static_cast<int>(port.value.integer()));
     }

@@ -1,12 +1,6 @@
-#include <nlohmann/json.hpp>
-
 #include "objects/registry.hpp"
 
 namespace stalemate::world {
-
-std::string json_string(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
 
 Task<Status> create_object(Stage& stage, core::Object object) {
   const core::ObjectKey space{core::namespace_kind, {"", object.ns()}};

@@ -60,9 +60,6 @@ Result<core::ObjectKey> object_in(const core::KindRegistry& kinds, const Value& 
 /// Gives a generated set-up its `kubernetes` key.
 void draw_kubernetes(sim::Random& random, Value& setup);
 
-/// `text` as a JSON string, with its quotes.
-std::string json_string(const std::string& text);
-
 /// For Param::holding: the names that steps give to objects, and those that controllers derive.
 void possible_object_names(sim::PossibleValues& values);
 

@@ -1,3 +1,4 @@
+#include "stalemate/core/manifests/document.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "statefulsets/statefulsets.hpp"
 
@@ -5,6 +6,11 @@ namespace stalemate::world {
 namespace {
 
 using core::StatefulSetSpec;
+
+/// With its quotes.
+std::string json_string(const std::string& text) {
+  return core::manifest::escape_as_go(core::manifest::dump(text));
+}
 
 /// The key "label" gets a set's name, which its selector asks for. The other fields are those that
 /// an API server fills in, so that a real controller gives the revision the same name.
@@ -25,6 +31,15 @@ core::PodTemplate template_of(const std::string& set, const std::string& image) 
   return make_template("app", set, image);
 }
 
+/// A template that came from a manifest keeps all its other fields.
+core::PodTemplate with_image(const core::PodTemplate& old, const std::string& set,
+                             const std::string& image) {
+  if (old == template_of(set, old.image)) return template_of(set, image);
+  core::manifest::Json json = core::manifest::from_json_text(old.json);
+  json["spec"]["containers"][0]["image"] = image;
+  return {core::manifest::to_json_text(json), old.labels, image};
+}
+
 void edit_spec(const Value& args, core::Object& set) {
   StatefulSetSpec spec = set.spec.as<StatefulSetSpec>();
   const auto take = [&](std::string_view key, int& field) {
@@ -33,7 +48,7 @@ void edit_spec(const Value& args, core::Object& set) {
   take("replicas", spec.replicas);
   take("history-limit", spec.history_limit);
   if (args["template"].given())
-    spec.pod_template = template_of(set.name(), args["template"].text());
+    spec.pod_template = with_image(spec.pod_template, set.name(), args["template"].text());
   if (args["update-strategy"].given()) {
     spec.strategy = from_text<core::UpdateStrategy>(args["update-strategy"].text());
     if (spec.strategy == core::UpdateStrategy::on_delete) spec.partition = 0;
@@ -52,6 +67,14 @@ Task<Status> apply_statefulset(Stage& stage, Value args) {
                                   std::bind_front(edit_spec, std::move(args)));
 }
 
+/// The template that the step's image would give its set, which is null if it does not exist.
+core::PodTemplate template_in(const core::ObjectPtr& set, const Value& args) {
+  const std::string& name = args["statefulset"].text();
+  const std::string& image = args["template"].text();
+  return set ? with_image(set->spec.as<StatefulSetSpec>().pod_template, name, image)
+             : template_of(name, image);
+}
+
 Task<Status> collide_revision(Stage& stage, Value args) {
   const core::ObjectKey key = key_in(args, core::stateful_set_kind, "statefulset");
   const auto set = co_await call_api(stage, core::GetObject{key});
@@ -63,7 +86,7 @@ Task<Status> collide_revision(Stage& stage, Value args) {
   core::Object revision{
       .key = {core::revision_kind,
               {key.name.ns,
-               core::revision_name(name, template_of(name, args["template"].text()), collisions)}},
+               core::revision_name(name, template_in(set ? *set : nullptr, args), collisions)}},
       .labels = *other.labels,
       .spec = core::Payload(core::RevisionSpec{other, 1})};
   co_return co_await create_object(stage, std::move(revision));
@@ -74,7 +97,8 @@ Task<Status> delete_revision(Stage& stage, Value args) {
       co_await call_api(stage, core::ListObjects{core::revision_kind, args["namespace"].text()});
   if (!list) co_return list.error();
   const std::string& set = args["statefulset"].text();
-  const core::PodTemplate data = template_of(set, args["template"].text());
+  const core::PodTemplate data = template_in(
+      stored_objects(stage).find(key_in(args, core::stateful_set_kind, "statefulset")), args);
   const std::string first_name = core::revision_name(set, data, 0);
   for (const core::ObjectPtr& revision : list->items) {
     if (revision->spec.as<core::RevisionSpec>().data == data || revision->name() == first_name) {
