@@ -99,8 +99,8 @@ Task<Status> StatefulSetController::reconcile(ObjectKey key) {
   const StatefulSetStatus status =
       next_status(owner, roster, **current, **update, history.collision_count());
   if (status != owner.status()) {
-    const auto written =
-        co_await api_.call(UpdateStatus{key, Preconditions::unchanged(*set), Payload(status)});
+    const auto written = co_await api_.call(
+        UpdateStatus{key, Preconditions::unchanged(owner.set()), Payload(status)});
     if (!written) outcome = written.error();
   }
 

@@ -25,6 +25,16 @@ Object SetOwner::new_dependent(std::string_view kind, std::string name,
           .owners = {reference()}};
 }
 
+Task<Status> SetOwner::record_current(ObjectPtr revision) {
+  if (status().current_revision == revision->name()) co_return Done{};
+  StatefulSetStatus next = status();
+  next.current_revision = revision->name();
+  const Result<ObjectPtr> written = co_await api_.call(
+      UpdateStatus{set_->key, Preconditions::unchanged(*set_), Payload(std::move(next))});
+  if (written) set_ = *written;
+  co_return status_of(written);
+}
+
 Task<Status> SetOwner::confirm() {
   const Result<ObjectPtr> live = co_await api_.call(GetObject{set_->key});
   if (!live) co_return live.error();

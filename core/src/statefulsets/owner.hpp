@@ -22,6 +22,9 @@ class SetOwner {
   /// Reads the set live, and fails if it is gone or is letting go of its dependents.
   Task<Status> confirm();
   Task<Result<ObjectPtr>> adopt(ObjectPtr orphan);
+  /// Writes the current revision into the status, unless it is there. Only the status remembers the
+  /// template that a partition holds pods to, so this comes before any pod is made or deleted.
+  Task<Status> record_current(ObjectPtr revision);
 
  private:
   OwnerReference reference() const;

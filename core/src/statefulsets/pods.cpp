@@ -78,8 +78,8 @@ Task<Status> PodRoster::repair_labels(RevisionHistory& history) {
 }
 
 Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
-  // Only the status remembers the template that a partition holds pods to, so it is written first.
-  if (owner_.status().current_revision != current->name()) co_return Done{};
+  if (const Status recorded = co_await owner_.record_current(current); !recorded)
+    co_return recorded;
   const StatefulSetSpec& spec = owner_.spec();
   const bool rolling = spec.strategy == UpdateStrategy::rolling_update;
   const Process& process = owner_.api().process();

@@ -59,12 +59,14 @@ class SetSteps : public SetChecker {
     const core::PodTemplate* held = unrecorded_template(before);
     const ObjectPtr first_pod = lasting(after, pod_key(after, 0));
     if (first_pod && set_spec(after).partition > 0) held = &pod_template(*first_pod);
-    const auto holds_it = [&](const ObjectPtr& revision) {
-      return revision && revision_spec(*revision).data == *held;
-    };
-    return held != nullptr && std::ranges::none_of(objects().states_of(revision_key(
-                                                       after, set_status(after).current_revision)),
-                                                   holds_it);
+    return held != nullptr && !current_revision_holds(after, *held);
+  }
+
+  bool current_revision_holds(const Object& set, const core::PodTemplate& data) const {
+    const States states = objects().states_of(revision_key(set, set_status(set).current_revision));
+    return std::ranges::any_of(states, [&](const ObjectPtr& revision) {
+      return revision && revision_spec(*revision).data == data;
+    });
   }
 
   void judge(const Object& object, States versions, Rule rule) {
@@ -143,14 +145,13 @@ class SetSteps : public SetChecker {
     return "";
   }
 
-  std::string_view against_completing(const Object& set, const Object& /*written*/) const {
+  std::string_view against_completing(const Object& set, const Object& written) const {
     const core::StatefulSetSpec& spec = set_spec(set);
-    for (int ordinal = 0; ordinal < spec.replicas; ++ordinal) {
-      if (!seen_running(set, ordinal, &spec.pod_template)) {
-        return "a rollout was called complete before every replica was updated and ready";
-      }
-    }
-    return "";
+    bool complete = current_revision_holds(written, spec.pod_template);
+    for (int ordinal = 0; complete && ordinal < spec.replicas; ++ordinal)
+      complete = seen_running(set, ordinal, &spec.pod_template);
+    return complete ? ""
+                    : "a rollout was called complete before every replica was updated and ready";
   }
 
   std::map<core::Uid, core::PodTemplate> unrecorded_;
