@@ -67,8 +67,8 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
 
   const bool guided = flags.engine == "libfuzzer";
   fuzz::Search search{flags.seed ? *flags.seed : std::random_device()(),
-                      fuzz::Aim(world, flags.only, flags.skip)};
-  options.skipped_invariants = search.aim.skipped_invariants();
+                      fuzz::SearchFilter(world, flags.only, flags.skip)};
+  options.skipped_invariants = search.filter.skipped_invariants();
   if (!flags.from.empty()) start_from(read_one_scenario(flags.from, world), search, options);
   if (flags.no_invariants) {
     if (!options.twin) throw sim::InputError("--no-invariants leaves nothing to check; add --twin");

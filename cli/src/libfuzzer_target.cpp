@@ -66,13 +66,13 @@ int run_libfuzzer_target(const sim::WorldType& world, const std::vector<std::str
   }
   world.validate();
   check_defects(world, flags.options.defects);
-  const fuzz::Aim aim(world, flags.only, flags.skip);
-  flags.options.skipped_invariants = aim.skipped_invariants();
+  const fuzz::SearchFilter filter(world, flags.only, flags.skip);
+  flags.options.skipped_invariants = filter.skipped_invariants();
   flags.options.on_finding = [&](const fuzz::Finding& finding) {
     err << reports::printable("found " + finding.file.string() + ": " + finding.failure.message)
         << '\n';
   };
-  fuzz::run_fuzz_target(world, aim, flags.options, arguments);
+  fuzz::run_fuzz_target(world, filter, flags.options, arguments);
 } catch (const std::exception& failure) {
   return explain(failure, err);
 }

@@ -35,12 +35,12 @@ class Campaign : public testing::Test {
  protected:
   CampaignResult swarm(std::uint64_t seed = 1) {
     options.folder = scratch / std::to_string(++campaigns);
-    return run_campaign(lease_world(), swarm_engine(lease_world(), {seed, aim}), options);
+    return run_campaign(lease_world(), swarm_engine(lease_world(), {seed, filter}), options);
   }
 
   test::ScratchFolder scratch;
   /// Narrow, so that few runs find both defects.
-  Aim aim{lease_world(), {"leases", "crash"}, {"drop"}};
+  SearchFilter filter{lease_world(), {"leases", "crash"}, {"drop"}};
   int campaigns = 0;
   CampaignOptions options{.runs = 250,
                           .defects = {"server-forgets-grants", "observer-never-reconnects"}};
@@ -106,7 +106,7 @@ TEST_F(Campaign, ASkippedInvariantIsNotCheckedThereOrInTheSavedFiles) {
 
 TEST_F(Campaign, SaysWhatItNeverReached) {
   options = {.folder = scratch / "out", .runs = 50};
-  const Search search{.aim = Aim(lease_world(), {"stamps"}, {"crash"})};
+  const Search search{.filter = SearchFilter(lease_world(), {"stamps"}, {"crash"})};
   const auto result = run_campaign(lease_world(), swarm_engine(lease_world(), search), options);
   EXPECT_EQ(result.outcome(), Outcome::pass);
   EXPECT_THAT(never_counted(result.probes), ElementsAre("lease-refused", "lease-recovered"));

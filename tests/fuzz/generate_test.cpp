@@ -24,12 +24,12 @@ void add_verbs(Names& names, const sim::Plan& plan) {
   for (const sim::Step& step : plan.steps) names.insert(step.verb->name);
 }
 
-Names verbs_drawn(const Aim& aim) {
+Names verbs_drawn(const SearchFilter& filter) {
   Names names;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
-    const sim::Plan plan = draw_plan(lease_world(), seed, aim);
+    const sim::Plan plan = draw_plan(lease_world(), seed, filter);
     add_verbs(names, plan);
-    add_verbs(names, mutate_plan(lease_world(), plan, seed, aim));
+    add_verbs(names, mutate_plan(lease_world(), plan, seed, filter));
   }
   return names;
 }
@@ -108,25 +108,25 @@ TEST(Cross, TakesStepsOfBothAndLeavesOutThoseThatTheWorldLacks) {
   }
 }
 
-TEST(Aim, OnlyNarrowsItsOwnSortAlone) {
+TEST(SearchFilter, OnlyNarrowsItsOwnSortAlone) {
   EXPECT_THAT(verbs_drawn({lease_world(), {"crash"}, {}}),
               ElementsAre("crash", "drop", "settle", "stamp", "wait", "want"));
   EXPECT_THAT(verbs_drawn({lease_world(), {"stamps", "pause"}, {"settle"}}),
               ElementsAre("pause", "stamp", "wait"));
-  EXPECT_THAT(Aim(lease_world(), {"one-holder"}, {}).skipped_invariants(),
+  EXPECT_THAT(SearchFilter(lease_world(), {"one-holder"}, {}).skipped_invariants(),
               ElementsAre("observer-agrees"));
 }
 
-TEST(Aim, SkipLeavesOutASubsystemOrAVerb) {
+TEST(SearchFilter, SkipLeavesOutASubsystemOrAVerb) {
   const Names names = verbs_drawn({lease_world(), {}, {"leases", "crash"}});
   EXPECT_TRUE(names.contains("stamp") && names.contains("pause"));
   EXPECT_FALSE(names.contains("want") || names.contains("drop") || names.contains("crash"));
 }
 
-TEST(Aim, RefusesWhatWouldSearchNothing) {
+TEST(SearchFilter, RefusesWhatWouldSearchNothing) {
   const auto refuses = [](std::vector<std::string> only, std::vector<std::string> skip,
                           const std::string& cause) {
-    EXPECT_THAT([&] { Aim(lease_world(), only, skip); },
+    EXPECT_THAT([&] { SearchFilter(lease_world(), only, skip); },
                 ThrowsMessage<sim::InputError>(HasSubstr(cause)));
   };
   refuses({"leses"}, {}, "did you mean 'leases'");

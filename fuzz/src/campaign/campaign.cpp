@@ -5,7 +5,7 @@
 
 #include <poll.h>
 
-#include "campaign/tally.hpp"
+#include "campaign/result_aggregator.hpp"
 #include "campaign/worker_process.hpp"
 #include "stalemate/runtime/hash.hpp"
 
@@ -31,13 +31,13 @@ std::uint64_t turns_of(const CampaignOptions& options) {
 class Supervisor {
  public:
   Supervisor(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options)
-      : world_(world), engine_(engine), options_(options), tally_(world, options) {
-    turns_->next = tally_.runs();
+      : world_(world), engine_(engine), options_(options), results_(world, options) {
+    turns_->next = results_.runs();
     turns_->end = has_reached_a_limit() ? 0 : turns_of(options);
   }
 
   CampaignResult run() {
-    tally_.checkpoint();
+    results_.checkpoint();
     for (std::size_t job = 0; job < options_.jobs; ++job) start_worker();
     Clock::time_point next_tick = Clock::now();
     while (!workers_.empty()) {
@@ -47,21 +47,21 @@ class Supervisor {
       next_tick = Clock::now() + tick;
       on_tick();
     }
-    CampaignResult result = tally_.result();
+    CampaignResult result = results_.result();
     result.interrupted = interrupted_at_ && !has_reached_a_limit();
     return result;
   }
 
  private:
   bool has_reached_a_limit() const {
-    return tally_.satisfied() || tally_.runs() >= turns_of(options_) ||
-           (options_.time && tally_.elapsed_s() >= to_seconds(*options_.time));
+    return results_.satisfied() || results_.runs() >= turns_of(options_) ||
+           (options_.time && results_.elapsed_s() >= to_seconds(*options_.time));
   }
 
   void start_worker() {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
     workers_.emplace_back(world_, engine_, options_,
-                          Briefing{serial, *turns_, *board_, tally_.known(), fatal_});
+                          WorkerContext{serial, *turns_, *observations_, results_.known(), fatal_});
   }
 
   void replace(const WorkerProcess& dead) {
@@ -76,8 +76,8 @@ class Supervisor {
     auto worker = workers_.begin();
     for (const pollfd& pipe : pipes) {
       if (pipe.revents != 0) {
-        for (RunReport& report : worker->collect()) tally_.add(std::move(report));
-        if (tally_.satisfied()) turns_->end_before(0);
+        for (RunReport& report : worker->collect()) results_.add(std::move(report));
+        if (results_.satisfied()) turns_->end_before(0);
         if (worker->died()) replace(*worker);
       }
       worker = worker->ended() ? workers_.erase(worker) : std::next(worker);
@@ -94,8 +94,8 @@ class Supervisor {
     if (interrupted_at_ && now - *interrupted_at_ > grace) workers_.clear();
     // Ticks are counted, and not the clock, so that a suspended campaign does not wake to hangs.
     for (WorkerProcess& worker : workers_) worker.watch_for_hang(tick);
-    if (options_.on_progress) options_.on_progress(tally_.result());
-    if (++ticks_ % ticks_between_checkpoints == 0) tally_.checkpoint();
+    if (options_.on_progress) options_.on_progress(results_.result());
+    if (++ticks_ % ticks_between_checkpoints == 0) results_.checkpoint();
   }
 
   const sim::WorldType& world_;
@@ -103,13 +103,13 @@ class Supervisor {
   const CampaignOptions& options_;
   std::uint64_t ticks_ = 0;
   std::optional<Clock::time_point> interrupted_at_;
-  Tally tally_;
-  Shared<Turns> turns_;
-  Shared<Noticeboard> board_;
+  ResultAggregator results_;
+  Shared<RunCounter> turns_;
+  Shared<SharedObservations> observations_;
   std::list<WorkerProcess> workers_;
   std::set<std::uint64_t> fatal_;
   /// After a resumption, workers must not repeat the seeds of the earlier ones.
-  std::uint64_t workers_started_ = tally_.runs();
+  std::uint64_t workers_started_ = results_.runs();
 };
 
 }  // namespace

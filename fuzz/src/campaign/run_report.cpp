@@ -31,13 +31,13 @@ void transfer(Archive& archive, Item& item) {
   const auto each = [&](auto&... members) { (transfer(archive, members), ...); };
   if constexpr (std::is_trivially_copyable_v<Item>) {
     archive.copy(&item, sizeof item);
-  } else if constexpr (std::is_same_v<Item, Sighting>) {
+  } else if constexpr (std::is_same_v<Item, FailureReport>) {
     each(item.id, item.failure.symptom.invariant, item.failure.symptom.what, item.failure.message,
          item.shape_before_shrinking, item.scenario_text, item.steps, item.shape);
   } else if constexpr (std::is_same_v<Item, RunReport>) {
     each(item.run, item.provisional, item.events, item.steps, item.simulated_s, item.search_cpu_s,
          item.probes, item.premises, item.faults, item.inconclusive, item.inconclusive_text,
-         item.twin_compared, item.repeated, item.sightings);
+         item.twin_compared, item.repeated, item.failures);
   } else {
     std::size_t size = item.size();
     each(size);

@@ -9,7 +9,7 @@
 namespace stalemate::fuzz {
 
 /// One failure of one run.
-struct Sighting {
+struct FailureReport {
   std::string id;
   Failure failure;
   Shape shape_before_shrinking;
@@ -37,7 +37,7 @@ struct RunReport {
   bool repeated = false;
   /// Given for a worker's first few inconclusive runs.
   std::string inconclusive_text;
-  std::vector<Sighting> sightings;
+  std::vector<FailureReport> failures;
 };
 
 inline constexpr std::size_t inconclusive_plans_kept = 5;

@@ -35,7 +35,7 @@ class Shared {
 };
 
 /// Hands out a shard's runs. Turn T is the run numbered `shard.index + T * shard.count`.
-struct Turns {
+struct RunCounter {
   std::atomic<std::uint64_t> next = 0;
   std::atomic<std::uint64_t> end = 0;
 
@@ -47,7 +47,7 @@ struct Turns {
 };
 
 /// What a worker is doing, kept where its parent can still read it after a crash.
-struct FlightRecorder {
+struct WorkerState {
   /// Rises with each run that starts, those of the shrinker included.
   std::atomic<std::uint64_t> pulse = 0;
   std::uint64_t run = 0;

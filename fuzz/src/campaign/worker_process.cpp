@@ -18,14 +18,14 @@ extern "C" [[gnu::weak]] int __llvm_profile_write_file();
 namespace stalemate::fuzz {
 namespace {
 
-[[noreturn]] void work(const Engine& engine, Examiner examiner, pid_t parent) {
+[[noreturn]] void work(const Engine& engine, PlanExecutor executor, pid_t parent) {
   // The parent decides when to stop, and takes its workers with it however it ends.
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_IGN);
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   int status = 0;
   try {
-    if (::getppid() == parent) engine(examiner);
+    if (::getppid() == parent) engine(executor);
   } catch (const std::exception& failure) {
     fmt::print(stderr, "stalemate: worker: {}\n", failure.what());
     status = 1;
@@ -60,7 +60,7 @@ void exit_worker(int status) {
 }
 
 WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
-                             const CampaignOptions& options, const Briefing& briefing)
+                             const CampaignOptions& options, const WorkerContext& context)
     : hang_limit_(options.hang_limit) {
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) {
@@ -73,7 +73,7 @@ WorkerProcess::WorkerProcess(const sim::WorldType& world, const Engine& engine,
   if (child == 0) {
     ::close(ends[0]);
     const auto to_parent = [&](RunReport report) { send(ends[1], std::move(report)); };
-    work(engine, Examiner(world, options, briefing, *recorder_, to_parent), parent);
+    work(engine, PlanExecutor(world, options, context, *recorder_, to_parent), parent);
   }
   ::close(ends[1]);
   if (child < 0) {
@@ -142,10 +142,10 @@ RunReport WorkerProcess::report_death(int status) {
                         hung ? "a run did not end" : "a worker " + describe_end(status)};
   RunReport report = provisional_.value_or(
       RunReport{.run = recorder_->run, .steps = recorder_->steps, .inconclusive = true});
-  report.sightings.push_back({.id = finding_id(symptom),
-                              .failure = {symptom, symptom.what},
-                              .scenario_text = std::string(recorder_->scenario_text()),
-                              .steps = recorder_->steps});
+  report.failures.push_back({.id = finding_id(symptom),
+                             .failure = {symptom, symptom.what},
+                             .scenario_text = std::string(recorder_->scenario_text()),
+                             .steps = recorder_->steps});
   return report;
 }
 

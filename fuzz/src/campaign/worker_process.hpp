@@ -2,7 +2,7 @@
 
 #include <sys/types.h>
 
-#include "campaign/examiner.hpp"
+#include "campaign/plan_executor.hpp"
 
 namespace stalemate::fuzz {
 
@@ -13,7 +13,7 @@ namespace stalemate::fuzz {
 class WorkerProcess {
  public:
   WorkerProcess(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options,
-                const Briefing& briefing);
+                const WorkerContext& context);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
@@ -36,7 +36,7 @@ class WorkerProcess {
   RunReport report_death(int status);
 
   Duration hang_limit_;
-  Shared<FlightRecorder> recorder_;
+  Shared<WorkerState> recorder_;
   pid_t pid_ = 0;
   int input_ = -1;
   std::string unread_;

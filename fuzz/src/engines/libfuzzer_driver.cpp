@@ -50,7 +50,7 @@ class Target {
     AbstractState state(
         [](std::uint64_t feature) { abstract_counters[feature % abstract_counters.size()] = 1; });
     const sim::RunResult result =
-        worker_.examine(*plan, {.on_built = [&](sim::Stage& stage) { state.listen(stage); }});
+        worker_.execute(*plan, {.on_built = [&](sim::Stage& stage) { state.listen(stage); }});
     state.conclude(*plan, result);
     // The offspring of a failing plan would mostly fail the same way, and crowd out other causes.
     return result.violations.empty() && result.inconclusive.empty() ? keep_if_new : never_keep;
@@ -59,10 +59,10 @@ class Target {
   Plan mutate(std::string_view text, sim::Random& random) {
     const std::optional<Plan> plan = read(text);
     if (plan && !random.percent(percent_new_plans)) {
-      return mutate_plan(world_, *plan, random.next(), search_.aim);
+      return mutate_plan(world_, *plan, random.next(), search_.filter);
     }
-    if (search_.from) return mutate_plan(world_, *search_.from, random.next(), search_.aim);
-    return draw_plan(world_, random.next(), search_.aim);
+    if (search_.from) return mutate_plan(world_, *search_.from, random.next(), search_.filter);
+    return draw_plan(world_, random.next(), search_.filter);
   }
 
   Plan cross(std::string_view first, std::string_view second, sim::Random& random) {
@@ -70,7 +70,7 @@ class Target {
     const std::optional<Plan> one = read(first);
     const std::optional<Plan> other = read(second);
     if (!one || !other) return mutate(first, random);
-    return cross_plans(world_, *one, *other, random.next(), search_.aim);
+    return cross_plans(world_, *one, *other, random.next(), search_.filter);
   }
 
   /// Drops steps from the end until it fits. Returns the size, which is zero if it never does.

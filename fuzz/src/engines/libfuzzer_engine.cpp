@@ -3,8 +3,8 @@
 
 #include <fmt/core.h>
 
-#include "campaign/examiner.hpp"
-#include "campaign/tally.hpp"
+#include "campaign/plan_executor.hpp"
+#include "campaign/result_aggregator.hpp"
 #include "campaign/worker_process.hpp"
 #include "engines/libfuzzer_driver.hpp"
 #include "stalemate/fuzz/corpus.hpp"
@@ -57,28 +57,29 @@ Engine libfuzzer_engine(const sim::WorldType& world, Search search, const fs::pa
   };
 }
 
-void run_fuzz_target(const sim::WorldType& world, const Aim& aim, const CampaignOptions& options,
-                     std::vector<std::string> arguments) {
+void run_fuzz_target(const sim::WorldType& world, const SearchFilter& filter,
+                     const CampaignOptions& options, std::vector<std::string> arguments) {
   // libFuzzer ends with exit(0), whatever was found.
   static bool found_any = false;
   std::atexit([] {
     if (found_any) exit_worker(1);
   });
 
-  Turns turns{.end = std::numeric_limits<std::uint64_t>::max()};
-  const Shared<FlightRecorder> recorder;
-  const Shared<Noticeboard> board;
-  Tally tally(world, options);
+  RunCounter turns{.end = std::numeric_limits<std::uint64_t>::max()};
+  const Shared<WorkerState> recorder;
+  const Shared<SharedObservations> observations;
+  ResultAggregator results(world, options);
   const auto take = [&](RunReport report) {
     if (report.provisional) return;
-    found_any = found_any || !report.sightings.empty();
-    tally.add(std::move(report));
-    if (tally.satisfied()) std::abort();
+    found_any = found_any || !report.failures.empty();
+    results.add(std::move(report));
+    if (results.satisfied()) std::abort();
   };
-  Examiner examiner(world, options, {0, turns, *board, tally.known()}, *recorder, take);
+  PlanExecutor executor(world, options, {0, turns, *observations, results.known()}, *recorder,
+                        take);
   // The user's flags come later, and so win.
   arguments.insert(arguments.begin() + 1, {plain_schedule, fmt::format("-max_len={}", least_room)});
-  drive_libfuzzer(world, {.aim = aim}, examiner, std::move(arguments));
+  drive_libfuzzer(world, {.filter = filter}, executor, std::move(arguments));
 }
 
 }  // namespace stalemate::fuzz

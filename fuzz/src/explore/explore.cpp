@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "explore/survey.hpp"
+#include "explore/traffic.hpp"
 #include "generate/conforming.hpp"
 #include "stalemate/fuzz/generate.hpp"
 
@@ -19,16 +19,16 @@ using sim::Value;
 /// reached and to be felt.
 constexpr Duration reach_into_settle = 500ms;
 
-/// Turns an opening into a fault step.
+/// RunCounter a point into a fault step.
 class FaultWriter {
  public:
   FaultWriter(const sim::WorldType& world, const sim::Plan& plan)
       : world_(world), layout_(world.layout_of(plan.world)) {}
 
-  Step fault_for(const Opening& opening, std::span<const SeenCall> calls) const {
+  Step fault_for(const InjectionPoint& point, std::span<const SeenCall> calls) const {
     // A filter can name only the calls that the layout declares, but it can always name a process.
-    if (auto step = conforming(draft(opening, calls, true), world_, layout_)) return *step;
-    return conforming(draft(opening, calls, false), world_, layout_).value();
+    if (auto step = conforming(draft(point, calls, true), world_, layout_)) return *step;
+    return conforming(draft(point, calls, false), world_, layout_).value();
   }
 
  private:
@@ -55,17 +55,17 @@ class FaultWriter {
     return after;
   }
 
-  Step draft(const Opening& opening, std::span<const SeenCall> calls, bool exact) const {
-    Step step{world_.find_verb("crash"), filter(opening.subject, false)};
-    if (opening.kind == Opening::Kind::reply) {
-      step = {world_.find_verb("lose-replies"), filter(opening.subject, exact)};
+  Step draft(const InjectionPoint& point, std::span<const SeenCall> calls, bool exact) const {
+    Step step{world_.find_verb("crash"), filter(point.subject, false)};
+    if (point.kind == InjectionPoint::Kind::reply) {
+      step = {world_.find_verb("lose-replies"), filter(point.subject, exact)};
       step.args.set("times", 1);
-    } else if (opening.kind == Opening::Kind::update) {
+    } else if (point.kind == InjectionPoint::Kind::update) {
       step.verb = world_.find_verb("stale-cache");
-      if (exact && !opening.subject.kind.empty()) step.args.set("kind", opening.subject.kind);
+      if (exact && !point.subject.kind.empty()) step.args.set("kind", point.subject.kind);
     }
-    if (opening.calls_before > 0) {
-      step.args.set("after", trigger(calls.first(opening.calls_before), exact));
+    if (point.calls_before > 0) {
+      step.args.set("after", trigger(calls.first(point.calls_before), exact));
     }
     return step;
   }
@@ -74,19 +74,19 @@ class FaultWriter {
   sim::Layout layout_;
 };
 
-/// Leaves out each opening that is like an earlier one with no record changed in between, such as
+/// Leaves out each point that is like an earlier one with no record changed in between, such as
 /// the polls of a world at rest. A fault there would meet the same state.
-std::vector<const Opening*> without_repeats(const std::vector<Opening>& openings) {
+std::vector<const InjectionPoint*> without_repeats(const std::vector<InjectionPoint>& points) {
   using Key =
-      std::tuple<Opening::Kind, Address, std::string, std::string, std::string, std::string>;
+      std::tuple<InjectionPoint::Kind, Address, std::string, std::string, std::string, std::string>;
   std::map<Key, std::uint64_t> changes_when_last_seen;
-  std::vector<const Opening*> distinct;
-  for (const Opening& opening : openings) {
-    const SeenCall& call = opening.subject;
+  std::vector<const InjectionPoint*> distinct;
+  for (const InjectionPoint& point : points) {
+    const SeenCall& call = point.subject;
     const auto [last, first] = changes_when_last_seen.try_emplace(
-        {opening.kind, call.process, call.op, call.kind, call.ns, call.name}, opening.changes);
-    if (first || last->second != opening.changes) distinct.push_back(&opening);
-    last->second = opening.changes;
+        {point.kind, call.process, call.op, call.kind, call.ns, call.name}, point.changes);
+    if (first || last->second != point.changes) distinct.push_back(&point);
+    last->second = point.changes;
   }
   return distinct;
 }
@@ -97,24 +97,24 @@ Exploration::Exploration(const sim::WorldType& world, const sim::Plan& plan,
                          sim::RunOptions options)
     : plan_(without_expectations(plan)), baseline_(sim::run(world, plan, options)) {
   if (baseline_.outcome() != sim::Outcome::pass) return;
-  const Survey seen = survey(world, plan_, std::move(options));
+  const Traffic seen = record_traffic(world, plan_, std::move(options));
   const FaultWriter writer(world, plan_);
   for (std::size_t index = 0; index < seen.steps.size(); ++index) {
-    const SurveyedStep& step = seen.steps[index];
+    const StepTraffic& step = seen.steps[index];
     const bool settles =
         index == plan_.steps.size() || plan_.steps[index].verb->kind == sim::Verb::Kind::settle;
     // Two updates with no call between them can only be held back together.
     std::set<std::string> faults;
-    for (const Opening* opening : without_repeats(step.openings)) {
-      Step fault = writer.fault_for(*opening, step.calls);
+    for (const InjectionPoint* point : without_repeats(step.points)) {
+      Step fault = writer.fault_for(*point, step.calls);
       if (!faults.insert(to_text(fault)).second) continue;
-      Point& point = points_.emplace_back(index, std::vector{std::move(fault)});
-      if (settles && opening->elapsed > reach_into_settle) {
-        const auto time = std::chrono::ceil<std::chrono::seconds>(opening->elapsed);
-        point.steps.push_back({world.find_verb("wait"), Value::record({{"for", time}})});
+      Point& added = points_.emplace_back(index, std::vector{std::move(fault)});
+      if (settles && point->elapsed > reach_into_settle) {
+        const auto time = std::chrono::ceil<std::chrono::seconds>(point->elapsed);
+        added.steps.push_back({world.find_verb("wait"), Value::record({{"for", time}})});
       }
     }
-    skipped_ += step.openings.size() - faults.size();
+    skipped_ += step.points.size() - faults.size();
   }
 }
 

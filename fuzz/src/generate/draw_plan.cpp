@@ -28,25 +28,25 @@ void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view nam
   for (const std::string& brought : subsystem->brings) widen_focus(focus, world, brought);
 }
 
-Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const Aim& aim) {
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const SearchFilter& filter) {
   Focus focus;
   for (const sim::Step& step : plan.steps) widen_focus(focus, world, step.verb->subsystem);
   if (!focus.empty()) return focus;
   for (const sim::Subsystem& subsystem : world.subsystems) {
-    if (aim.seeks(subsystem)) widen_focus(focus, world, subsystem.name);
+    if (filter.seeks(subsystem)) widen_focus(focus, world, subsystem.name);
   }
   return focus;
 }
 
-Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random) {
+Focus draw_focus(const sim::WorldType& world, const SearchFilter& filter, sim::Random& random) {
   std::vector<std::string_view> sought;
   for (const sim::Subsystem& subsystem : world.subsystems) {
     const auto brings_it = [&](const sim::Subsystem& other) {
-      return aim.seeks(other) && std::ranges::count(other.brings, subsystem.name) > 0;
+      return filter.seeks(other) && std::ranges::count(other.brings, subsystem.name) > 0;
     };
     // One that others bring gets their runs too, and needs fewer of its own.
     const std::size_t tickets = std::ranges::any_of(world.subsystems, brings_it) ? 1 : 2;
-    if (aim.seeks(subsystem)) sought.insert(sought.end(), tickets, subsystem.name);
+    if (filter.seeks(subsystem)) sought.insert(sought.end(), tickets, subsystem.name);
   }
   Focus focus;
   if (sought.empty()) return focus;
@@ -66,11 +66,11 @@ sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Rand
   return conform(setup, world.setup, {world, sim::Layout(), sim::Value()});
 }
 
-sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Aim& aim) {
+sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const SearchFilter& filter) {
   sim::Random random(seed);
-  Focus focus = draw_focus(world, aim, random);
+  Focus focus = draw_focus(world, filter, random);
   sim::Plan plan{draw_setup(world, focus, random), draw_run_seed(random)};
-  Swarm swarm(world, plan.world, std::move(focus), aim, random);
+  Swarm swarm(world, plan.world, std::move(focus), filter, random);
   const std::size_t percent_paced = random.pick(percents_paced);
   const auto draw = [&](const sim::Verb* verb) {
     return verb != nullptr ? swarm.draw_step(*verb, plan.steps) : std::nullopt;

@@ -17,12 +17,13 @@ constexpr int mutation_tries = 10;
 
 class Mutator {
  public:
-  Mutator(const sim::WorldType& world, const Plan& plan, std::uint64_t seed, const Aim& aim)
+  Mutator(const sim::WorldType& world, const Plan& plan, std::uint64_t seed,
+          const SearchFilter& filter)
       : world_(world),
-        aim_(aim),
+        filter_(filter),
         random_(seed),
         plan_(plan),
-        swarm_(world, plan.world, focus_of(plan, world, aim), aim, random_) {}
+        swarm_(world, plan.world, focus_of(plan, world, filter), filter, random_) {}
 
   Plan run() && {
     // An edit that is listed twice is drawn twice as often.
@@ -69,7 +70,7 @@ class Mutator {
   void add_variation() {
     if (plan_.steps.empty() || plan_.steps.size() >= most_edited_steps) return;
     const std::size_t index = any_step();
-    if (!aim_.allows(*plan_.steps[index].verb)) return;
+    if (!filter_.allows(*plan_.steps[index].verb)) return;
     const std::size_t gap = random_.between(index + 1, plan_.steps.size());
     insert(gap, swarm_.vary(plan_.steps[index]));
   }
@@ -96,13 +97,13 @@ class Mutator {
 
   /// Draws the set-up again, at times with further subsystems, whose opening steps it adds.
   void change_world() {
-    const Focus before = focus_of(plan_, world_, aim_);
-    Focus focus = random_.percent(50) ? draw_focus(world_, aim_, random_) : Focus();
+    const Focus before = focus_of(plan_, world_, filter_);
+    Focus focus = random_.percent(50) ? draw_focus(world_, filter_, random_) : Focus();
     for (const std::string_view name : before) widen_focus(focus, world_, name);
     const auto moved = moved_to(draw_setup(world_, focus, random_), plan_, world_);
     if (!moved || 2 * moved->steps.size() < plan_.steps.size()) return;
     plan_ = *moved;
-    Swarm wider(world_, plan_.world, focus, aim_, random_);
+    Swarm wider(world_, plan_.world, focus, filter_, random_);
     for (const Verb* verb : wider.opening_verbs()) {
       if (std::ranges::count(before, verb->subsystem) > 0 ||
           plan_.steps.size() >= most_edited_steps) {
@@ -115,7 +116,7 @@ class Mutator {
   void change_seed() { plan_.seed = draw_run_seed(random_); }
 
   const sim::WorldType& world_;
-  const Aim& aim_;
+  const SearchFilter& filter_;
   sim::Random random_;
   Plan plan_;
   Swarm swarm_;
@@ -124,16 +125,16 @@ class Mutator {
 }  // namespace
 
 Plan mutate_plan(const sim::WorldType& world, const Plan& plan, std::uint64_t seed,
-                 const Aim& aim) {
-  return Mutator(world, plan, seed, aim).run();
+                 const SearchFilter& filter) {
+  return Mutator(world, plan, seed, filter).run();
 }
 
 Plan cross_plans(const sim::WorldType& world, const Plan& first, const Plan& second,
-                 std::uint64_t seed, const Aim& aim) {
+                 std::uint64_t seed, const SearchFilter& filter) {
   sim::Random random(seed);
   // The second plan's steps that make no sense in the first's world are left out.
   std::vector<Step> theirs = moved_to(first.world, second, world).value_or(Plan()).steps;
-  std::erase_if(theirs, [&](const Step& step) { return !aim.allows(*step.verb); });
+  std::erase_if(theirs, [&](const Step& step) { return !filter.allows(*step.verb); });
 
   Plan child{first.world, first.seed};
   const bool interleaved = random.percent(50);

@@ -33,7 +33,7 @@ std::string to_bytes(const Observation& observation) {
       put_plain(site, bytes);
     }
   }
-  for (const Moment& moment : observation.moments) put_plain(moment, bytes);
+  for (const ObservedMessage& message : observation.messages) put_plain(message, bytes);
   return bytes;
 }
 
@@ -45,7 +45,7 @@ Observation observation_from(std::string_view bytes) {
       (*features)[key] = take_plain<Site>(bytes);
     }
   }
-  while (!bytes.empty()) observation.moments.push_back(take_plain<Moment>(bytes));
+  while (!bytes.empty()) observation.messages.push_back(take_plain<ObservedMessage>(bytes));
   return observation;
 }
 
@@ -59,7 +59,7 @@ sim::RunOptions Observer::options() {
               [this](std::size_t step) {
                 note_probes(stage_->simulation().probes());
                 step_ = step;
-                first_moment_of_step_ = seen_.moments.size();
+                first_message_of_step_ = seen_.messages.size();
               }};
 }
 
@@ -82,12 +82,12 @@ void Observer::intercept(sim::Transit& transit) {
   if (call == calls.end()) return;
 
   const auto pattern = static_cast<std::size_t>(call - calls.begin());
-  for (Moment& moment : std::span(seen_.moments).subspan(first_moment_of_step_)) {
-    if (moment.process != process || moment.pattern != pattern) continue;
-    ++moment.times;
+  for (ObservedMessage& message : std::span(seen_.messages).subspan(first_message_of_step_)) {
+    if (message.process != process || message.pattern != pattern) continue;
+    ++message.times;
     return;
   }
-  seen_.moments.push_back(
+  seen_.messages.push_back(
       {*step_, process, process == transit.to ? transit.from : transit.to, pattern, 1});
   seen_.calls.try_emplace(mix(hash_text(call->op), call->kind), *step_, process);
 }

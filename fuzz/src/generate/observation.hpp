@@ -8,13 +8,13 @@
 namespace stalemate::fuzz {
 
 /// A sort of message that a fault can be aimed at, as a run showed it during one step.
-struct Moment {
+struct ObservedMessage {
   /// Past the last step, for what happened in the last `settle`.
   std::size_t step = 0;
   /// The caller, or the watcher.
   Address process = Address::nobody;
   Address server = Address::nobody;
-  /// Its place in the process's declared calls. For a stream, the moment is a message that came.
+  /// Its place in the process's declared calls. For a stream, it is a message that came.
   std::size_t pattern = 0;
   std::int64_t times = 0;
 };
@@ -29,7 +29,7 @@ struct Site {
 /// What one run did, as far as it helps in making further plans.
 struct Observation {
   /// In order of their steps.
-  std::vector<Moment> moments;
+  std::vector<ObservedMessage> messages;
   /// Its features, by a hash of their names: the probes that it reached, and its sorts of call.
   std::map<std::uint64_t, Site> probes;
   std::map<std::uint64_t, Site> calls;
@@ -53,7 +53,7 @@ class Observer : private sim::Interceptor {
   sim::Stage* stage_ = nullptr;
   /// Empty while the world boots.
   std::optional<std::size_t> step_;
-  std::size_t first_moment_of_step_ = 0;
+  std::size_t first_message_of_step_ = 0;
   std::size_t probes_noted_ = 0;
   Observation seen_;
 };

@@ -29,14 +29,14 @@ constexpr int tries = 8;
 
 }  // namespace
 
-Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus, const Aim& aim,
-             sim::Random& random)
+Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus,
+             const SearchFilter& filter, sim::Random& random)
     : world_(world),
-      aim_(aim),
+      filter_(filter),
       random_(random),
       layout_(world.layout_of(setup)),
       focus_(std::move(focus)),
-      habits_(random.next()),
+      bias_(random.next()),
       fault_share_(random.pick(fault_shares)),
       wait_share_(random.pick(wait_shares)),
       settle_share_(random.pick(settle_shares)) {
@@ -45,7 +45,7 @@ Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus, const
 }
 
 bool Swarm::can_use(const Verb& verb) const {
-  return verb.weight > 0 && aim_.allows(verb) && layout_.has_feature(verb.needs) &&
+  return verb.weight > 0 && filter_.allows(verb) && layout_.has_feature(verb.needs) &&
          (verb.subsystem.empty() || std::ranges::count(focus_, verb.subsystem) > 0);
 }
 
@@ -117,7 +117,7 @@ std::optional<Step> Swarm::draw_step(std::span<const Step> earlier) {
     std::optional<Step> step;
     if (kind == Verb::Kind::request && random_.percent(percent_variations)) {
       const Step* original = pick_request(earlier);
-      if (original != nullptr && aim_.allows(*original->verb)) step = vary(*original);
+      if (original != nullptr && filter_.allows(*original->verb)) step = vary(*original);
     } else if (const Verb* verb = draw_verb(kind)) {
       step = draw_step(*verb, earlier);
     }
@@ -129,9 +129,9 @@ std::optional<Step> Swarm::draw_step(std::span<const Step> earlier) {
 std::optional<Step> Swarm::draw_step(const Verb& verb, std::span<const Step> earlier) {
   for (int attempt = 0; attempt < tries; ++attempt) {
     const Step* model = random_.percent(percent_modelled) ? pick_request(earlier) : nullptr;
-    // The run's habits may be the very thing that breaks the rule.
-    const Habits habits = attempt < tries / 2 ? habits_ : Habits(random_.next());
-    const Step drawn{&verb, habits.draw(verb.args, context(), random_, model)};
+    // The run's bias may be the very thing that breaks the rule.
+    const DrawBias bias = attempt < tries / 2 ? bias_ : DrawBias(random_.next());
+    const Step drawn{&verb, bias.draw(verb.args, context(), random_, model)};
     if (auto step = conforming(drawn, world_, layout_)) return step;
   }
   return std::nullopt;
@@ -154,7 +154,7 @@ Value Swarm::vary(const Value& value, const sim::Param& param, const sim::Contex
     return varied;
   }
   if (param.type != Value::Type::record || param.is_map || !value.given()) {
-    return Habits(random_.next()).draw(param, context, random_);
+    return DrawBias(random_.next()).draw(param, context, random_);
   }
   if (param.fields.empty()) return varied;
 

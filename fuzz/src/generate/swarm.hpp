@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "generate/habits.hpp"
-#include "stalemate/fuzz/aim.hpp"
+#include "generate/draw_bias.hpp"
+#include "stalemate/fuzz/search_filter.hpp"
 #include "stalemate/sim/plan/plan.hpp"
 
 namespace stalemate::fuzz {
@@ -16,9 +16,9 @@ using Focus = std::vector<std::string_view>;
 
 /// Adds `name` and all that it brings.
 void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view name);
-Focus draw_focus(const sim::WorldType& world, const Aim& aim, sim::Random& random);
+Focus draw_focus(const sim::WorldType& world, const SearchFilter& filter, sim::Random& random);
 /// The subsystems whose verbs a plan uses; all that are sought, if it uses none.
-Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const Aim& aim);
+Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const SearchFilter& filter);
 
 /// Edited plans grow little further. Longer ones cost more and seldom reach more.
 inline constexpr std::size_t most_edited_steps = 40;
@@ -36,8 +36,8 @@ inline std::uint64_t draw_run_seed(sim::Random& random) {
 /// states that all verbs together keep undoing.
 class Swarm {
  public:
-  Swarm(const sim::WorldType& world, const sim::Value& setup, Focus focus, const Aim& aim,
-        sim::Random& random);
+  Swarm(const sim::WorldType& world, const sim::Value& setup, Focus focus,
+        const SearchFilter& filter, sim::Random& random);
 
   /// Those that put the world to work, in declared order.
   std::vector<const sim::Verb*> opening_verbs() const;
@@ -67,12 +67,12 @@ class Swarm {
   sim::Context context() const { return {world_, layout_, nothing_, nullptr, &focus_}; }
 
   const sim::WorldType& world_;
-  const Aim& aim_;
+  const SearchFilter& filter_;
   sim::Random& random_;
   const sim::Value nothing_;
   sim::Layout layout_;
   Focus focus_;
-  Habits habits_;
+  DrawBias bias_;
   std::vector<Choice> requests_;
   std::vector<Choice> faults_;
   // Percentages of all steps.

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/fuzz/aim.hpp"
+#include "stalemate/fuzz/search_filter.hpp"
 #include "stalemate/fuzz/shrink.hpp"
 
 namespace stalemate::fuzz {
@@ -129,16 +129,16 @@ class Worker {
   virtual std::optional<std::uint64_t> claim() = 0;
   /// Runs a plan as the run last claimed, and reports it, with its failures shrunk.
   /// `options` may listen to the run; the campaign fills in the rest.
-  virtual sim::RunResult examine(const sim::Plan& plan, sim::RunOptions options) = 0;
+  virtual sim::RunResult execute(const sim::Plan& plan, sim::RunOptions options) = 0;
   /// Runs a plan in the same way, for the engine's own information. It is not counted or reported.
-  virtual sim::RunResult rehearse(const sim::Plan& plan, sim::RunOptions options) = 0;
+  virtual sim::RunResult run_uncounted(const sim::Plan& plan, sim::RunOptions options) = 0;
 
   /// Leaves a note for the other workers of this shard, under a small number. It may be dropped.
   virtual void post(std::uint64_t key, std::string_view note) = 0;
   virtual std::optional<std::string_view> posted(std::uint64_t key) const = 0;
 };
 
-/// Claims and examines runs until there are none, and then returns.
+/// Claims and executes runs until there are none, and then returns.
 using Engine = std::function<void(Worker&)>;
 
 /// The engine for plans that are a pure function of the run number. Its results do not depend on

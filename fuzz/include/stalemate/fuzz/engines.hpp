@@ -11,7 +11,7 @@ namespace stalemate::fuzz {
 /// What an engine searches, and from where.
 struct Search {
   std::uint64_t seed = 1;
-  Aim aim;
+  SearchFilter filter;
   /// Search around this plan, and draw no new ones.
   std::optional<sim::Plan> from;
   /// Run first.
@@ -32,7 +32,7 @@ Engine libfuzzer_engine(const sim::WorldType& world, Search search,
 /// It saves findings under `options.folder` and goes on, and exits with 1 if there were any. With
 /// `stop_on_finding` it aborts, as libFuzzer expects of a target. It ignores the limits in
 /// `options`.
-[[noreturn]] void run_fuzz_target(const sim::WorldType& world, const Aim& aim,
+[[noreturn]] void run_fuzz_target(const sim::WorldType& world, const SearchFilter& filter,
                                   const CampaignOptions& options,
                                   std::vector<std::string> arguments);
 

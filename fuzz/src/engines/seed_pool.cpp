@@ -1,11 +1,11 @@
-#include "engines/stock.hpp"
+#include "engines/seed_pool.hpp"
 
 #include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
-constexpr std::size_t leads_kept = 12;
+constexpr std::size_t entries_kept = 12;
 /// Keeps a feature that was seen once from taking nearly all the runs.
 constexpr std::uint64_t assumed_runs = 8;
 
@@ -15,33 +15,33 @@ constexpr std::uint64_t worth_of_call = 1;
 
 }  // namespace
 
-std::uint64_t Stock::Feature::weight() const {
+std::uint64_t SeedPool::Feature::weight() const {
   return (worth << 32U) / (runs + assumed_runs);
 }
 
-void Stock::add(const std::shared_ptr<const Parent>& parent) {
+void SeedPool::add(const std::shared_ptr<const Parent>& parent) {
   for (const auto& [key, site] : parent->seen.probes) add(key, worth_of_probe, {parent, site});
   for (const auto& [key, site] : parent->seen.calls) add(key, worth_of_call, {parent, site});
 }
 
-void Stock::add(std::uint64_t key, std::uint64_t worth, Lead lead) {
+void SeedPool::add(std::uint64_t key, std::uint64_t worth, Entry entry) {
   Feature& feature = features_.try_emplace(key, worth).first->second;
   ++feature.runs;
-  if (feature.leads.size() < leads_kept) {
-    feature.leads.push_back(std::move(lead));
+  if (feature.entries.size() < entries_kept) {
+    feature.entries.push_back(std::move(entry));
   } else if (const std::uint64_t place = mix(key, feature.runs) % feature.runs;
-             place < leads_kept) {
-    feature.leads[place] = std::move(lead);
+             place < entries_kept) {
+    feature.entries[place] = std::move(entry);
   }
 }
 
-const Stock::Lead& Stock::pick(sim::Random& random) const {
+const SeedPool::Entry& SeedPool::pick(sim::Random& random) const {
   std::uint64_t total = 0;
   for (const auto& [key, feature] : features_) total += feature.weight();
   std::uint64_t point = random.below(total);
   auto feature = features_.begin();
   for (; point >= feature->second.weight(); ++feature) point -= feature->second.weight();
-  return random.pick(feature->second.leads);
+  return random.pick(feature->second.entries);
 }
 
 }  // namespace stalemate::fuzz

@@ -1,13 +1,13 @@
-#include "explore/survey.hpp"
+#include "explore/traffic.hpp"
 
 #include "stalemate/sim/stage.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
-class Surveyor final : public sim::Interceptor {
+class TrafficRecorder final : public sim::Interceptor {
  public:
-  explicit Surveyor(std::vector<SurveyedStep>& steps) : steps_(steps) {}
+  explicit TrafficRecorder(std::vector<StepTraffic>& steps) : steps_(steps) {}
 
   void attach(sim::Stage& stage) {
     stage_ = &stage;
@@ -26,12 +26,12 @@ class Surveyor final : public sim::Interceptor {
     if (!watches(transit.caller())) return;
     const std::vector<SeenCall>& calls = steps_.back().calls;
     if (transit.leg == sim::Transit::Leg::request) {
-      add(Opening::Kind::reply, calls.back(), calls.size());
+      add(InjectionPoint::Kind::reply, calls.back(), calls.size());
     } else if (transit.leg == sim::Transit::Leg::to_opener) {
       // A trigger fires when its event is over, so a call of this same event would be too late.
       std::size_t earlier = calls.size();
       while (earlier > 0 && calls[earlier - 1].event == stage_->simulation().events()) --earlier;
-      add(Opening::Kind::update, seen(transit.to, transit.request), earlier);
+      add(InjectionPoint::Kind::update, seen(transit.to, transit.request), earlier);
     }
   }
 
@@ -55,15 +55,15 @@ class Surveyor final : public sim::Interceptor {
     if (!watches(call.from)) return;
     std::vector<SeenCall>& calls = steps_.back().calls;
     calls.push_back(seen(call.from, call.request));
-    if (call.request.subject().writes) add(Opening::Kind::write, calls.back(), calls.size());
+    if (call.request.subject().writes) add(InjectionPoint::Kind::write, calls.back(), calls.size());
   }
 
-  void add(Opening::Kind kind, SeenCall subject, std::size_t calls_before) {
-    steps_.back().openings.push_back({kind, std::move(subject), calls_before,
-                                      stage_->simulation().now() - step_began_, changes_});
+  void add(InjectionPoint::Kind kind, SeenCall subject, std::size_t calls_before) {
+    steps_.back().points.push_back({kind, std::move(subject), calls_before,
+                                    stage_->simulation().now() - step_began_, changes_});
   }
 
-  std::vector<SurveyedStep>& steps_;
+  std::vector<StepTraffic>& steps_;
   sim::Stage* stage_ = nullptr;
   Instant step_began_;
   std::uint64_t changes_ = 0;
@@ -71,11 +71,12 @@ class Surveyor final : public sim::Interceptor {
 
 }  // namespace
 
-Survey survey(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options) {
-  Survey seen;
-  Surveyor surveyor(seen.steps);
-  options.on_built = [&](sim::Stage& stage) { surveyor.attach(stage); };
-  options.on_step = [&](std::size_t /*step*/) { surveyor.begin_step(); };
+Traffic record_traffic(const sim::WorldType& world, const sim::Plan& plan,
+                       sim::RunOptions options) {
+  Traffic seen;
+  TrafficRecorder recorder(seen.steps);
+  options.on_built = [&](sim::Stage& stage) { recorder.attach(stage); };
+  options.on_step = [&](std::size_t /*step*/) { recorder.begin_step(); };
   seen.result = sim::run(world, plan, options);
   return seen;
 }

@@ -10,7 +10,7 @@ namespace stalemate::fuzz {
 
 /// Notes that a campaign's workers leave for each other, in shared memory. Nothing is ever removed,
 /// and nobody waits: a note that does not fit is dropped, so a reader must be able to do without.
-class Noticeboard {
+class SharedObservations {
  public:
   void post(std::uint64_t key, std::string_view note) {
     if (key >= places_.size()) return;

@@ -1,4 +1,4 @@
-#include "campaign/examiner.hpp"
+#include "campaign/plan_executor.hpp"
 
 #include <algorithm>
 #include <ctime>
@@ -28,31 +28,33 @@ double own_cpu_seconds() {
 
 Engine numbered_plans(std::function<sim::Plan(std::uint64_t)> plan_for) {
   return [plan_for = std::move(plan_for)](Worker& worker) {
-    while (const auto run = worker.claim()) worker.examine(plan_for(*run), {});
+    while (const auto run = worker.claim()) worker.execute(plan_for(*run), {});
   };
 }
 
-Examiner::Examiner(const sim::WorldType& world, const CampaignOptions& options, Briefing briefing,
-                   FlightRecorder& recorder, std::function<void(RunReport)> send)
+PlanExecutor::PlanExecutor(const sim::WorldType& world, const CampaignOptions& options,
+                           WorkerContext context, WorkerState& recorder,
+                           std::function<void(RunReport)> send)
     : world_(world),
       options_(options),
-      briefing_(std::move(briefing)),
+      context_(std::move(context)),
       recorder_(recorder),
       send_(std::move(send)),
       cpu_s_at_last_report_(own_cpu_seconds()) {}
 
-bool Examiner::has_killed_a_worker(const sim::Plan& plan) const {
-  return !briefing_.fatal.empty() && briefing_.fatal.contains(hash_text(print(plan)));
+bool PlanExecutor::has_killed_a_worker(const sim::Plan& plan) const {
+  return !context_.fatal.empty() && context_.fatal.contains(hash_text(print(plan)));
 }
 
-std::optional<std::uint64_t> Examiner::claim() {
-  turn_ = briefing_.turns.next++;
-  if (turn_ >= briefing_.turns.end) return std::nullopt;
+std::optional<std::uint64_t> PlanExecutor::claim() {
+  turn_ = context_.turns.next++;
+  if (turn_ >= context_.turns.end) return std::nullopt;
   recorder_.run = options_.shard.index + turn_ * options_.shard.count;
   return recorder_.run;
 }
 
-std::string Examiner::print(const sim::Plan& plan, std::string about, sim::Checks checks) const {
+std::string PlanExecutor::print(const sim::Plan& plan, std::string about,
+                                sim::Checks checks) const {
   return sim::print_scenario({.about = std::move(about),
                               .defects = options_.defects,
                               .skip = options_.skipped_invariants,
@@ -60,7 +62,7 @@ std::string Examiner::print(const sim::Plan& plan, std::string about, sim::Check
                               .checks = checks});
 }
 
-sim::RunResult Examiner::run(const sim::Plan& plan, sim::RunOptions options) {
+sim::RunResult PlanExecutor::run(const sim::Plan& plan, sim::RunOptions options) {
   options.defects = options_.defects;
   options.skipped_invariants = options_.skipped_invariants;
   recorder_.record(print(plan), plan.steps.size());
@@ -69,7 +71,7 @@ sim::RunResult Examiner::run(const sim::Plan& plan, sim::RunOptions options) {
   return result;
 }
 
-RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& result) const {
+RunReport PlanExecutor::summarise(const sim::Plan& plan, const sim::RunResult& result) const {
   RunReport report{.run = recorder_.run,
                    .events = result.events,
                    .steps = plan.steps.size(),
@@ -91,7 +93,7 @@ RunReport Examiner::summarise(const sim::Plan& plan, const sim::RunResult& resul
   return report;
 }
 
-sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options) {
+sim::RunResult PlanExecutor::execute(const sim::Plan& plan, sim::RunOptions options) {
   const std::uint64_t every = options_.repeat_every;
   options.checks = {options_.twin, every != 0 && recorder_.run % every == 0};
   options.repeats = 1;
@@ -101,18 +103,18 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
     report.inconclusive_text = print(plan, result.inconclusive);
   }
   for (Failure& failure : failures_of(result)) {
-    Sighting& sighting =
-        report.sightings.emplace_back(finding_id(failure.symptom), failure, shape_of(plan));
-    if (briefing_.known.explain(sighting.id, sighting.shape_before_shrinking)) continue;
-    attach(sighting, plan);
+    FailureReport& failed =
+        report.failures.emplace_back(finding_id(failure.symptom), failure, shape_of(plan));
+    if (context_.known.explain(failed.id, failed.shape_before_shrinking)) continue;
+    attach(failed, plan);
     report.provisional = true;
   }
-  if (options_.stop_on_finding && !report.sightings.empty()) briefing_.turns.end_before(turn_ + 1);
+  if (options_.stop_on_finding && !report.failures.empty()) context_.turns.end_before(turn_ + 1);
 
   if (report.provisional) {
     send_(report);
-    for (Sighting& sighting : report.sightings) {
-      if (!sighting.scenario_text.empty()) shrink_into(sighting, plan, result.events);
+    for (FailureReport& failed : report.failures) {
+      if (!failed.scenario_text.empty()) shrink_into(failed, plan, result.events);
     }
     report.provisional = false;
   }
@@ -121,30 +123,30 @@ sim::RunResult Examiner::examine(const sim::Plan& plan, sim::RunOptions options)
   return result;
 }
 
-void Examiner::attach(Sighting& sighting, const sim::Plan& plan) const {
-  sighting.scenario_text =
-      print(plan, sighting.failure.message, checks_that_show(sighting.failure.symptom));
-  sighting.steps = plan.steps.size();
-  sighting.shape = shape_of(plan);
+void PlanExecutor::attach(FailureReport& failed, const sim::Plan& plan) const {
+  failed.scenario_text =
+      print(plan, failed.failure.message, checks_that_show(failed.failure.symptom));
+  failed.steps = plan.steps.size();
+  failed.shape = shape_of(plan);
 }
 
-void Examiner::shrink_into(Sighting& sighting, const sim::Plan& plan, EventNumber events) {
+void PlanExecutor::shrink_into(FailureReport& failed, const sim::Plan& plan, EventNumber events) {
   EventNumber spent = 0;
   const auto holds = [&](const sim::Plan& candidate) {
     if (spent / events_for_a_shrinking_run >= options_.shrink_budget) return false;
     const sim::RunResult result =
         run(candidate, {.event_budget = 2 * events + spare_events,
-                        .checks = checks_that_show(sighting.failure.symptom)});
+                        .checks = checks_that_show(failed.failure.symptom)});
     spent += result.events;
     for (Failure& failure : failures_of(result)) {
-      if (failure.symptom != sighting.failure.symptom) continue;
-      sighting.failure = std::move(failure);
+      if (failure.symptom != failed.failure.symptom) continue;
+      failed.failure = std::move(failure);
       events = result.events;
       return true;
     }
     return false;
   };
-  attach(sighting, shrink(world_, plan, holds, options_.shrink_budget));
+  attach(failed, shrink(world_, plan, holds, options_.shrink_budget));
 }
 
 }  // namespace stalemate::fuzz

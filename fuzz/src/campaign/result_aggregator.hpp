@@ -11,9 +11,9 @@ namespace stalemate::fuzz {
 /// Adds up reports and saves their plans. It takes them in the order of their run numbers, whatever
 /// order they come in, so that the result is always that of the first N runs of the shard. A
 /// checkpoint therefore needs no more than the result.
-class Tally {
+class ResultAggregator {
  public:
-  Tally(const sim::WorldType& world, const CampaignOptions& options);
+  ResultAggregator(const sim::WorldType& world, const CampaignOptions& options);
 
   void add(RunReport report);
   void checkpoint() const;
@@ -30,7 +30,7 @@ class Tally {
  private:
   void restore(const CampaignResult& earlier);
   void count(const RunReport& report);
-  void record(const Sighting& sighting, const RunReport& report);
+  void record(const FailureReport& failed, const RunReport& report);
   CoverageSample sample() const;
 
   const sim::WorldType& world_;

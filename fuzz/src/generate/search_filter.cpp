@@ -1,4 +1,4 @@
-#include "stalemate/fuzz/aim.hpp"
+#include "stalemate/fuzz/search_filter.hpp"
 
 #include <algorithm>
 
@@ -43,7 +43,7 @@ void check_names(const sim::WorldType& world, const Names& only, const Names& sk
 
 }  // namespace
 
-Aim::Aim(const sim::WorldType& world, const Names& only, const Names& skip)
+SearchFilter::SearchFilter(const sim::WorldType& world, const Names& only, const Names& skip)
     : skipped_invariants_(left_out(sim::names_in(world.invariants), only, skip)) {
   check_names(world, only, skip);
   for (const std::string& name : left_out(sim::names_in(world.subsystems), only, skip)) {

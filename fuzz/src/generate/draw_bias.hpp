@@ -8,12 +8,12 @@
 
 namespace stalemate::fuzz {
 
-/// One run's leanings: which optional keys it gives, and which values of each pool it favours.
+/// One run's bias: which optional keys it gives, and which values of each pool it favours.
 /// They are keyed by name and by value, not by verb, so that different verbs meet on the same
 /// things. Even draws from each pool would seldom name one thing twice.
-class Habits {
+class DrawBias {
  public:
-  explicit Habits(std::uint64_t seed) : seed_(seed) {}
+  explicit DrawBias(std::uint64_t seed) : seed_(seed) {}
 
   /// Not given if there is nothing to draw. A record follows `model` in most names that they share.
   /// The result may break a rule that spans keys.

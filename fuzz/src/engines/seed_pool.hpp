@@ -8,13 +8,13 @@
 namespace stalemate::fuzz {
 
 /// Plans that passed, kept for the features that they showed, to make further plans from.
-class Stock {
+class SeedPool {
  public:
   struct Parent {
     sim::Plan plan;
     Observation seen;
   };
-  struct Lead {
+  struct Entry {
     std::shared_ptr<const Parent> parent;
     Site site;
   };
@@ -23,19 +23,19 @@ class Stock {
   /// The order of the calls matters.
   void add(const std::shared_ptr<const Parent>& parent);
   /// The rarer a feature, the likelier a plan that has it.
-  const Lead& pick(sim::Random& random) const;
+  const Entry& pick(sim::Random& random) const;
 
  private:
   struct Feature {
     std::uint64_t worth = 0;
     std::uint64_t runs = 0;
     /// An even sample of those runs.
-    std::vector<Lead> leads;
+    std::vector<Entry> entries;
 
     std::uint64_t weight() const;
   };
 
-  void add(std::uint64_t key, std::uint64_t worth, Lead lead);
+  void add(std::uint64_t key, std::uint64_t worth, Entry entry);
 
   std::map<std::uint64_t, Feature> features_;
 };

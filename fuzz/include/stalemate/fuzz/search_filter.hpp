@@ -9,13 +9,13 @@
 namespace stalemate::fuzz {
 
 /// The part of a world that a search keeps to. By default, all of it.
-class Aim {
+class SearchFilter {
  public:
-  Aim() = default;
+  SearchFilter() = default;
   /// Each name is that of a subsystem, a verb or an invariant. A name in `only` excludes the others
   /// of its own sort: naming one fault leaves the requests alone. Throws InputError.
-  Aim(const sim::WorldType& world, const std::vector<std::string>& only,
-      const std::vector<std::string>& skip);
+  SearchFilter(const sim::WorldType& world, const std::vector<std::string>& only,
+               const std::vector<std::string>& skip);
 
   /// Whether a run may be about it. One that may not can still be brought in by another.
   bool seeks(const sim::Subsystem& subsystem) const { return !unsought_.contains(subsystem.name); }

@@ -1,4 +1,4 @@
-#include "generate/habits.hpp"
+#include "generate/draw_bias.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,8 +19,8 @@ using sim::Value;
 constexpr std::array<std::size_t, 5> rates_sometimes{0, 30, 50, 80, 100};
 constexpr std::array<std::size_t, 6> rates_rarely{0, 0, 0, 0, 15, 50};
 /// The chance of stopping at each value, going down the run's ranking. Zero means even draws.
-constexpr std::array<std::size_t, 5> loyalties_to_names{0, 60, 80, 90, 100};
-constexpr std::array<std::size_t, 4> loyalties_to_settings{0, 0, 60, 90};
+constexpr std::array<std::size_t, 5> skews_of_names{0, 60, 80, 90, 100};
+constexpr std::array<std::size_t, 4> skews_of_settings{0, 0, 60, 90};
 
 constexpr std::size_t percent_following_model = 85;
 
@@ -73,8 +73,8 @@ std::uint64_t fold(std::uint64_t key, const Value& value) {
 
 }  // namespace
 
-Value Habits::draw(const Param& param, const Context& context, Random& random,
-                   const sim::Step* model) const {
+Value DrawBias::draw(const Param& param, const Context& context, Random& random,
+                     const sim::Step* model) const {
   // Nothing declares what a map's keys could be.
   if (param.is_map) return param.is_required ? Value::record() : Value();
   if (param.type == Value::Type::record) return draw_record(param, context, random, model);
@@ -82,7 +82,7 @@ Value Habits::draw(const Param& param, const Context& context, Random& random,
   return pick(param, pool_of(param, context), random);
 }
 
-bool Habits::gives(const Param& field, const Context& context, Random& random) const {
+bool DrawBias::gives(const Param& field, const Context& context, Random& random) const {
   if (field.is_required) return true;
   if (field.is_implied_when_alone && field.domain) return field.domain->names(context).size() != 1;
   const std::uint64_t key = mix(mix(seed_, "rate"), field.name);
@@ -99,8 +99,8 @@ bool Habits::gives(const Param& field, const Context& context, Random& random) c
   return true;
 }
 
-Value Habits::draw_record(const Param& param, const Context& context, Random& random,
-                          const sim::Step* model) const {
+Value DrawBias::draw_record(const Param& param, const Context& context, Random& random,
+                            const sim::Step* model) const {
   Value record = Value::record();
   const Context inner = context.inside(record);
   for (const Param& field : param.fields_in ? param.fields_in(context) : param.fields) {
@@ -115,16 +115,16 @@ Value Habits::draw_record(const Param& param, const Context& context, Random& ra
   return record;
 }
 
-Value Habits::draw_list(const Param& param, const Context& context, Random& random) const {
+Value DrawBias::draw_list(const Param& param, const Context& context, Random& random) const {
   const Value drawn = pick(param, param.values, random);
   const auto spare = static_cast<std::int64_t>(random.below(3));
   const std::int64_t length =
       drawn.given() ? drawn.integer() : std::min(param.least + spare, param.most);
   Value list = Value::list();
-  // Equal items are seldom meant, so each place in the list has habits of its own.
+  // Equal items are seldom meant, so each place in the list has a bias of its own.
   for (std::int64_t tries = 4 * length; tries > 0 && std::ssize(list.fields()) < length; --tries) {
-    const Habits habits(seed_ + list.fields().size());
-    Value item = habits.draw(param.fields.front(), context, random);
+    const DrawBias bias(seed_ + list.fields().size());
+    Value item = bias.draw(param.fields.front(), context, random);
     if (item.given() && std::ranges::count(list.fields(), item, &sim::Field::value) == 0) {
       list.append(std::move(item));
     }
@@ -132,12 +132,12 @@ Value Habits::draw_list(const Param& param, const Context& context, Random& rand
   return list;
 }
 
-Value Habits::pick(const Param& param, std::vector<Value> pool, Random& random) const {
+Value DrawBias::pick(const Param& param, std::vector<Value> pool, Random& random) const {
   if (pool.empty()) return {};
   const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
-  const std::size_t loyalty = is_name(param) ? entry_for(own_key, loyalties_to_names)
-                                             : entry_for(own_key, loyalties_to_settings);
-  if (loyalty == 0) return std::move(pool[random.below(pool.size())]);
+  const std::size_t skew =
+      is_name(param) ? entry_for(own_key, skews_of_names) : entry_for(own_key, skews_of_settings);
+  if (skew == 0) return std::move(pool[random.below(pool.size())]);
 
   // A name has one rank under every key. A setting has one for each declaration.
   const std::uint64_t rank_key = is_name(param) ? seed_ : mix(own_key, param.doc);
@@ -146,7 +146,7 @@ Value Habits::pick(const Param& param, std::vector<Value> pool, Random& random) 
   for (const Value& value : pool) ranking.emplace_back(fold(rank_key, value), ranking.size());
   std::ranges::sort(ranking);
   std::size_t place = 0;
-  while (!random.percent(loyalty)) ++place;
+  while (!random.percent(skew)) ++place;
   return std::move(pool[ranking[place % pool.size()].second]);
 }
 

@@ -18,7 +18,7 @@ struct SeenCall {
 };
 
 /// A moment at which a fault could strike.
-struct Opening {
+struct InjectionPoint {
   enum class Kind : std::uint8_t { write, reply, update };
 
   Kind kind;
@@ -32,18 +32,18 @@ struct Opening {
   std::uint64_t changes = 0;
 };
 
-struct SurveyedStep {
+struct StepTraffic {
   std::vector<SeenCall> calls;
-  std::vector<Opening> openings;
+  std::vector<InjectionPoint> points;
 };
 
-struct Survey {
+struct Traffic {
   sim::RunResult result;
   /// One for each step that began, and one for the last `settle`.
-  std::vector<SurveyedStep> steps;
+  std::vector<StepTraffic> steps;
 };
 
 /// Runs a plan and watches its traffic, which changes nothing.
-Survey survey(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options);
+Traffic record_traffic(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options);
 
 }  // namespace stalemate::fuzz

@@ -1,4 +1,4 @@
-#include "campaign/tally.hpp"
+#include "campaign/result_aggregator.hpp"
 
 #include <algorithm>
 #include <span>
@@ -37,7 +37,7 @@ std::string file_name(const RunReport& report) {
 
 }  // namespace
 
-Tally::Tally(const sim::WorldType& world, const CampaignOptions& options)
+ResultAggregator::ResultAggregator(const sim::WorldType& world, const CampaignOptions& options)
     : world_(world), options_(options), cpu_s_at_start_(cpu_seconds_with_children()) {
   for (const Probe* probe : world.probes) result_.probes.push_back({std::string(probe->name)});
   for (const sim::Invariant& each : world.invariants) result_.premises.push_back({each.name});
@@ -45,7 +45,7 @@ Tally::Tally(const sim::WorldType& world, const CampaignOptions& options)
   if (options.resume) restore(*options.resume);
 }
 
-void Tally::restore(const CampaignResult& earlier) {
+void ResultAggregator::restore(const CampaignResult& earlier) {
   const CampaignResult declared = std::exchange(result_, earlier);
   for (const auto counts :
        {&CampaignResult::probes, &CampaignResult::premises, &CampaignResult::faults}) {
@@ -61,7 +61,7 @@ void Tally::restore(const CampaignResult& earlier) {
   }
 }
 
-void Tally::add(RunReport report) {
+void ResultAggregator::add(RunReport report) {
   const std::uint64_t run = report.run;
   early_.emplace(run, std::move(report));
   while (!satisfied()) {
@@ -79,21 +79,21 @@ void Tally::add(RunReport report) {
   }
 }
 
-void Tally::checkpoint() const {
+void ResultAggregator::checkpoint() const {
   if (options_.on_checkpoint) options_.on_checkpoint(result());
 }
 
-double Tally::elapsed_s() const {
+double ResultAggregator::elapsed_s() const {
   return result_.elapsed_s +
          std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-CoverageSample Tally::sample() const {
+CoverageSample ResultAggregator::sample() const {
   const std::size_t probes = result_.probes.size() - never_counted(result_.probes).size();
   return {elapsed_s(), result_.runs, probes, result_.findings.size()};
 }
 
-void Tally::count(const RunReport& report) {
+void ResultAggregator::count(const RunReport& report) {
   const std::size_t findings_before = result_.findings.size();
   bool new_probe = false;
   ++result_.runs;
@@ -113,35 +113,35 @@ void Tally::count(const RunReport& report) {
     kept.push_back(options_.folder / "inconclusive" / file_name(report));
     write_file(kept.back(), report.inconclusive_text);
   }
-  for (const Sighting& sighting : report.sightings) record(sighting, report);
+  for (const FailureReport& failed : report.failures) record(failed, report);
   if (new_probe || result_.findings.size() > findings_before) result_.coverage.push_back(sample());
 }
 
-void Tally::record(const Sighting& sighting, const RunReport& report) {
-  const auto known = std::ranges::find(result_.findings, sighting.id, &Finding::id);
+void ResultAggregator::record(const FailureReport& failed, const RunReport& report) {
+  const auto known = std::ranges::find(result_.findings, failed.id, &Finding::id);
   if (known != result_.findings.end()) ++known->count;
-  if (known_->explain(sighting.id, sighting.shape_before_shrinking)) return;
-  STALEMATE_ASSERT(!sighting.scenario_text.empty());
-  known_->add(sighting.id, sighting.shape);
+  if (known_->explain(failed.id, failed.shape_before_shrinking)) return;
+  STALEMATE_ASSERT(!failed.scenario_text.empty());
+  known_->add(failed.id, failed.shape);
 
   if (known != result_.findings.end()) {
     known->variants.push_back(options_.folder / "variants" / known->id / file_name(report));
-    write_file(known->variants.back(), sighting.scenario_text);
+    write_file(known->variants.back(), failed.scenario_text);
     return;
   }
-  Finding finding{.id = sighting.id,
-                  .failure = sighting.failure,
+  Finding finding{.id = failed.id,
+                  .failure = failed.failure,
                   .count = 1,
                   .first_run = report.run,
                   .first_cpu_s = result_.search_cpu_s,
-                  .steps = sighting.steps,
+                  .steps = failed.steps,
                   .steps_before_shrinking = report.steps,
-                  .file = options_.folder / "findings" / (sighting.id + ".yaml"),
-                  .scenario_text = sighting.scenario_text};
+                  .file = options_.folder / "findings" / (failed.id + ".yaml"),
+                  .scenario_text = failed.scenario_text};
   result_.findings.push_back(std::move(finding));
 }
 
-CampaignResult Tally::result() const {
+CampaignResult ResultAggregator::result() const {
   CampaignResult result = result_;
   result.elapsed_s = elapsed_s();
   // The system tells a worker's time only when it has ended. Until then, its reports must do.
