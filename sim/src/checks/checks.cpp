@@ -4,7 +4,6 @@
 #include "checks/determinism.hpp"
 #include "checks/twin.hpp"
 #include "run/expectation.hpp"
-#include "run/run_once.hpp"
 
 namespace stalemate::sim {
 
@@ -33,12 +32,17 @@ std::string_view oracle_of(std::string_view invariant) {
 }
 
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options) {
+  return run_with_checks(world, plan, options, run_once);
+}
+
+RunResult run_with_checks(const WorldType& world, const Plan& plan, const RunOptions& options,
+                          const SingleRun& single_run) {
   std::optional<Twin> twin;
-  if (options.checks.twin) twin.emplace(world, plan, options);
-  RunResult result = twin ? twin->run_with_faults() : run_once(world, plan, options);
+  if (options.checks.twin) twin.emplace(world, plan, options, single_run);
+  RunResult result = twin ? twin->run_with_faults() : single_run(world, plan, options);
   if (options.checks.determinism && result.inconclusive.empty()) {
     result.repeated = true;
-    if (auto difference = find_nondeterminism(world, plan, options)) {
+    if (auto difference = find_nondeterminism(world, plan, options, single_run)) {
       result.violations.push_back(std::move(*difference));
     }
   }

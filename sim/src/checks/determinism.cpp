@@ -6,7 +6,6 @@
 
 #include <fmt/core.h>
 
-#include "run/run_once.hpp"
 #include "stalemate/sim/random.hpp"
 
 namespace stalemate::sim {
@@ -108,14 +107,15 @@ Violation explain_parting(const Parting& first, const Parting& second) {
 }  // namespace
 
 std::optional<Violation> find_nondeterminism(const WorldType& world, const Plan& plan,
-                                             const RunOptions& options) {
+                                             const RunOptions& options,
+                                             const SingleRun& single_run) {
   const auto trace_of_a_run = [&] {
     Trace trace;
-    run_once(world, plan,
-             {.defects = options.defects,
-              .trace = &trace,
-              .event_budget = options.event_budget,
-              .skipped_invariants = options.skipped_invariants});
+    single_run(world, plan,
+               {.defects = options.defects,
+                .trace = &trace,
+                .event_budget = options.event_budget,
+                .skipped_invariants = options.skipped_invariants});
     return trace;
   };
   const Trace first = options.earlier_trace != nullptr ? *options.earlier_trace : trace_of_a_run();

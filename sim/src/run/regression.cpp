@@ -16,13 +16,50 @@ void keep_common(std::vector<Untested>& untested, const std::vector<Untested>& o
   });
 }
 
+void worsen(RegressionResult& result, Outcome outcome) {
+  result.outcome = std::min(result.outcome, outcome);
+}
+
+void fold_in_catch(RegressionResult& result, const std::string& defect, const RunResult& guarded) {
+  keep_common(result.untested, guarded.untested);
+  if (!guarded.violations.empty()) return;
+  if (guarded.inconclusive.empty()) {
+    result.uncaught.push_back(defect);
+    worsen(result, Outcome::uncaught);
+  } else {
+    result.run.inconclusive = "with " + defect + " on, " + guarded.inconclusive;
+    worsen(result, Outcome::inconclusive);
+  }
+}
+
+void check_catches(Runner& runner, const Scenario& scenario, const Plan& plan,
+                   std::vector<RegressionResult>& results) {
+  const auto is_settled = [](const RegressionResult& result) {
+    return result.outcome == Outcome::violation || result.run.aborted;
+  };
+  if (std::ranges::all_of(results, is_settled)) return;
+  for (const std::string& defect : scenario.catches) {
+    RunOptions with_defect = options_of(scenario);
+    with_defect.defects.push_back(defect);
+    // A fault may be aimed at a call that only the defect makes.
+    with_defect.audit = std::ranges::any_of(
+        results, [](const RegressionResult& result) { return !result.untested.empty(); });
+    runner.run_seeds(plan, with_defect, results.size(),
+                     [&](std::uint64_t seed, const RunResult& guarded) {
+                       RegressionResult& result = results[seed - plan.seed];
+                       if (!is_settled(result)) fold_in_catch(result, defect, guarded);
+                       return true;
+                     });
+  }
+}
+
 }  // namespace
 
-RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
-                                std::uint64_t seed, const RegressionOptions& options) {
+std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& scenario,
+                                             std::uint64_t first_seed, std::uint64_t count,
+                                             const RegressionOptions& options) {
   Plan plan = scenario.plan;
-  plan.seed = seed;
-  RegressionResult result{.seed = seed};
+  plan.seed = first_seed;
   RunOptions own = options_of(scenario);
   if (options.defects) own.defects = *options.defects;
   own.trace = options.trace;
@@ -30,32 +67,27 @@ RegressionResult run_regression(const WorldType& world, const Scenario& scenario
   own.pacer = options.pacer;
   own.earlier_trace = options.earlier_trace;
   own.audit = true;
-  result.run = run(world, plan, own);
-  result.outcome = result.run.outcome();
-  const auto worsen = [&](Outcome outcome) { result.outcome = std::min(result.outcome, outcome); };
-  if (options.strict && !result.run.warnings.empty()) worsen(Outcome::failed_expectation);
-  if (result.outcome == Outcome::violation) return result;
-  if (result.run.inconclusive.empty()) result.untested = result.run.untested;
-
-  for (const std::string& defect :
-       options.defects ? std::vector<std::string>() : scenario.catches) {
-    RunOptions with_defect = options_of(scenario);
-    with_defect.defects.push_back(defect);
-    // A fault may be aimed at a call that only the defect makes.
-    with_defect.audit = !result.untested.empty();
-    const RunResult guarded = run(world, plan, with_defect);
-    keep_common(result.untested, guarded.untested);
-    if (!guarded.violations.empty()) continue;
-    if (guarded.inconclusive.empty()) {
-      result.uncaught.push_back(defect);
-      worsen(Outcome::uncaught);
-    } else {
-      result.run.inconclusive = "with " + defect + " on, " + guarded.inconclusive;
-      worsen(Outcome::inconclusive);
+  std::vector<RegressionResult> results;
+  runner.run_seeds(plan, own, count, [&](std::uint64_t seed, RunResult run) {
+    const Outcome outcome = run.outcome();
+    RegressionResult& result = results.emplace_back(seed, outcome, std::move(run));
+    if (options.strict && !result.run.warnings.empty()) worsen(result, Outcome::failed_expectation);
+    if (outcome != Outcome::violation && result.run.inconclusive.empty()) {
+      result.untested = result.run.untested;
     }
+    return true;
+  });
+  if (!options.defects) check_catches(runner, scenario, plan, results);
+  for (RegressionResult& result : results) {
+    if (!result.untested.empty()) worsen(result, Outcome::inconclusive);
   }
-  if (!result.untested.empty()) worsen(Outcome::inconclusive);
-  return result;
+  return results;
+}
+
+RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
+                                std::uint64_t seed, const RegressionOptions& options) {
+  Runner runner(world, {.isolated = false});
+  return std::move(run_regression(runner, scenario, seed, 1, options).front());
 }
 
 void pool_seeds(std::span<RegressionResult> results) {

@@ -8,7 +8,6 @@
 #include "run/checker_set.hpp"
 #include "run/escape.hpp"
 #include "run/expectation.hpp"
-#include "run/run_once.hpp"
 #include "run/step_scheduler.hpp"
 #include "stalemate/sim/pacer.hpp"
 

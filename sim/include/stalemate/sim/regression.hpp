@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/sim/run.hpp"
+#include "stalemate/sim/runner/runner.hpp"
 
 namespace stalemate::sim {
 
@@ -34,6 +34,12 @@ struct RegressionResult {
   std::vector<Untested> untested;
 };
 
+/// Under `count` seeds, counting up. `trace` ends as that of the last, and `earlier_trace` is for
+/// the first.
+std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& scenario,
+                                             std::uint64_t first_seed, std::uint64_t count,
+                                             const RegressionOptions& options = {});
+/// Under one seed, and in this process, as a run with a pacer must be.
 RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
                                 std::uint64_t seed, const RegressionOptions& options = {});
 

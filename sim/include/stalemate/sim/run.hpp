@@ -62,6 +62,9 @@ struct RequestEnd {
   bool operator==(const RequestEnd&) const = default;
 };
 
+/// How a run took its process with it.
+enum class Abort : std::uint8_t { crash, hang };
+
 struct RunResult {
   /// All that the run's last event broke.
   std::vector<Violation> violations;
@@ -77,6 +80,9 @@ struct RunResult {
   std::string inconclusive;
   /// It is inconclusive because an assertion failed, or an exception came from outside any process.
   bool harness_failed = false;
+  /// Only a Runner sets these two. An aborted run is inconclusive, and nothing else is known of it.
+  std::optional<Abort> aborted;
+  std::string collected;
 
   std::uint64_t trace_hash = 0;
   EventNumber events = 0;
@@ -132,5 +138,12 @@ RunOptions options_of(const Scenario& scenario);
 /// Builds a fresh world and runs a conforming plan in it, with a last `settle`. It is pure,
 /// unless it has a pacer.
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options = {});
+
+/// The same, without the checks that need further runs.
+RunResult run_once(const WorldType& world, const Plan& plan, const RunOptions& options);
+using SingleRun = std::function<RunResult(const WorldType&, const Plan&, const RunOptions&)>;
+/// run(), with each run that it makes done by `single_run`.
+RunResult run_with_checks(const WorldType& world, const Plan& plan, const RunOptions& options,
+                          const SingleRun& single_run);
 
 }  // namespace stalemate::sim
