@@ -1,10 +1,16 @@
-# A nightly campaign on GitHub Actions. To switch it on, copy this file to .github/workflows/.
+# A nightly campaign on GitHub Actions. To switch it on, copy this file to .github/workflows/,
+# and run it once by hand with start-history ticked.
 name: nightly
 
 on:
   schedule:
     - cron: "17 1 * * *"
   workflow_dispatch:
+    inputs:
+      start-history:
+        description: Start the history of nights, if there is none yet
+        type: boolean
+        default: false
 
 permissions:
   contents: read
@@ -25,11 +31,11 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: scripts/run run scenarios
       # An artifact keeps no file modes, and a tar does.
       - run: tar -cf program.tar build/bin/stalemate deploy/run-shard
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: program
           path: program.tar
@@ -44,7 +50,7 @@ jobs:
       matrix:
         shard: [0, 1, 2, 3]
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           name: program
       - name: Install the program
@@ -52,7 +58,7 @@ jobs:
           tar -xf program.tar
           apt-get update -qq
           xargs apt-get install -y -qq --no-install-recommends <<<"$LIBRARIES"
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: state
           key: nightly-${{ github.run_id }}
@@ -66,7 +72,7 @@ jobs:
           cp -r state/corpus "night/corpora/$SHARD"
           deploy/run-shard build/bin/stalemate night "$SHARD/$SHARDS" --seed "$GITHUB_RUN_ID" \
             --engine libfuzzer --corpus "night/corpora/$SHARD" --time 5h --jobs "$(nproc)"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: shard-${{ matrix.shard }}-attempt-${{ github.run_attempt }}
@@ -78,10 +84,18 @@ jobs:
     if: ${{ !cancelled() && needs.build.result == 'success' }}
     runs-on: ubuntu-latest
     container: debian:12
+    permissions:
+      # For the branch that holds the history.
+      contents: write
     steps:
-      # For the file of accepted findings.
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - name: Install git
+        run: |
+          apt-get update -qq
+          apt-get install -y -qq --no-install-recommends ca-certificates git
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      # For the file of accepted findings, and the way to that branch.
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v7
         with:
           name: program
       - name: Install the program
@@ -89,33 +103,41 @@ jobs:
           tar -xf program.tar
           apt-get update -qq
           xargs apt-get install -y -qq --no-install-recommends <<<"$LIBRARIES"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: night
           merge-multiple: true
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: state
           key: nightly-${{ github.run_id }}
           restore-keys: nightly-
-      - name: Merge the corpora
-        run: |
-          mkdir -p state
-          build/bin/stalemate corpus minimise night/corpora/* --out state/corpus
+      - name: Restore the history
+        id: history
+        env:
+          START: ${{ inputs.start-history && '--start' || '' }}
+        run: deploy/github/history restore state/history.sqlite "$GITHUB_RUN_ID" ${START:+"$START"}
       - name: Decide the night
-        if: ${{ !cancelled() }}
         run: build/bin/stalemate report night/shards --out report --history state/history.sqlite
+      - name: Save the history
+        if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+        run: deploy/github/history save state/history.sqlite "$GITHUB_RUN_ID"
+      - name: Merge the corpora
+        if: ${{ !cancelled() && steps.history.outcome == 'success' }}
+        # An entry that does not pass is kept. The shards run it, so the report has judged it.
+        continue-on-error: true
+        run: build/bin/stalemate corpus minimise night/corpora/* --out state/corpus
       - name: Show the summary
         if: ${{ !cancelled() && hashFiles('report/summary.md') != '' }}
         run: cat report/summary.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: report-attempt-${{ github.run_attempt }}
           path: report
-      - uses: actions/cache/save@v4
-        if: ${{ !cancelled() }}
+      - uses: actions/cache/save@v5
+        if: ${{ !cancelled() && steps.history.outcome == 'success' }}
         with:
           path: state
           key: nightly-${{ github.run_id }}-${{ github.run_attempt }}

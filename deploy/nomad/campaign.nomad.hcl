@@ -37,8 +37,13 @@ variable "cpu_mhz" {
 }
 
 variable "memory_mb" {
-  type    = number
-  default = 512
+  description = "The hard limit for each shard. Zero means 256, and 384 more for each of its --jobs."
+  type        = number
+  default     = 0
+}
+
+locals {
+  jobs = try(parseint(regex_replace(join(" ", var.flags), "^.*--jobs[ =]([0-9]+).*$", "$1"), 10), 1)
 }
 
 job "stalemate" {
@@ -73,7 +78,7 @@ job "stalemate" {
 
       resources {
         cpu    = var.cpu_mhz
-        memory = var.memory_mb
+        memory = var.memory_mb > 0 ? var.memory_mb : 256 + 384 * local.jobs
       }
     }
   }
