@@ -1,2 +1,1 @@
-stalemate_library(reports USES stalemate::fuzz
-  HIDES SQLite::SQLite3 HEADERS Boost::headers nlohmann_json::nlohmann_json)
+stalemate_library(reports USES stalemate::fuzz HEADERS Boost::headers nlohmann_json::nlohmann_json)

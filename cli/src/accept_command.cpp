@@ -1,8 +1,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "inputs.hpp"
-#include "stalemate/reports/accepted.hpp"
+#include "stalemate/fuzz/nights/accepted.hpp"
 #include "stalemate/reports/quoting.hpp"
 
 namespace stalemate::cli {
@@ -12,9 +11,9 @@ std::string without_hash(const std::string& id) {
   return id.substr(0, id.rfind('-'));
 }
 
-/// A misspelt ID would accept nothing, and say so only by failing the next night.
+/// This gives a better hint than a search for a misspelt ID would.
 void check_finding_id(const sim::WorldType& world, const std::string& id) {
-  if (!reports::is_finding_id(id)) {
+  if (!fuzz::is_finding_id(id)) {
     throw sim::InputError("'" + id + "' is not a finding's ID, such as history-minimal-3fa9c1d2");
   }
   std::vector<std::string> names = sim::names_in(world.invariants);
@@ -34,14 +33,17 @@ int accept_command(const Invocation& invocation, const AcceptFlags& flags) {
   if (flags.reason.find_first_not_of(" \t\r\n") == std::string::npos) {
     throw sim::InputError("--reason: it must not be empty");
   }
-  check_writable(flags.accepted);
-  reports::Accepted accepted;
-  if (std::filesystem::exists(flags.accepted)) accepted = reports::read_accepted(flags.accepted);
-  const std::string earlier = std::exchange(accepted[flags.id], flags.reason);
-  reports::write_accepted(flags.accepted, accepted);
+  invocation.outputs.claim_for_update(flags.accepted);
+  const fuzz::AcceptedNow now =
+      fuzz::accept_finding(flags.accepted, flags.id, flags.reason, flags.from);
 
   std::string done = "accepted " + flags.id + " in " + flags.accepted + "; commit that file\n";
-  if (!earlier.empty() && earlier != flags.reason) done += "its reason was: " + earlier + "\n";
+  done += "it covers " + reports::counted(now.scenarios, "scenario") + ", with those of:\n";
+  for (const auto& folder : now.sources)
+    done += "  " + (folder.empty() ? "." : folder.string()) + "\n";
+  if (!now.earlier_reason.empty() && now.earlier_reason != flags.reason) {
+    done += "its reason was: " + now.earlier_reason + "\n";
+  }
   invocation.out << reports::printable(done);
   return exit_clean;
 }

@@ -51,6 +51,11 @@ class Command {
   void flag(const std::string& flag, bool& target, const std::string& doc) {
     app_.add_flag(flag, target, doc);
   }
+  Command& runs_plans(Invocation& invocation) {
+    value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
+          [&](const std::string& given) { invocation.hang_limit = parse_time_limit(given); });
+    return *this;
+  }
   void json(Invocation& invocation) {
     flag("--json", invocation.json, "Print one JSON object, and nothing else, on standard output");
   }

@@ -33,8 +33,8 @@ void declare(Command& command, fuzz::CampaignOptions& options, std::string& out)
   command.number("--repeat-every", options.repeat_every,
                  "Check the determinism of one run in N (default: 101; 0 for none)", 0);
   command.number("--shrink-budget", options.shrink_budget, "The most runs to shrink a finding", 0);
-  command.value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
-                [&](const std::string& given) { options.hang_limit = parse_time_limit(given); });
+  command.number("--allow-inconclusive", options.allow_inconclusive,
+                 "Let one run in N prove nothing (default: none)", 2);
   command.text("--out", "DIR", out,
                "New, empty or this campaign's (default: under stalemate-out/)");
 }
@@ -88,6 +88,7 @@ void declare(Command& command, AcceptFlags& flags) {
   command.operand("ID", flags.id, "A finding's ID");
   command.required_text("--reason", "TEXT", flags.reason, "Why it should fail no night");
   command.text("--accepted", "FILE", flags.accepted, "Default: accepted-findings.json");
+  command.text("--from", "DIR", flags.from, "Where the reports are (default: the working folder)");
 }
 
 void declare(Command& command, PromoteFlags& flags) {
@@ -179,15 +180,19 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
     });
     return command;
   };
-  add(app, "run", "Run scenarios", run_command).json(invocation);
-  add(app, "fuzz", "Search for violations", fuzz_command).json(invocation);
+  add(app, "run", "Run scenarios", run_command).runs_plans(invocation).json(invocation);
+  add(app, "fuzz", "Search for violations", fuzz_command).runs_plans(invocation).json(invocation);
   add(app, "explore", "Put one fault at each point of a scenario", explore_command)
+      .runs_plans(invocation)
       .json(invocation);
-  add(app, "shrink", "Cut a failing scenario down to what matters", shrink_command);
+  add(app, "shrink", "Cut a failing scenario down to what matters", shrink_command)
+      .runs_plans(invocation);
   add(app, "report", "Merge shards, and compare with earlier nights", report_command)
+      .runs_plans(invocation)
       .json(invocation);
   add(app, "accept", "Let a finding fail no more nights", accept_command);
-  add(app, "promote", "Make a regression scenario of a finding", promote_command);
+  add(app, "promote", "Make a regression scenario of a finding", promote_command)
+      .runs_plans(invocation);
   add(app, "list", "Show what scenarios can say, and what is checked", list_command)
       .json(invocation);
   add(app, "serve", "Run a test control plane on 127.0.0.1, with no authentication", serve_command)
@@ -196,7 +201,8 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
       .json(invocation);
   add(app, "schema", "Print a JSON Schema of this world's scenario files", schema_command);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);
-  add(corpus, "minimise", "Merge corpora into few and short plans", minimise_command);
+  add(corpus, "minimise", "Merge corpora into few and short plans", minimise_command)
+      .runs_plans(invocation);
 
   // Last, or the commands would inherit it.
   app.footer(help_examples(app.get_name(), ""));
@@ -221,7 +227,8 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
 int run_command_line(const sim::WorldType& world, const std::vector<std::string>& arguments,
                      std::ostream& out, std::ostream& err) {
   STALEMATE_ASSERT(!arguments.empty());
-  Invocation invocation{world, arguments.front(), out, err};
+  fuzz::Outputs outputs;
+  Invocation invocation{world, arguments.front(), out, err, outputs};
   try {
     world.validate();
     const int status = dispatch(invocation, arguments);

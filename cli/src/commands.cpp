@@ -15,6 +15,15 @@ int explain(const std::exception& failure, std::ostream& err) {
   return bad_input ? exit_bad_input : exit_inconclusive;
 }
 
+sim::Runner make_runner(const Invocation& invocation, bool isolated) {
+  return sim::Runner(invocation.world, {.isolated = isolated, .hang_limit = invocation.hang_limit});
+}
+
+void announce_report(const Invocation& invocation, const std::filesystem::path& folder) {
+  (invocation.json ? invocation.err : invocation.out)
+      << "report: " << reports::printable((folder / "index.html").string()) << '\n';
+}
+
 fuzz::Warn warnings_of(const Invocation& invocation) {
   return [&invocation](const std::string& warning) {
     invocation.err << "warning: " << reports::printable(warning) << '\n';

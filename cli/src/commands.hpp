@@ -8,6 +8,7 @@
 
 #include "stalemate/fuzz/campaign.hpp"
 #include "stalemate/fuzz/corpus.hpp"
+#include "stalemate/fuzz/storage/outputs.hpp"
 #include "stalemate/program/live_timeouts.hpp"
 
 /// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
@@ -28,11 +29,15 @@ struct Invocation {
   std::string program;
   std::ostream& out;
   std::ostream& err;
+  fuzz::Outputs& outputs;
   bool json = false;
+  Duration hang_limit = sim::default_hang_limit;
   /// For `live`: the words after `--`.
   std::vector<std::string> outside_command;
 };
 
+sim::Runner make_runner(const Invocation& invocation, bool isolated = true);
+void announce_report(const Invocation& invocation, const std::filesystem::path& folder);
 fuzz::Warn warnings_of(const Invocation& invocation);
 
 struct RunFlags {
@@ -99,6 +104,7 @@ struct AcceptFlags {
   std::string id;
   std::string reason;
   std::string accepted = default_accepted_file;
+  std::string from = ".";
 };
 int accept_command(const Invocation& invocation, const AcceptFlags& flags);
 

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "commands.hpp"
-#include "inputs.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/reports/quoting.hpp"
 
@@ -15,15 +14,14 @@ int minimise_command(const Invocation& invocation, const MinimiseFlags& flags) {
     }
   }
   const std::filesystem::path target = flags.out.empty() ? flags.folders.front() : flags.out;
-  check_writable(target / "entry");
-  const fuzz::Minimised result =
-      fuzz::minimise_corpus(invocation.world, {flags.folders.begin(), flags.folders.end()}, target,
-                            warnings_of(invocation));
+  sim::Runner runner = make_runner(invocation);
+  const fuzz::Minimised result = fuzz::minimise_corpus(
+      runner, {flags.folders.begin(), flags.folders.end()}, target, warnings_of(invocation));
   invocation.out << reports::printable(fmt::format(
       "{}: kept {} of {}, with {} in all, which reach {}\n", target.string(), result.entries,
       reports::counted(result.entries_before, "plan"), reports::counted(result.steps, "step"),
       reports::counted(result.features, "feature")));
-  return result.failing > 0 ? exit_found : exit_clean;
+  return exit_status(result.outcome);
 }
 
 }  // namespace stalemate::cli

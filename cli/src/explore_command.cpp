@@ -1,24 +1,30 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "campaign_folder.hpp"
+#include "campaign_session.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "stalemate/fuzz/explore.hpp"
-#include "supervise.hpp"
 
 namespace stalemate::cli {
 
 int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
   fuzz::CampaignOptions options = flags.campaign;
   check_defects(invocation.world, options.defects);
-  sim::Scenario scenario = read_one_scenario(flags.file, invocation.world);
+  sim::Scenario scenario = read_one_scenario(flags.file, invocation);
   if (flags.seed) scenario.plan.seed = *flags.seed;
   if (options.defects.empty()) options.defects = scenario.defects;
   options.skipped_invariants = scenario.skip;
   options.twin = options.twin || scenario.checks.twin;
 
+  options.needs_requests = std::ranges::any_of(scenario.plan.steps, [](const sim::Step& step) {
+    return step.verb->kind == sim::Verb::Kind::request;
+  });
+
+  sim::Runner runner = make_runner(invocation);
   const fuzz::Exploration exploration(
-      invocation.world, scenario.plan,
+      runner, scenario.plan,
       {.defects = options.defects, .skipped_invariants = options.skipped_invariants});
   // A violation with no fault is a finding like any other, that of run 0.
   const sim::RunResult& baseline = exploration.baseline();
@@ -28,16 +34,18 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
                                       miss.step + 1, miss.text))
         .in_file(flags.file);
   }
-  if (baseline.outcome() == sim::Outcome::pass && exploration.points() == 0) {
-    throw sim::InputError("it makes no call that a fault could meet").in_file(flags.file);
-  }
 
   options.runs = exploration.points() + 1;
-  const reports::CampaignReport report{.engine = "explore",
-                                       .seed = scenario.plan.seed,
-                                       .points_skipped = exploration.skipped(),
-                                       .settings = {{"scenario", digest_of({scenario.plan})}}};
-  return Supervision(invocation, flags.out, options, report, true)
+  fuzz::CampaignSummary wanted{.engine = "explore",
+                               .seed = scenario.plan.seed,
+                               .points_skipped = exploration.skipped(),
+                               .settings = {{"scenario", fuzz::digest_of({scenario.plan})}}};
+  if (exploration.points() == 0) {
+    wanted.gaps.emplace_back(baseline.outcome() == sim::Outcome::pass
+                                 ? "the scenario makes no call that a fault could meet"
+                                 : "no fault was tried, since the scenario does not pass as it is");
+  }
+  return CampaignSession(invocation, flags.out, options, wanted, true)
       .run(fuzz::numbered_plans([&](std::uint64_t run) { return exploration.plan(run); }));
 }
 

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <random>
 
-#include "campaign_folder.hpp"
+#include "campaign_session.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/fuzz/engines.hpp"
 #include "stalemate/fuzz/generate.hpp"
-#include "supervise.hpp"
 
 namespace stalemate::cli {
 namespace {
@@ -25,9 +24,11 @@ void check_engine(const std::string& engine) {
   }
 }
 
-std::vector<sim::Plan> plans_in(const Invocation& invocation, const fs::path& corpus) {
+std::vector<sim::Plan> plans_in(const Invocation& invocation, const fs::path& corpus,
+                                const fuzz::Warn& warn) {
   std::vector<sim::Plan> plans;
-  for (auto& entry : fuzz::read_corpus(invocation.world, corpus, warnings_of(invocation))) {
+  for (auto& entry : fuzz::read_corpus(invocation.world, corpus, warn)) {
+    invocation.outputs.protect(entry.file);
     plans.push_back(std::move(entry.plan));
   }
   return plans;
@@ -42,14 +43,15 @@ void start_from(const sim::Scenario& scenario, fuzz::Search& search,
   options.twin = options.twin || scenario.checks.twin;
 }
 
-std::map<std::string, std::string> settings_of(const FuzzFlags& flags, const fuzz::Search& search) {
-  std::map<std::string, std::string> settings{{"--only", sorted_list(flags.only)},
-                                              {"--skip", sorted_list(flags.skip)}};
+std::map<std::string, std::string> search_settings(const FuzzFlags& flags,
+                                                   const fuzz::Search& search) {
+  std::map<std::string, std::string> settings{{"--only", fuzz::sorted_list(flags.only)},
+                                              {"--skip", fuzz::sorted_list(flags.skip)}};
   if (flags.no_invariants) settings["--no-invariants"] = "on";
-  if (search.from) settings["--from"] = digest_of({*search.from});
+  if (search.from) settings["--from"] = fuzz::digest_of({*search.from});
   // The swarm numbers its runs from the corpus. libFuzzer does not, and changes the corpus itself.
   if (flags.engine == "swarm" && !search.corpus.empty())
-    settings["--corpus"] = digest_of(search.corpus);
+    settings["--corpus"] = fuzz::digest_of(search.corpus);
   return settings;
 }
 
@@ -69,31 +71,36 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
   fuzz::Search search{flags.seed ? *flags.seed : std::random_device()(),
                       fuzz::SearchFilter(world, flags.only, flags.skip)};
   options.skipped_invariants = search.filter.skipped_invariants();
-  if (!flags.from.empty()) start_from(read_one_scenario(flags.from, world), search, options);
+  if (!flags.from.empty()) start_from(read_one_scenario(flags.from, invocation), search, options);
   if (flags.no_invariants) {
     if (!options.twin) throw sim::InputError("--no-invariants leaves nothing to check; add --twin");
     options.skipped_invariants = sim::names_in(world.invariants);
   }
+  std::vector<std::string> gaps;
   if (!flags.corpus.empty()) {
-    // A nightly job's first run has no corpus yet.
+    // Only libFuzzer adds to a corpus, and so may start with none.
     std::error_code ignored;
-    const bool is_new = !fs::exists(flags.corpus, ignored);
-    if (guided || is_new) check_writable(fs::path(flags.corpus) / "entry");
-    if (is_new)
-      warnings_of(invocation)(flags.corpus + " did not exist, so the corpus starts empty");
-    search.corpus = plans_in(invocation, flags.corpus);
+    if (guided && !fs::is_regular_file(flags.corpus, ignored))
+      fuzz::make_output_folder(flags.corpus);
+    search.corpus = plans_in(invocation, flags.corpus, [&](const std::string& skipped) {
+      warnings_of(invocation)(skipped);
+      gaps.push_back("it " + skipped);
+    });
   }
 
-  reports::CampaignReport report{
-      .engine = flags.engine, .seed = search.seed, .settings = settings_of(flags, search)};
-  Supervision campaign(invocation, flags.out, options, std::move(report), flags.seed.has_value());
+  fuzz::CampaignSummary wanted{.engine = flags.engine,
+                               .seed = search.seed,
+                               .settings = search_settings(flags, search),
+                               .gaps = gaps};
+  CampaignSession campaign(invocation, flags.out, options, std::move(wanted),
+                           flags.seed.has_value());
   search.seed = campaign.seed();
   if (!guided) return campaign.run(swarm_engine(world, search));
 
   const fs::path work = campaign.folder() / "libfuzzer";
   const int status = campaign.run(libfuzzer_engine(world, search, work));
   if (!flags.corpus.empty()) {
-    std::vector<sim::Plan> kept = plans_in(invocation, work / "corpus");
+    std::vector<sim::Plan> kept = plans_in(invocation, work / "corpus", warnings_of(invocation));
     std::erase_if(kept,
                   [&](const auto& plan) { return std::ranges::count(search.corpus, plan) > 0; });
     fuzz::add_to_corpus(flags.corpus, kept);

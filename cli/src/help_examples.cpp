@@ -46,7 +46,7 @@ std::string help_examples(const std::string& program, const std::string& command
     text += fmt::format("\n  {} {:46} # {}", program, words, example.purpose);
   }
   if (!command.empty()) return text;
-  return text + "\n\nExit status: 0 nothing found, 1 a finding, 2 bad input, 3 inconclusive.";
+  return text + "\n\nExit status: 0 tested and held, 1 a finding, 2 bad input, 3 inconclusive.";
 }
 
 }  // namespace stalemate::cli

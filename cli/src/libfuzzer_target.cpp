@@ -72,7 +72,13 @@ int run_libfuzzer_target(const sim::WorldType& world, const std::vector<std::str
     err << reports::printable("found " + finding.file.string() + ": " + finding.failure.message)
         << '\n';
   };
-  fuzz::run_fuzz_target(world, filter, flags.options, arguments);
+  fuzz::run_fuzz_target(world, filter, flags.options, arguments,
+                        [&](const fuzz::CampaignSummary& summary) {
+                          for (const std::string& reason : summary.inconclusive_reasons()) {
+                            err << "inconclusive: " << reports::printable(reason) << '\n';
+                          }
+                          return exit_status(summary.outcome());
+                        });
 } catch (const std::exception& failure) {
   return explain(failure, err);
 }

@@ -3,7 +3,6 @@
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "regression_output.hpp"
-#include "stalemate/fuzz/files.hpp"
 #include "stalemate/program/live_run.hpp"
 #include "stalemate/reports/quoting.hpp"
 
@@ -28,13 +27,13 @@ std::vector<std::string> live_replay_flags(const LiveFlags& flags) {
 int live_command(const Invocation& invocation, const LiveFlags& flags) {
   const std::vector<std::string>& command = invocation.outside_command;
   if (command.empty()) throw sim::InputError("live needs a command to run, last and after --");
-  reports::ScenarioReport scenario{flags.file, read_one_scenario(flags.file, invocation.world)};
+  reports::ScenarioReport scenario{flags.file, read_one_scenario(flags.file, invocation)};
   try {
     program::check_replaceable(invocation.world, scenario.scenario.plan, flags.replace);
   } catch (const sim::InputError& error) {
     throw error.in_file("--replace");
   }
-  const RegressionOutput output(invocation, flags.out, flags.junit);
+  RegressionOutput output(invocation, flags.out, flags.junit);
 
   sim::Scenario seeded = scenario.scenario;
   seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
@@ -47,10 +46,6 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
         fmt::format("trace of {}, seed {}:\n{}HTTP requests, as each ended:\n{}", seeded.name,
                     seeded.plan.seed, sim::to_text(live.trace), live.requests));
   }
-  if (!flags.out.empty()) {
-    fuzz::write_file(std::filesystem::path(flags.out) / "command.log", live.output);
-    fuzz::write_file(std::filesystem::path(flags.out) / "requests.log", live.requests);
-  }
   if (const auto& violations = live.result.run.violations; !violations.empty()) {
     scenario.story = reports::tell_story(seeded.plan, live.trace, violations.front());
   }
@@ -61,7 +56,7 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
       .scenarios = {std::move(scenario)},
       .live = reports::Replacement{flags.replace, command, live.skipped, live.notes}};
   output.print(report.scenarios.front(), report);
-  return output.finish(report);
+  return output.finish(report, {{"command.log", live.output}, {"requests.log", live.requests}});
 }
 
 }  // namespace stalemate::cli

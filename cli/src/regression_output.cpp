@@ -1,41 +1,18 @@
 #include "regression_output.hpp"
 
-#include <fstream>
+#include <algorithm>
 
-#include "inputs.hpp"
-#include "report_files.hpp"
+#include "stalemate/reports/report_files.hpp"
 #include "terminal.hpp"
 
 namespace stalemate::cli {
-namespace {
 
-/// Such a report can be made again at will, unlike a campaign's, so it may be replaced.
-bool holds_earlier_run(const std::filesystem::path& folder) {
-  std::ifstream summary(folder / "summary.json");
-  return reports::is_regression_summary(std::string(std::istreambuf_iterator<char>(summary), {}));
-}
-
-/// Those of an earlier run into this folder: each page, and the files of its name. Nothing else.
-void remove_earlier_findings(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  std::vector<std::filesystem::path> pages;
-  for (const auto& entry : std::filesystem::directory_iterator(folder / "findings", ignored)) {
-    if (entry.path().extension() == ".html") pages.push_back(entry.path());
-  }
-  for (std::filesystem::path& file : pages) {
-    for (const char* extension : {".html", ".dot", ".yaml"}) {
-      std::filesystem::remove(file.replace_extension(extension), ignored);
-    }
-  }
-}
-
-}  // namespace
-
-RegressionOutput::RegressionOutput(const Invocation& invocation, std::filesystem::path folder,
-                                   std::filesystem::path junit)
-    : invocation_(invocation), folder_(std::move(folder)), junit_(std::move(junit)) {
-  if (!folder_.empty() && !holds_earlier_run(folder_)) check_empty(make_folder(folder_));
-  if (!junit_.empty()) check_writable(junit_);
+RegressionOutput::RegressionOutput(const Invocation& invocation,
+                                   const std::filesystem::path& folder, std::filesystem::path junit)
+    : invocation_(invocation), junit_(std::move(junit)) {
+  // Such a report can be made again at will, unlike a campaign's, so any other may replace it.
+  if (!folder.empty()) folder_.emplace(folder, fuzz::FolderOwner{"run"}, invocation.outputs);
+  if (!junit_.empty()) invocation.outputs.claim(junit_, reports::junit_file);
 }
 
 void RegressionOutput::print(const reports::ScenarioReport& scenario,
@@ -44,14 +21,20 @@ void RegressionOutput::print(const reports::ScenarioReport& scenario,
          << std::flush;
 }
 
-int RegressionOutput::finish(const reports::RegressionReport& report) const {
+int RegressionOutput::finish(const reports::RegressionReport& report,
+                             std::vector<fuzz::ReportFile> more) {
   if (report.scenarios.size() > 1) text() << totals_line(report) << '\n';
   if (invocation_.json) invocation_.out << to_json(report);
-  if (!junit_.empty()) fuzz::write_file(junit_, to_junit(report));
-  if (!folder_.empty()) {
-    remove_earlier_findings(folder_);
-    write_report_files(invocation_, folder_, report);
+  invocation_.out.flush();
+  std::string junit = to_junit(report);
+  if (folder_) {
+    std::ranges::move(reports::report_files(report), std::back_inserter(more));
+    // It has the time in it, and --junit may name this very file.
+    junit = std::ranges::find(more, "junit.xml", &fuzz::ReportFile::path)->text;
+    folder_->publish(more);
+    announce_report(invocation_, folder_->path());
   }
+  if (!junit_.empty()) invocation_.outputs.write(junit_, reports::junit_file, junit);
   return exit_status(report.outcome());
 }
 

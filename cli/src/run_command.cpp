@@ -19,7 +19,7 @@ namespace {
 using reports::ScenarioReport;
 
 /// Reports every bad file, and not only the first.
-std::vector<ScenarioReport> read_all(const sim::WorldType& world,
+std::vector<ScenarioReport> read_all(const Invocation& invocation,
                                      const std::vector<std::string>& paths) {
   std::vector<ScenarioReport> scenarios;
   std::vector<std::string> errors;
@@ -33,7 +33,7 @@ std::vector<ScenarioReport> read_all(const sim::WorldType& world,
   for (const std::string& path : paths) {
     noting_errors([&] {
       for (const auto& file : sim::find_scenario_files(path)) {
-        noting_errors([&] { scenarios.push_back({file, sim::read_scenario(file, world)}); });
+        noting_errors([&] { scenarios.push_back({file, read_one_scenario(file, invocation)}); });
       }
     });
   }
@@ -75,17 +75,17 @@ void check_breakpoint(const reports::RegressionReport& report, const RunFlags& f
 /// The first seed of each scenario whose determinism is to be checked. Then it waits for the next
 /// real second, since two quick runs would agree on a clock that is read in whole seconds.
 std::map<const ScenarioReport*, sim::Trace> trace_ahead(
-    const Invocation& invocation, const RunFlags& flags,
-    const std::vector<ScenarioReport>& scenarios) {
+    sim::Runner& runner, const RunFlags& flags, const std::vector<ScenarioReport>& scenarios) {
   std::map<const ScenarioReport*, sim::Trace> traces;
   for (const ScenarioReport& each : scenarios) {
     if (!each.scenario.checks.determinism) continue;
     sim::Plan plan = each.scenario.plan;
     plan.seed = flags.seed.value_or(plan.seed);
-    sim::run(invocation.world, plan,
-             {.defects = flags.defects.empty() ? each.scenario.defects : flags.defects,
-              .trace = &traces[&each],
-              .skipped_invariants = each.scenario.skip});
+    const sim::RunResult result =
+        runner.run(plan, {.defects = flags.defects.empty() ? each.scenario.defects : flags.defects,
+                          .trace = &traces[&each],
+                          .skipped_invariants = each.scenario.skip});
+    if (result.aborted) traces.erase(&each);
   }
   // time() may lag the precise clock by a tick.
   const auto next_second =
@@ -94,28 +94,30 @@ std::map<const ScenarioReport*, sim::Trace> trace_ahead(
   return traces;
 }
 
-sim::RegressionResult run_once(const Invocation& invocation, const RunFlags& flags,
-                               const sim::Scenario& scenario, std::uint64_t seed,
-                               const sim::Trace* earlier) {
-  sim::Trace trace;
-  sim::RegressionOptions options{
-      .strict = flags.strict, .trace = flags.trace ? &trace : nullptr, .earlier_trace = earlier};
+std::vector<sim::RegressionResult> run_scenario(const Invocation& invocation, sim::Runner& runner,
+                                                const RunFlags& flags,
+                                                const sim::Scenario& scenario,
+                                                const sim::Trace* earlier) {
+  sim::RegressionOptions options{.strict = flags.strict, .earlier_trace = earlier};
   if (!flags.defects.empty()) options.defects = flags.defects;
   if (flags.break_at) {
     options.on_built = [&](sim::Stage& stage) {
       stage.simulation().break_at(*flags.break_at, [] { std::raise(SIGTRAP); });
     };
   }
-  sim::RegressionResult result = sim::run_regression(invocation.world, scenario, seed, options);
-  if (flags.trace) {
+  const std::uint64_t first_seed = flags.seed.value_or(scenario.plan.seed);
+  if (!flags.trace) return sim::run_regression(runner, scenario, first_seed, flags.seeds, options);
+
+  std::vector<sim::RegressionResult> results;
+  sim::Trace trace;
+  options.trace = &trace;
+  for (std::uint64_t seed = first_seed; results.size() < flags.seeds; ++seed) {
+    results.push_back(sim::run_regression(runner, scenario, seed, 1, options).front());
+    options.earlier_trace = nullptr;
     (invocation.json ? invocation.err : invocation.out) << reports::printable(
         fmt::format("trace of {}, seed {}:\n{}", scenario.name, seed, sim::to_text(trace)));
   }
-  if (flags.break_at > result.run.events) {
-    throw sim::InputError(fmt::format("--break-at {}: the run has only {}", *flags.break_at,
-                                      reports::counted(result.run.events, "event")));
-  }
-  return result;
+  return results;
 }
 
 }  // namespace
@@ -123,27 +125,29 @@ sim::RegressionResult run_once(const Invocation& invocation, const RunFlags& fla
 int run_command(const Invocation& invocation, const RunFlags& flags) {
   check_defects(invocation.world, flags.defects);
   reports::RegressionReport report{invocation.program, replay_flags(flags),
-                                   read_all(invocation.world, flags.paths), flags.defects};
+                                   read_all(invocation, flags.paths), flags.defects};
   if (flags.break_at) check_breakpoint(report, flags);
-  const RegressionOutput output(invocation, flags.out, flags.junit);
+  RegressionOutput output(invocation, flags.out, flags.junit);
 
   for (ScenarioReport& each : report.scenarios) {
     each.scenario.checks.twin |= flags.checks.twin;
     each.scenario.checks.determinism |= flags.checks.determinism;
   }
-  const auto earlier = trace_ahead(invocation, flags, report.scenarios);
+  // A debugger would not follow a run into another process.
+  sim::Runner runner = make_runner(invocation, !debugger_is_attached());
+  const auto earlier = trace_ahead(runner, flags, report.scenarios);
 
   for (ScenarioReport& each : report.scenarios) {
-    const std::uint64_t first_seed = flags.seed.value_or(each.scenario.plan.seed);
-    for (std::uint64_t offset = 0; offset < flags.seeds; ++offset) {
-      const sim::Trace* trace =
-          offset == 0 && earlier.contains(&each) ? &earlier.at(&each) : nullptr;
-      each.results.push_back(
-          run_once(invocation, flags, each.scenario, first_seed + offset, trace));
+    each.results = run_scenario(invocation, runner, flags, each.scenario,
+                                earlier.contains(&each) ? &earlier.at(&each) : nullptr);
+    if (const EventNumber events = each.results.front().run.events; flags.break_at > events) {
+      throw sim::InputError(fmt::format("--break-at {}: the run has only {}", *flags.break_at,
+                                        reports::counted(events, "event")));
     }
     sim::pool_seeds(each.results);
     if (each.worst().outcome == sim::Outcome::violation) {
-      each.story = reports::tell_story(invocation.world, each.as_run(report));
+      const auto replay = fuzz::replay_violation(runner, each.as_run(report));
+      if (replay) each.story = reports::tell_story(*replay);
     }
     output.print(each, report);
   }

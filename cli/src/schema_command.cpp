@@ -4,8 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
-#include "inputs.hpp"
-#include "stalemate/fuzz/files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::cli {
@@ -138,6 +136,15 @@ class SchemaWriter {
   const sim::WorldType& world_;
 };
 
+bool is_our_schema(std::string_view content) {
+  constexpr std::size_t opening = 200;
+  return content.starts_with('{') &&
+         content.substr(0, opening).find(R"("title": "Stalemate scenario, version)") !=
+             std::string_view::npos;
+}
+
+const fuzz::OutputSort schema_file{"an earlier output of `schema`", is_our_schema};
+
 }  // namespace
 
 int schema_command(const Invocation& invocation, const SchemaFlags& flags) {
@@ -148,8 +155,7 @@ int schema_command(const Invocation& invocation, const SchemaFlags& flags) {
   if (flags.out.empty()) {
     invocation.out << text;
   } else {
-    check_writable(flags.out);
-    fuzz::write_file(flags.out, text);
+    invocation.outputs.write(flags.out, schema_file, text);
   }
   return exit_clean;
 }

@@ -2,46 +2,59 @@
 
 #include "commands.hpp"
 #include "inputs.hpp"
-#include "stalemate/fuzz/files.hpp"
 #include "stalemate/reports/quoting.hpp"
+#include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::cli {
+namespace {
+
+/// The first line tells an earlier output from a user's scenario, and from one that a user edited.
+std::string with_signature(std::string_view scenario) {
+  return fmt::format("# Written by shrink ({:08x}).\n{}", hash_text(scenario) >> 32U, scenario);
+}
+
+const fuzz::OutputSort shrunk_file{"an unedited output of `shrink`", [](std::string_view content) {
+                                     return content ==
+                                            with_signature(content.substr(content.find('\n') + 1));
+                                   }};
+
+}  // namespace
 
 int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
-  const sim::WorldType& world = invocation.world;
-  check_defects(world, flags.defects);
-  sim::Scenario scenario = read_one_scenario(flags.file, world);
+  check_defects(invocation.world, flags.defects);
+  sim::Scenario scenario = read_one_scenario(flags.file, invocation);
   if (!flags.defects.empty()) scenario.defects = flags.defects;
   if (flags.seed) scenario.plan.seed = *flags.seed;
 
   const sim::RunOptions options = sim::options_of(scenario);
-  const auto failures = fuzz::failures_of(sim::run(world, scenario.plan, options));
+  if (!flags.out.empty()) invocation.outputs.claim(flags.out, shrunk_file);
+  sim::Runner runner = make_runner(invocation);
+  const sim::RunResult result = runner.run(scenario.plan, options);
+  const auto failures = fuzz::failures_of(result);
   if (failures.empty()) {
     const std::string hint =
         scenario.catches.empty() ? "" : "; try --defect " + scenario.catches.front();
     throw sim::InputError("it breaks no invariant, so there is nothing to shrink" + hint)
         .in_file(flags.file);
   }
-  if (!flags.out.empty()) check_writable(flags.out);
 
   const fuzz::Symptom& symptom = failures.front().symptom;
   const std::size_t steps_before = scenario.plan.steps.size();
-  std::uint64_t runs = 0;
-  const auto holds = [&](const sim::Plan& plan) {
-    ++runs;
-    return fuzz::shows(sim::run(world, plan, options), symptom);
-  };
-  scenario.plan = fuzz::shrink(world, scenario.plan, holds, flags.budget);
+  const fuzz::Shrunk shrunk = fuzz::shrink_failure(runner, {scenario.plan, failures.front()},
+                                                   result.events, {options, flags.budget});
+  const std::uint64_t runs = shrunk.runs;
+  scenario.plan = shrunk.best.plan;
   // What is left shows this one failure, and may no longer guard against anything else.
   scenario.catches.clear();
   scenario.catches_mutants.clear();
   if (scenario.name == std::filesystem::path(flags.file).stem()) scenario.name.clear();
 
+  const std::string text = with_signature(sim::print_scenario(scenario));
   if (flags.out.empty()) {
-    invocation.out << sim::print_scenario(scenario);
+    invocation.out << text;
   } else {
-    fuzz::write_file(flags.out, sim::print_scenario(scenario));
+    invocation.outputs.write(flags.out, shrunk_file, text);
   }
   invocation.err << fmt::format("{}: from {} to {}, in {}{}\n", symptom.invariant,
                                 reports::counted(steps_before, "step"), scenario.plan.steps.size(),

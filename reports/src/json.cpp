@@ -1,11 +1,13 @@
-#include "json.hpp"
-
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "wording.hpp"
 
 namespace stalemate::reports {
 namespace {
+
+/// Keeps keys in the order written, which is the order that a reader wants.
+using Json = nlohmann::ordered_json;
 
 /// A path or a name need not be UTF-8.
 std::string dump(const Json& json) {
@@ -55,43 +57,6 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
   return json;
 }
 
-Json json_of(const std::vector<std::filesystem::path>& files) {
-  Json list = Json::array();
-  for (const auto& file : files) list.push_back(file.string());
-  return list;
-}
-
-Json json_of(const fuzz::Finding& finding) {
-  return {{"id", finding.id},
-          {"invariant", finding.failure.symptom.invariant},
-          {"oracle", sim::oracle_of(finding.failure.symptom.invariant)},
-          {"what", finding.failure.symptom.what},
-          {"message", finding.failure.message},
-          {"count", finding.count},
-          {"first_run", finding.first_run},
-          {"first_cpu_s", finding.first_cpu_s},
-          {"steps", finding.steps},
-          {"steps_before_shrinking", finding.steps_before_shrinking},
-          {"scenario", finding.file.string()},
-          {"scenario_text", finding.scenario_text},
-          {"variants", json_of(finding.variants)}};
-}
-
-Json json_of(const Standing& standing) {
-  return {{"status", sim::to_text(standing.status)},
-          {"first_night", standing.first_night},
-          {"first_build", standing.first_build}};
-}
-
-Json json_of(const std::vector<fuzz::Count>& counts) {
-  Json runs = Json::object();
-  for (const fuzz::Count& count : counts) runs[count.name] = count.runs;
-  return {{"hit", counts.size() - never_counted(counts).size()},
-          {"total", counts.size()},
-          {"missed", never_counted(counts)},
-          {"runs", std::move(runs)}};
-}
-
 }  // namespace
 
 std::string to_json(const RegressionReport& report) {
@@ -111,64 +76,10 @@ std::string to_json(const RegressionReport& report) {
                {"results", std::move(results)}});
 }
 
-bool is_regression_summary(std::string_view text) {
-  const Json json = Json::parse(text, nullptr, false);
-  return json.contains("version") && json.contains("outcome") && json.contains("results");
-}
-
 std::string to_json(const CampaignReport& report) {
-  const fuzz::CampaignResult& result = report.result;
-  Json json{{"version", summary_version},
-            {"outcome", sim::to_text(report.outcome())},
-            {"build", report.build},
-            {"tokens", report.tokens},
-            {"merged", report.merged},
-            {"gaps", report.gaps},
-            {"settings", report.settings},
-            {"engine", report.engine},
-            {"seed", report.seed},
-            {"shard", {{"index", report.shard.index}, {"count", report.shard.count}}},
-            {"defects", report.defects},
-            {"interrupted", result.interrupted},
-            {"stopped_on_finding", result.stopped_on_finding},
-            {"runs", result.runs},
-            {"steps", result.steps},
-            {"events", result.events},
-            {"mean_steps", mean_steps(result)},
-            {"simulated_s", result.simulated_s},
-            {"cpu_s", result.cpu_s},
-            {"search_cpu_s", result.search_cpu_s},
-            {"elapsed_s", result.elapsed_s},
-            {"inconclusive", result.inconclusive},
-            {"inconclusive_scenarios", json_of(result.inconclusive_files)},
-            {"twin", {{"compared", result.twin_compared}, {"alarms", twin_alarms(result)}}},
-            {"repeated", result.repeated},
-            {"probes", json_of(result.probes)},
-            {"premises", json_of(result.premises)},
-            {"faults", json_of(result.faults)},
-            {"coverage", Json::array()},
-            {"findings", Json::array()},
-            {"past_findings", Json::array()}};
-  if (report.points_skipped) {
-    json["points"] = {{"tried", points_tried(result)}, {"skipped", *report.points_skipped}};
-  }
-  for (const auto& [elapsed_s, runs, probes, findings] : result.coverage) {
-    json["coverage"].push_back(
-        {{"elapsed_s", elapsed_s}, {"runs", runs}, {"probes", probes}, {"findings", findings}});
-  }
-  for (const fuzz::Finding& finding : result.findings) {
-    Json& entry = json["findings"].emplace_back(json_of(finding));
-    const auto story = report.stories.find(finding.id);
-    if (story != report.stories.end()) entry["story"] = to_lines(story->second);
-    const auto standing = report.standings.find(finding.id);
-    if (standing != report.standings.end()) entry.update(json_of(standing->second));
-    if (report.accepted.contains(finding.id)) entry["accepted"] = report.accepted.at(finding.id);
-  }
-  for (const PastFinding& past : report.past_findings) {
-    json["past_findings"].push_back({{"id", past.id}, {"message", past.message}});
-    json["past_findings"].back().update(json_of(past.standing));
-  }
-  return dump(json);
+  std::map<std::string, std::vector<std::string>> stories;
+  for (const auto& [id, story] : report.stories) stories[id] = to_lines(story);
+  return print_summary(report, stories);
 }
 
 }  // namespace stalemate::reports

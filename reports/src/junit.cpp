@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "stalemate/reports/quoting.hpp"
+#include "stalemate/reports/report_files.hpp"
 #include "wording.hpp"
 
 namespace stalemate::reports {
@@ -52,7 +53,15 @@ std::string document(std::string_view suite, const std::vector<TestCase>& tests,
              markup(output));
 }
 
+bool is_our_junit(std::string_view content) {
+  constexpr std::size_t opening = 200;
+  return content.starts_with("<?xml") &&
+         content.substr(0, opening).find("package=\"stalemate\"") != std::string_view::npos;
+}
+
 }  // namespace
+
+const fuzz::OutputSort junit_file{"a JUnit file of Stalemate's", is_our_junit};
 
 std::string to_junit(const RegressionReport& report) {
   std::vector<TestCase> tests;
@@ -89,17 +98,15 @@ std::string to_junit(const CampaignReport& report) {
       continue;
     }
     tests.push_back(
-        {symptom.invariant, finding.id,
-         symptom.is_violation() ? sim::Outcome::violation : sim::Outcome::inconclusive,
-         finding.failure.message,
-         fmt::format("{}\n{}\n\n{}", history(finding), fmt::join(replays(finding, report), "\n"),
-                     finding.scenario_text)});
+        {symptom.invariant, finding.id, finding.outcome(), finding.failure.message,
+         fmt::format("{}\n{}\n\n{}", record_of(finding, report),
+                     fmt::join(replays(finding, report), "\n"), finding.scenario_text)});
   }
-  const fuzz::CampaignResult runs{.runs = result.runs, .inconclusive = result.inconclusive};
-  tests.push_back({"campaign", "its runs are conclusive", runs.outcome(), verdict(runs),
-                   fmt::format("{}", fmt::join(totals(report), "\n"))});
-  for (const std::string& gap : report.gaps) {
-    tests.push_back({"campaign", gap, sim::Outcome::inconclusive, gap});
+  const std::string details = fmt::format("{}", fmt::join(totals(report), "\n"));
+  const std::vector<std::string> reasons = report.inconclusive_reasons();
+  if (reasons.empty()) tests.push_back({"campaign", "its runs are conclusive"});
+  for (const std::string& reason : reasons) {
+    tests.push_back({"campaign", reason, sim::Outcome::inconclusive, reason, details});
   }
   return document("campaign", tests, result.elapsed_s);
 }

@@ -33,11 +33,10 @@ std::string findings_table(const CampaignReport& report) {
                         markdown(status));
   };
   for (const fuzz::Finding* finding : by_urgency(report)) {
-    add(finding->id, finding->failure.symptom.what, finding->count,
-        standing_of(finding->id, report));
+    add(finding->id, finding->failure.symptom.what, finding->count, status_of(finding->id, report));
   }
-  for (const PastFinding& past : report.past_findings)
-    add(past.id, past.message, 0, describe(past.standing));
+  for (const fuzz::PastFinding& past : report.past_findings)
+    add(past.id, past.message, 0, status_of(past, report));
   return text + "\n";
 }
 
@@ -45,7 +44,7 @@ std::string findings_table(const CampaignReport& report) {
 
 std::string to_markdown(const CampaignReport& report) {
   std::string text = fmt::format("## Stalemate: {}\n\n", markdown(verdict(report)));
-  text += markdown_list(totals(report)) + findings_table(report);
+  text += markdown_list(totals_and_reasons(report)) + findings_table(report);
   std::vector<const fuzz::Finding*> findings = by_urgency(report);
   findings.resize(std::min(findings.size(), most_findings_in_full));
   for (const fuzz::Finding* finding : findings) {

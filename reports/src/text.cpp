@@ -45,14 +45,6 @@ sim::Outcome RegressionReport::outcome() const {
   return gravest;
 }
 
-sim::Outcome CampaignReport::outcome() const {
-  fuzz::CampaignResult rest{.runs = result.runs, .inconclusive = result.inconclusive};
-  for (const fuzz::Finding& finding : result.findings) {
-    if (!accepted.contains(finding.id)) rest.findings.push_back(finding);
-  }
-  return std::min(rest.outcome(), gaps.empty() ? sim::Outcome::pass : sim::Outcome::inconclusive);
-}
-
 std::string to_text(const ScenarioReport& scenario, const RegressionReport& whole) {
   const sim::RegressionResult& worst = scenario.worst();
   std::string text = fmt::format("{}  {} ({})\n", sim::to_text(worst.outcome),
@@ -88,16 +80,16 @@ std::string to_text(const CampaignReport& report) {
   const fuzz::CampaignResult& result = report.result;
   std::string text;
   for (const fuzz::Finding* finding : by_urgency(report)) {
-    const std::string standing = standing_of(finding->id, report);
+    const std::string status = status_of(finding->id, report);
     text += fmt::format("{}{}\n  {}\n  {}\n  {}\n\n", finding->id,
-                        standing.empty() ? "" : " (" + standing + ")", finding->failure.message,
+                        status.empty() ? "" : " (" + status + ")", finding->failure.message,
                         history(*finding), fmt::join(replays(*finding, report), "\n  "));
   }
-  for (const PastFinding& past : report.past_findings) {
-    text += fmt::format("{} ({})\n\n", past.id, describe(past.standing));
+  for (const fuzz::PastFinding& past : report.past_findings) {
+    text += fmt::format("{} ({})\n\n", past.id, status_of(past, report));
   }
-  for (const std::string& line : totals(report)) text += line + "\n";
-  for (const auto& file : result.inconclusive_files) {
+  for (const std::string& line : totals_and_reasons(report)) text += line + "\n";
+  for (const auto& [file, scenario] : result.inconclusive_scenarios) {
     text += fmt::format("inconclusive: {}\n", replay_command(report.program, file));
   }
   // One scenario, or a search cut short by its finding, is not meant to reach everything.

@@ -33,18 +33,16 @@ std::string history(const fuzz::Finding& finding);
 std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report);
 /// What was done, a line for each fact.
 std::vector<std::string> totals(const CampaignReport& report);
+std::vector<std::string> totals_and_reasons(const CampaignReport& report);
 /// Such as "known; first seen on ...; accepted: ...". Empty if
 /// there is nothing to say.
-std::string standing_of(const std::string& id, const CampaignReport& report);
-std::string describe(const Standing& standing);
+std::string status_of(const std::string& id, const CampaignReport& report);
+std::string status_of(const fuzz::PastFinding& past, const CampaignReport& report);
+/// How often and since when it has been seen.
+std::string record_of(const fuzz::Finding& finding, const CampaignReport& report);
 /// The most pressing first: those that fail the night, and of those the new.
 std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report);
-std::string verdict(const fuzz::CampaignResult& result);
 std::string verdict(const CampaignReport& report);
-double mean_steps(const fuzz::CampaignResult& result);
-std::uint64_t points_tried(const fuzz::CampaignResult& result);
-/// The runs in which the twin raised one.
-std::uint64_t twin_alarms(const fuzz::CampaignResult& result);
 std::size_t probes_hit(const fuzz::CampaignResult& result);
 
 }  // namespace stalemate::reports

@@ -40,7 +40,6 @@ TEST_F(BadInput, ACheckOfNothingNeverPasses) {
   expect_refusal({"fuzz", "--runs", "2", "--shard", "2/3"}, "no runs");
   expect_refusal({"corpus", "minimise", scratch / "absent"}, "no such folder");
   expect_refusal({"corpus", "minimise", scratch / "empty"}, "no scenario");
-  expect_refusal({"explore", idle}, "no call that a fault could meet");
   expect_refusal({"shrink", idle}, "nothing to shrink");
 }
 

@@ -18,7 +18,7 @@ class CommandTest : public testing::Test {
     words.insert(words.begin(), "stalemate");
     std::ostringstream out_stream;
     std::ostringstream err_stream;
-    const int status = cli::run_command_line(toy::lease_world(), words, out_stream, err_stream);
+    const int status = cli::run_command_line(world, words, out_stream, err_stream);
     out = out_stream.str();
     err = err_stream.str();
     return status;
@@ -39,6 +39,7 @@ class CommandTest : public testing::Test {
   static inline const std::string risky_steps =
       "steps: [stamp: {name: a}, break-streams: {process: observer}, want: {lease: a}]";
 
+  sim::WorldType world = toy::make_lease_world();
   ScratchFolder scratch;
   std::string out;
   std::string err;

@@ -50,7 +50,9 @@ TEST_F(RunCommand, PrintsAViolationWithTheCommandThatShowsItAgain) {
 TEST_F(RunCommand, StrictFailsOnAWarning) {
   const std::string file = scenario("a.yaml", "steps: [stamp: {name: a}, drop: {lease: a}]");
   EXPECT_EQ(stalemate({"run", file, "--out", scratch / "out"}), 0);
-  for (const std::string& text : {out, text_of(scratch / "out/junit.xml"), text_of(scratch / "out/summary.md"), text_of(scratch / "out/index.html")}) {
+  for (const std::string& text :
+       {out, text_of(scratch / "out/junit.xml"), text_of(scratch / "out/summary.md"),
+        text_of(scratch / "out/index.html")}) {
     EXPECT_THAT(text, HasSubstr("drop was refused"));
   }
   EXPECT_EQ(stalemate({"run", file, "--strict", "--junit", scratch / "junit.xml"}), 1);
@@ -63,7 +65,9 @@ TEST_F(RunCommand, SaysInEveryFormWhatAScenarioDidNotTest) {
       scenario("a.yaml", "steps:\n  - stamp: {name: a}\n  - fail-calls: {process: worker-0}");
   EXPECT_EQ(stalemate({"run", file, "--seeds", "3", "--out", scratch / "out"}), 3);
   for (const char* name : {"junit.xml", "summary.json", "summary.md", "index.html"}) {
-    EXPECT_THAT(text_of(scratch / "out" + "/" + name), testing::ContainsRegex("a.yaml.?:4.*fail-calls never took effect")) << name;
+    EXPECT_THAT(text_of(scratch / "out" / name),
+                testing::ContainsRegex("a.yaml.?:4.*fail-calls never took effect"))
+        << name;
   }
   EXPECT_THAT(out, HasSubstr("a.yaml:4: step 2"));
   EXPECT_THAT(text_of(scratch / "out/junit.xml"), HasSubstr("errors=\"3\""));
@@ -74,7 +78,7 @@ TEST_F(RunCommand, ReplacesItsOwnReportButNotACampaigns) {
   EXPECT_EQ(stalemate({"run", file, "--out", scratch / "run", "--defect", defect}), 1);
   EXPECT_EQ(stalemate({"run", file, "--out", scratch / "run"}), 0);
   EXPECT_EQ(json::parse(text_of(scratch / "run/summary.json")).at("outcome"), "pass");
-  EXPECT_EQ(stalemate({"fuzz", "--runs", "1", "--out", scratch / "fuzz"}), 0);
+  EXPECT_EQ(stalemate({"fuzz", "--runs", "5", "--seed", "1", "--out", scratch / "fuzz"}), 0);
   expect_refusal({"run", file, "--out", scratch / "fuzz"}, "not empty");
 }
 

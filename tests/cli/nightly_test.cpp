@@ -1,51 +1,15 @@
-#include <nlohmann/json.hpp>
-
-#include "cli/command_fixture.hpp"
+#include "cli/nightly_fixture.hpp"
 
 namespace stalemate::test {
 namespace {
 
 using nlohmann::json;
 using testing::AllOf;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-class Nightly : public CommandTest {
+class Nightly : public NightlyTest {
  protected:
-  int fuzz(const std::string& folder, std::vector<std::string> flags) {
-    flags.insert(flags.begin(), {"fuzz", "--json", "--out", scratch / folder});
-    return stalemate(flags);
-  }
-  int shard(const std::string& folder, const std::string& which) {
-    return fuzz(folder, {"--runs", "120", "--seed", "1", "--defect", defect, "--shard", which});
-  }
-  int report(const std::string& from, std::vector<std::string> flags = {}) {
-    const std::string folder = scratch / ("report-" + std::to_string(++reports));
-    flags.insert(flags.begin(), {"report", scratch / from, "--json", "--out", folder});
-    return stalemate(flags);
-  }
-
-  /// A campaign of the one scenario `text`, reported to the history. Returns each finding's status.
-  std::vector<std::string> night(const std::string& text, bool with_defect) {
-    const std::string name = "night-" + std::to_string(++nights);
-    std::vector<std::string> flags{
-        "--runs",          "1", "--seed", "1",
-        "--shrink-budget", "0", "--from", scenario(name + ".yaml", text)};
-    if (with_defect) flags.insert(flags.end(), {"--defect", defect});
-    fuzz(name, flags);
-    return statuses_of(name);
-  }
-  std::vector<std::string> statuses_of(const std::string& name) {
-    status = report(name, {"--history", scratch / "history.db"});
-    const json summary = json::parse(out);
-    std::vector<std::string> statuses;
-    for (const char* key : {"findings", "past_findings"}) {
-      for (const json& finding : summary.at(key)) statuses.push_back(finding.at("status"));
-    }
-    return statuses;
-  }
-
   /// Of the last summary printed: what must not depend on how the work was divided or interrupted.
   json essence() const {
     const json summary = json::parse(out);
@@ -56,11 +20,6 @@ class Nightly : public CommandTest {
     }
     return kept;
   }
-
-  const std::string quiet_steps = "steps: [wait: 1s]";
-  int reports = 0;
-  int nights = 0;
-  int status = 0;
 };
 
 TEST_F(Nightly, ShardsMergeToTheWholeCampaignEvenIfMovedOrRunTwice) {
@@ -136,59 +95,14 @@ TEST_F(Nightly, ACampaignThatCouldNotWriteGoesOnToTheSameResult) {
   EXPECT_FALSE(exists(scratch / "out/checkpoint.json"));
 }
 
-TEST_F(Nightly, AFindingIsNewThenKnownThenFixedThenBackAgain) {
-  EXPECT_THAT(night(risky_steps, true), ElementsAre("new"));
-  EXPECT_THAT(statuses_of("night-1"), ElementsAre("new")) << "the same night again";
-  EXPECT_THAT(night(risky_steps, true), ElementsAre("known"));
-  EXPECT_EQ(status, 1);
-  EXPECT_THAT(night(quiet_steps, false), ElementsAre("fixed"));
-  EXPECT_EQ(status, 0);
-  EXPECT_THAT(night(risky_steps, true), ElementsAre("back again"));
-  EXPECT_EQ(json::parse(out)["findings"][0].at("first_build"), json::parse(out).at("build"));
-  EXPECT_EQ(report("night-1", {"--history", scratch / "history.db"}), 2);
-  EXPECT_THAT(err, HasSubstr("later nights"));
-}
-
-TEST_F(Nightly, AFindingThatTheSearchMissesStillFailsTheNight) {
-  night(risky_steps, true);
-  EXPECT_THAT(night(quiet_steps, true), ElementsAre("known"));
-  EXPECT_EQ(status, 1);
-  EXPECT_EQ(stalemate({"run", json::parse(out)["findings"][0].at("scenario")}), 1);
-}
-
-TEST_F(Nightly, AFindingWhoseFaultNoLongerStrikesIsStaleAndNotFixed) {
-  night(
-      "steps: [fail-calls: {process: worker-1}, break-streams: {process: observer}, want: {lease: "
-      "a}]",
-      true);
-  EXPECT_THAT(night(quiet_steps, false), ElementsAre("stale"));
-}
-
-TEST_F(Nightly, ADamagedHistoryIsNeverOverwritten) {
-  night(risky_steps, true);
-  const std::string sound = text_of(scratch / "history.db");
-  std::string newer = sound;
-  newer[63] = 2;  // The low byte of user_version.
-  for (const std::string& bytes :
-       {std::string("x"), std::string(5000, 'x'), sound.substr(0, sound.size() / 2), newer}) {
-    scratch.write("history.db", bytes);
-    EXPECT_EQ(report("night-1", {"--history", scratch / "history.db"}), 2) << err;
-    EXPECT_TRUE(text_of(scratch / "history.db") == bytes);
-  }
-  EXPECT_THAT(err, HasSubstr("version 1 of the format, not 2"));
-}
-
 TEST_F(Nightly, AnAcceptedFindingFailsNoNightAndItsReasonStaysText) {
   shard("out", "0/1");
   const std::string id = json::parse(out)["findings"][0].at("id");
-  const std::string file = scratch / "accepted.json";
-  ASSERT_EQ(stalemate({"accept", "one-holder-00000000", "--reason", "other", "--accepted", file}),
-            0);
-  EXPECT_EQ(report("out", {"--accepted", file}), 1);
+  const std::string file = accepted;
+  EXPECT_EQ(report("out"), 1);
 
   const std::string reason = "</script><b> a\"b'c ]]> $(id) | [x](y)\n# é名";
-  ASSERT_EQ(stalemate({"accept", id, "--reason", reason, "--accepted", file}), 0);
-  EXPECT_EQ(json::parse(text_of(file)).at("accepted").size(), 2);
+  ASSERT_EQ(accept(id, reason), 0);
   EXPECT_EQ(report("out", {"--accepted", file, "--history", scratch / "history.db"}), 0);
   EXPECT_EQ(json::parse(out)["findings"][0].at("accepted"), reason);
   for (const std::string page : {"junit.xml", "summary.md"}) {
@@ -202,7 +116,8 @@ TEST_F(Nightly, AnAcceptedFindingFailsNoNightAndItsReasonStaysText) {
                  "mean 'one-holder'");
   expect_refusal({"accept", id, "--reason", " ", "--accepted", file}, "must not be empty");
   scratch.write("accepted.json", "{");
-  expect_refusal({"accept", id, "--reason", "r", "--accepted", file}, "damaged");
+  expect_refusal({"accept", id, "--reason", "r", "--accepted", file, "--from", scratch / "out"},
+                 "damaged");
   EXPECT_EQ(text_of(file), "{");
 }
 

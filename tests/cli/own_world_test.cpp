@@ -66,7 +66,7 @@ TEST_F(OwnCommand, TheTwinsAlarmsAreCountedApartAndShrunk) {
 TEST_F(OwnCommand, ACampaignNoticesStateThatOutlivesARun) {
   int runs = 0;
   world.emplace(toy::make_world_with([&](Blocking& io, Address) { io.sleep(++runs * 1us); }));
-  EXPECT_EQ(campaign(0, {"--runs", "3", "--repeat-every", "0"})["repeated"], 0);
+  EXPECT_EQ(campaign(3, {"--runs", "3", "--repeat-every", "0"})["repeated"], 0);
   expect_finding(campaign(1, {"--runs", "3"}), "determinism", 0);
 }
 
@@ -131,7 +131,7 @@ TEST_F(OwnCommand, ACampaignCaseFailsWithItsFinding) {
   EXPECT_THAT(cli::run_test_case(*world, test).value_or(""), HasSubstr("1 from the twin"));
 }
 
-STALEMATE_CAMPAIGN_TEST(OneLine, RunsACampaign, toy::make_mirror_world, 20);
+STALEMATE_CAMPAIGN_TEST(OneLine, RunsACampaign, toy::make_mirror_world, 50, "--twin");
 
 }  // namespace
 }  // namespace stalemate::test

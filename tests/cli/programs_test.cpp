@@ -80,6 +80,32 @@ TEST_F(Programs, SigtermEndsACampaignWithItsReport) {
   EXPECT_THAT(text_of(scratch / "out/summary.json"), HasSubstr("\"interrupted\": true"));
 }
 
+TEST_F(Programs, ASuspendedCampaignLosesNoTimeAndWakesToNoHang) {
+  const pid_t child = start({"/usr/bin/setsid", command, "fuzz", "--time", "3s", "--seed", "1",
+                             "--hang-limit", "3s", "--only", "objects", "--out", "out"});
+  await_log("seed 1");
+  ::kill(-child, SIGSTOP);
+  std::this_thread::sleep_for(4s);
+  ::kill(child, SIGTERM);
+  ::kill(-child, SIGCONT);
+  EXPECT_EQ(wait_for(child), 3);
+  EXPECT_THAT(log(), HasSubstr("interrupted before its limit"));
+  EXPECT_FALSE(exists(scratch / "out/findings"));
+}
+
+TEST_F(Programs, ThePlainFuzzTargetIsNoPassIfItTestedNothingOrWasInterrupted) {
+  if (!fuzz::has_libfuzzer()) GTEST_SKIP() << "no libFuzzer";
+  EXPECT_EQ(wait_for(start({fuzz_target, scratch.write("damaged.yaml", "{{")})), 3);
+  EXPECT_THAT(log(), testing::AllOf(HasSubstr("nothing ran"), HasSubstr("an input was skipped")));
+  EXPECT_EQ(wait_for(start({fuzz_target, "-help=1"})), 0);
+
+  const pid_t child = start({fuzz_target, "-seed=1"});
+  await_log("INITED");
+  ::kill(child, SIGTERM);
+  EXPECT_EQ(wait_for(child), 3);
+  EXPECT_THAT(log(), HasSubstr("interrupted before its limit"));
+}
+
 TEST_F(Programs, ACampaignHoldsItsFolderUntilItIsKilledAndThenGoesOn) {
   const std::vector<std::string> words{command,  "fuzz", "--time",   "5m",
                                        "--seed", "1",    "--defect", "finalizing-blanket-ban",

@@ -60,6 +60,24 @@ TEST_F(StoredFormats, ACampaignIsReportedWithItsHistoryAndItsAcceptedFindings) {
   EXPECT_EQ(report["findings"][0]["accepted"], "It is a sample.");
 }
 
+TEST_F(StoredFormats, AHistoryAndAnAcceptanceWithTheirScenariosCoverALaterNight) {
+  auto summary = nlohmann::json::parse(test::text_of(scratch / "campaign-v1/summary.json"));
+  summary["tokens"] = {"later"};
+  scratch.write("campaign-v1/summary.json", summary.dump());
+  const auto report =
+      answer_to({"report", scratch / "campaign-v1", "--history", scratch / "history-v2.sqlite",
+                 "--accepted", scratch / "accepted-v2.json", "--out", scratch / "out"},
+                0);
+  EXPECT_EQ(report["night"], 2);
+  EXPECT_EQ(report["findings"][0]["status"], "known");
+  EXPECT_EQ(report["findings"][0]["accepted"], "It is a sample.");
+}
+
+TEST_F(StoredFormats, AReportWithAManifestIsReplaced) {
+  answer_to({"run", scratch / "scenario-v1.yaml", "--out", scratch / "manifest-v1"}, 0);
+  EXPECT_THAT(test::names_in_folder(scratch / "manifest-v1/findings"), testing::IsEmpty());
+}
+
 TEST_F(StoredFormats, ACheckpointIsReportedAsUnfinished) {
   const auto report = answer_to({"report", scratch / "unfinished-v1", "--out", scratch / "out"}, 3);
   EXPECT_EQ(report["runs"], 855);

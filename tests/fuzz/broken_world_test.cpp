@@ -5,6 +5,7 @@
 #include "stalemate/fuzz/engines.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "support/lease_world.hpp"
+#include "support/mishaps.hpp"
 #include "support/play.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -12,7 +13,6 @@ namespace stalemate::fuzz {
 namespace {
 
 using sim::Outcome;
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -24,12 +24,12 @@ class BrokenWorld : public testing::Test {
     options.folder = scratch / "out";
     options.runs = 10;
     const auto plan_for = [this](std::uint64_t run) {
-      const char* steps = run == 3 ? "steps: [wait: 2s, mishap, wait: 2s]" : "steps: [wait: 1s]";
+      const char* steps =
+          run == 3 ? "steps: [wait: 2s, mishap, wait: 2s]" : "steps: [stamp: {name: a}]";
       return test::scenario_of(world, steps).plan;
     };
     CampaignResult result = run_campaign(world, numbered_plans(plan_for), options);
     EXPECT_EQ(result.runs, 10);
-    EXPECT_EQ(result.inconclusive, 1);
     EXPECT_EQ(result.outcome(), Outcome::inconclusive);
     return result;
   }
@@ -56,12 +56,28 @@ TEST_F(BrokenWorld, AFailedAssertionIsShrunkAndSaved) {
   expect_finding(result, harness_failure, 1);
 }
 
-TEST_F(BrokenWorld, ACrashIsSavedAndTheWorkerReplaced) {
+TEST_F(BrokenWorld, ACrashIsShrunkAndSavedAndTheWorkerReplaced) {
   const auto result = run_with([](sim::Stage&, sim::Value) -> Task<Status> {
     std::raise(SIGKILL);
     co_return Done{};
   });
-  expect_finding(result, worker_crash, 3);
+  expect_finding(result, worker_crash, 1);
+}
+
+TEST_F(BrokenWorld, AWorkerThatIsKilledFromOutsideBlamesNoPlanAndLosesNoRun) {
+  test::add_verb(world, "mishap", [this](sim::Stage&) {
+    if (test::is_first_time(scratch / "in a run")) std::raise(SIGKILL);
+  });
+  const auto plan_for = [this](std::uint64_t run) {
+    if (run == 6 && test::is_first_time(scratch / "between runs")) std::raise(SIGKILL);
+    return test::scenario_of(world, run == 3 ? "steps: [mishap]" : "steps: [want: {lease: a}]")
+        .plan;
+  };
+  options = {.folder = scratch / "out", .runs = 10};
+  const CampaignResult killed = run_campaign(world, numbered_plans(plan_for), options);
+  EXPECT_TRUE(exists(scratch / "in a run") && exists(scratch / "between runs"));
+  EXPECT_EQ(killed.outcome(), Outcome::pass);
+  EXPECT_EQ(killed.events, run_campaign(world, numbered_plans(plan_for), options).events);
 }
 
 TEST_F(BrokenWorld, LibFuzzerGetsPastACorpusEntryThatCrashes) {
@@ -96,7 +112,7 @@ TEST_F(BrokenWorld, ARunThatProvesNothingIsSavedButIsNoFinding) {
     co_return Done{};
   });
   EXPECT_THAT(result.findings, IsEmpty());
-  EXPECT_THAT(result.inconclusive_files, ElementsAre(scratch / "out/inconclusive/run-3.yaml"));
+  EXPECT_EQ(result.inconclusive_scenarios.at(0).file, (scratch / "out/inconclusive/run-3.yaml"));
   EXPECT_THAT(test::text_of(scratch / "out/inconclusive/run-3.yaml"), HasSubstr("- mishap"));
 }
 
@@ -133,8 +149,26 @@ TEST_F(BrokenWorld, AFrequentCauseDoesNotHideARareOneWithTheSameSymptom) {
   ASSERT_EQ(result.findings.size(), 1);
   EXPECT_EQ(result.findings[0].count, 200);
   ASSERT_EQ(result.findings[0].variants.size(), 1);
-  EXPECT_THAT(test::text_of(result.findings[0].variants[0]),
+  EXPECT_THAT(test::text_of(result.findings[0].variants[0].file),
               testing::EndsWith("steps:\n  - rare\n"));
+}
+
+TEST_F(BrokenWorld, APlanThatHasAllOfAKnownOneMayStillHaveAnotherCause) {
+  const auto plan_for = [&](std::uint64_t run) {
+    const char* steps =
+        run == 0 ? "steps: [want: {lease: a}, break-streams: {process: observer}, want: {lease: b}]"
+                 : "steps: [blind, want: {lease: a}, pause: {process: worker-1, for: 1s}]";
+    return test::scenario_of(world, steps).plan;
+  };
+  test::add_verb(world, "blind", [](sim::Stage& stage) {
+    stage.host("server").crash();
+    stage.host("server").restart();
+  });
+  options.folder = scratch / "out";
+  options.runs = 2;
+  const CampaignResult result = run_campaign(world, numbered_plans(plan_for), options);
+  ASSERT_EQ(result.findings.size(), 1);
+  EXPECT_THAT(result.findings[0].variants.at(0).text, HasSubstr("- blind"));
 }
 
 TEST_F(BrokenWorld, AWorkerThatFailsOutsideAnyRunFailsTheCampaign) {

@@ -25,7 +25,7 @@ std::string digest(const CampaignResult& result) {
   for (const Finding& finding : result.findings) {
     text += fmt::format("{} {} {}\n{}", finding.id, finding.count, finding.first_run,
                         test::text_of(finding.file));
-    for (const auto& file : finding.variants)
+    for (const auto& [file, saved] : finding.variants)
       text += file.filename().string() + test::text_of(file);
   }
   return text;
@@ -122,9 +122,15 @@ TEST_F(Campaign, WithNoLimitItStopsWhenAsked) {
   EXPECT_TRUE(swarm().interrupted);
 }
 
-TEST(CampaignOutcome, ToleratesOneInconclusiveRunInAThousand) {
-  EXPECT_EQ((CampaignResult{.runs = 1000, .inconclusive = 1}.outcome()), Outcome::pass);
-  EXPECT_EQ((CampaignResult{.runs = 999, .inconclusive = 1}.outcome()), Outcome::inconclusive);
+TEST(CampaignOutcome, ToleratesInconclusiveRunsOnlyIfAsked) {
+  const auto outcome = [](std::uint64_t runs, std::uint64_t one_in) {
+    return CampaignResult{
+        .runs = runs, .judged = 1, .inconclusive = 1, .allow_inconclusive = one_in}
+        .outcome();
+  };
+  EXPECT_EQ(outcome(1'000'000, 0), Outcome::inconclusive);
+  EXPECT_EQ(outcome(1000, 1000), Outcome::pass);
+  EXPECT_EQ(outcome(999, 1000), Outcome::inconclusive);
   EXPECT_EQ(CampaignResult().outcome(), Outcome::inconclusive);
 }
 

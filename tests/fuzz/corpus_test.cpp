@@ -38,6 +38,7 @@ class Corpus : public testing::Test {
     return names;
   }
 
+  sim::Runner runner{lease_world()};
   test::ScratchFolder scratch;
   std::vector<std::string> warnings;
   Warn warn = [this](const std::string& warning) { warnings.push_back(warning); };
@@ -50,7 +51,7 @@ TEST_F(Corpus, MinimiseMergesIntoFewShortPlansThatReachAsMuch) {
   before.merge(reach(lease_world(), scratch / "two"));
 
   const Minimised result =
-      minimise_corpus(lease_world(), {scratch / "one", scratch / "two"}, scratch / "one", warn);
+      minimise_corpus(runner, {scratch / "one", scratch / "two"}, scratch / "one", warn);
   EXPECT_THAT(reach(lease_world(), scratch / "one"), testing::IsSupersetOf(before));
   EXPECT_EQ(result.entries_before, 60);
   EXPECT_EQ(test::names_in_folder(scratch / "one").size(), result.entries);
@@ -64,7 +65,7 @@ TEST_F(Corpus, MinimiseRemovesNothingThatAPersonNamedOrThatItCannotRead) {
   const std::string idle = "version: 1\nsteps: []  # reaches nothing\n";
   scratch.write("one/mine.yaml", idle);
   scratch.write("one/0123456789abcdef.yaml", "version: 1\nsteps: [wnt]\n");
-  minimise_corpus(lease_world(), {}, scratch / "one", warn);
+  minimise_corpus(runner, {}, scratch / "one", warn);
   EXPECT_EQ(test::text_of(scratch / "one/mine.yaml"), idle);
   EXPECT_TRUE(exists(scratch / "one/0123456789abcdef.yaml"));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("0123456789abcdef.yaml:2:9: unknown verb 'wnt'")));
@@ -75,7 +76,9 @@ TEST_F(Corpus, MinimiseKeepsAnEntryThatFails) {
   world.build.emplace_back(
       [](const sim::Value&, sim::Stage&) { throw std::logic_error("broken"); });
   scratch.write("one/a.yaml", "version: 1\nsteps: [wait: 7s]\n");
-  EXPECT_EQ(minimise_corpus(world, {scratch / "one"}, scratch / "out", warn).failing, 1);
+  sim::Runner broken(world);
+  EXPECT_EQ(minimise_corpus(broken, {scratch / "one"}, scratch / "out", warn).outcome,
+            sim::Outcome::inconclusive);
   EXPECT_EQ(read_corpus(world, scratch / "out", warn).at(0).plan,
             read_corpus(world, scratch / "one", warn).at(0).plan);
 }

@@ -26,7 +26,8 @@ std::vector<std::string> faults_of(const Exploration& exploration) {
 
 Exploration explore(const sim::WorldType& world, std::string_view text,
                     std::vector<std::string> defects = {}) {
-  return {world, test::scenario_of(world, text).plan, {std::move(defects)}};
+  sim::Runner runner(world);
+  return {runner, test::scenario_of(world, text).plan, {std::move(defects)}};
 }
 
 /// Also checks that each point's fault strikes.

@@ -1,8 +1,8 @@
 #include "consul/archive.hpp"
 #include "parsers/parsers.hpp"
 #include "stalemate/core/catalog/snapshot.hpp"
-#include "stalemate/reports/accepted.hpp"
-#include "stalemate/reports/nights.hpp"
+#include "stalemate/fuzz/nights/night.hpp"
+#include "stalemate/reports/campaign_report.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "support/built_in_world.hpp"
@@ -54,15 +54,16 @@ void fuzz_campaign_file(std::string_view bytes) {
   static const ScratchFolder folder;
   const std::filesystem::path file = folder.write("file", bytes);
   allowing_refusal([&] {
-    const auto report = reports::read_summary(file);
-    if (!report) return;
-    for (const std::string& form : {to_text(*report), to_json(*report), to_junit(*report),
-                                    to_html(*report), to_markdown(*report)}) {
+    const auto summary = fuzz::read_summary(file);
+    if (!summary) return;
+    const reports::CampaignReport report{*summary};
+    for (const std::string& form : {to_text(report), to_json(report), to_junit(report),
+                                    to_html(report), to_markdown(report)}) {
       STALEMATE_ASSERT(!form.empty());
     }
   });
-  allowing_refusal([&] { reports::read_accepted(file); });
-  allowing_refusal([&] { reports::check_history(file); });
+  allowing_refusal([&] { fuzz::read_accepted(file); });
+  allowing_refusal([&] { fuzz::check_history(file); });
   STALEMATE_ASSERT(text_of(file) == bytes);
 }
 

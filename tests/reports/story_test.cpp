@@ -20,10 +20,13 @@ using testing::Not;
 
 const std::filesystem::path source_folder = STALEMATE_SOURCE_DIR;
 
+std::optional<fuzz::Replay> replay_of(const sim::Scenario& scenario) {
+  sim::Runner runner(test::built_in_world());
+  return fuzz::replay_violation(runner, scenario);
+}
+
 Story story_of(const sim::Scenario& scenario) {
-  std::optional<Story> story = tell_story(test::built_in_world(), scenario);
-  EXPECT_TRUE(story);
-  return std::move(story).value_or(Story());
+  return tell_story(replay_of(scenario).value());
 }
 
 sim::Scenario with_defect(const std::string& file, const std::string& defect) {
@@ -173,7 +176,7 @@ TEST(Stories, KeepToTheirLimitWhenManyStepsAreNeeded) {
 TEST(Stories, AreNotToldOfARunThatPasses) {
   sim::Scenario clean = stale_cache_after("");
   clean.defects.clear();
-  EXPECT_FALSE(tell_story(test::built_in_world(), clean));
+  EXPECT_FALSE(replay_of(clean));
 }
 
 TEST(Stories, KeepEachLineOnOneLine) {

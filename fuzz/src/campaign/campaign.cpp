@@ -1,5 +1,6 @@
 #include "stalemate/fuzz/campaign.hpp"
 
+#include <algorithm>
 #include <list>
 #include <thread>
 
@@ -12,15 +13,14 @@
 namespace stalemate::fuzz {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr std::chrono::milliseconds tick = 100ms;
+constexpr Duration tick = 100ms;
 /// Reports gather in the pipes for this long. To wake for each would take a core from a worker.
 constexpr std::chrono::milliseconds gathering = 4ms;
 constexpr std::uint64_t ticks_between_checkpoints = 20;
 /// How long an interrupted campaign lets its workers finish what they are shrinking.
 constexpr Duration grace = 5s;
-constexpr std::size_t most_fatal_plans_remembered = 1000;
+/// In a row, with nothing reported and no new plan to suspect.
+constexpr int most_unexplained_deaths = 3;
 
 std::uint64_t turns_of(const CampaignOptions& options) {
   const std::uint64_t runs = options.runs.value_or(std::numeric_limits<std::int64_t>::max());
@@ -39,16 +39,19 @@ class Supervisor {
   CampaignResult run() {
     results_.checkpoint();
     for (std::size_t job = 0; job < options_.jobs; ++job) start_worker();
-    Clock::time_point next_tick = Clock::now();
-    while (!workers_.empty()) {
+    Duration since_tick = tick;
+    for (sim::ActiveTime time; !workers_.empty();) {
       collect();
       std::this_thread::sleep_for(gathering);
-      if (Clock::now() < next_tick) continue;
-      next_tick = Clock::now() + tick;
-      on_tick();
+      const Duration passed = time.lap();
+      const auto is_suspended = [](const auto& worker) { return worker.process().is_suspended(); };
+      if (workers_.empty() || !std::ranges::all_of(workers_, is_suspended))
+        results_.add_time(passed);
+      since_tick += passed;
+      if (since_tick >= tick) on_tick(std::exchange(since_tick, {}));
     }
     CampaignResult result = results_.result();
-    result.interrupted = interrupted_at_ && !has_reached_a_limit();
+    result.interrupted = was_cut_short_ || !has_reached_a_limit();
     return result;
   }
 
@@ -58,42 +61,61 @@ class Supervisor {
            (options_.time && results_.elapsed_s() >= to_seconds(*options_.time));
   }
 
-  void start_worker() {
+  void start_worker(std::optional<LostRun> lost = std::nullopt) {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
     workers_.emplace_back(world_, engine_, options_,
-                          WorkerContext{serial, *turns_, *observations_, results_.known(), fatal_});
+                          WorkerContext{serial, *turns_, *observations_, results_.known(),
+                                        suspects_, std::move(lost)});
   }
 
-  void replace(const WorkerProcess& dead) {
-    if (fatal_.size() < most_fatal_plans_remembered) fatal_.insert(hash_text(dead.last_words()));
-    if (turns_->next < turns_->end) start_worker();
+  /// The plan may be innocent, so the new worker runs it again before anything is reported.
+  void replace(const WorkerProcess& dead, const sim::Death& death) {
+    const std::string_view scenario = dead.running_scenario();
+    const bool is_explained = !scenario.empty() && suspects_.insert(hash_text(scenario)).second;
+    if (is_explained || dead.has_reported()) unexplained_deaths_ = 0;
+    // A crash in an engine or a generator would not be found by running a plan again.
+    if (++unexplained_deaths_ > most_unexplained_deaths ||
+        (scenario.empty() && death.is_own_fault)) {
+      throw std::runtime_error((death.kind == sim::Abort::hang ? "a worker hung" : death.text) +
+                               " outside any run");
+    }
+    std::optional<LostRun> lost = dead.lost_run();
+    if (lost || turns_->next < turns_->end) start_worker(std::move(lost));
   }
 
   void collect() {
     std::vector<pollfd> pipes;
-    for (const WorkerProcess& worker : workers_) pipes.push_back({worker.descriptor(), POLLIN});
-    if (::poll(pipes.data(), pipes.size(), static_cast<int>(tick.count())) <= 0) return;
+    for (const auto& worker : workers_) pipes.push_back({worker.process().descriptor(), POLLIN});
+    const auto wait_ms = static_cast<int>(sim::ActiveTime::tick.count());
+    if (::poll(pipes.data(), pipes.size(), wait_ms) <= 0) return;
     auto worker = workers_.begin();
     for (const pollfd& pipe : pipes) {
       if (pipe.revents != 0) {
         for (RunReport& report : worker->collect()) results_.add(std::move(report));
         if (results_.satisfied()) turns_->end_before(0);
-        if (worker->died()) replace(*worker);
       }
-      worker = worker->ended() ? workers_.erase(worker) : std::next(worker);
+      if (!worker->process().has_ended()) {
+        ++worker;
+        continue;
+      }
+      if (const auto death = worker->death()) replace(*worker, *death);
+      worker = workers_.erase(worker);
     }
   }
 
-  void on_tick() {
-    const Clock::time_point now = Clock::now();
+  void on_tick(Duration passed) {
     if (has_reached_a_limit()) turns_->end_before(0);
-    if (!interrupted_at_ && options_.should_stop && options_.should_stop()) {
-      interrupted_at_ = now;
+    if (since_stop_) {
+      *since_stop_ += passed;
+    } else if (options_.should_stop && options_.should_stop()) {
+      since_stop_ = 0s;
       turns_->end_before(0);
     }
-    if (interrupted_at_ && now - *interrupted_at_ > grace) workers_.clear();
-    // Ticks are counted, and not the clock, so that a suspended campaign does not wake to hangs.
-    for (WorkerProcess& worker : workers_) worker.watch_for_hang(tick);
+    if (since_stop_ > grace && !workers_.empty()) {
+      was_cut_short_ = true;
+      workers_.clear();
+    }
+    for (WorkerProcess& worker : workers_) worker.watch_for_hang(passed);
     if (options_.on_progress) options_.on_progress(results_.result());
     if (++ticks_ % ticks_between_checkpoints == 0) results_.checkpoint();
   }
@@ -102,12 +124,16 @@ class Supervisor {
   const Engine& engine_;
   const CampaignOptions& options_;
   std::uint64_t ticks_ = 0;
-  std::optional<Clock::time_point> interrupted_at_;
+  /// Since the campaign was asked to stop.
+  std::optional<Duration> since_stop_;
+  /// Workers were killed with runs under way.
+  bool was_cut_short_ = false;
+  int unexplained_deaths_ = 0;
   ResultAggregator results_;
   Shared<RunCounter> turns_;
   Shared<SharedObservations> observations_;
   std::list<WorkerProcess> workers_;
-  std::set<std::uint64_t> fatal_;
+  std::set<std::uint64_t> suspects_;
   /// After a resumption, workers must not repeat the seeds of the earlier ones.
   std::uint64_t workers_started_ = results_.runs();
 };

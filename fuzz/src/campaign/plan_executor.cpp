@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <ctime>
 
-#include "campaign/cause.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::fuzz {
 namespace {
-
-// A mistake can make a run write without end, and such a run costs as much as thousands of others.
-// So a shrinking run may be little longer than the best so far, and all together have a limit too.
-constexpr EventNumber spare_events = 10'000;
-constexpr EventNumber events_for_a_shrinking_run = 500;
-
-/// A finding's file asks for a check only if that is what shows it.
-sim::Checks checks_that_show(const Symptom& symptom) {
-  return {symptom.invariant == sim::twin_alarm, symptom.invariant == sim::nondeterminism};
-}
 
 double own_cpu_seconds() {
   return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
@@ -33,24 +22,44 @@ Engine numbered_plans(std::function<sim::Plan(std::uint64_t)> plan_for) {
 }
 
 PlanExecutor::PlanExecutor(const sim::WorldType& world, const CampaignOptions& options,
-                           WorkerContext context, WorkerState& recorder,
+                           WorkerContext context, WorkerState& state,
                            std::function<void(RunReport)> send)
     : world_(world),
       options_(options),
       context_(std::move(context)),
-      recorder_(recorder),
+      state_(state),
       send_(std::move(send)),
       cpu_s_at_last_report_(own_cpu_seconds()) {}
 
-bool PlanExecutor::has_killed_a_worker(const sim::Plan& plan) const {
-  return !context_.fatal.empty() && context_.fatal.contains(hash_text(print(plan)));
+sim::Runner PlanExecutor::make_runner(bool isolated, int attempts) const {
+  return sim::Runner(world_, {.isolated = isolated,
+                              .hang_limit = options_.hang_limit,
+                              .attempts = attempts,
+                              .heartbeat = [&state = state_] { ++state.heartbeats; }});
+}
+
+void PlanExecutor::repeat_lost_run() {
+  if (!context_.lost || context_.lost->scenario_text.empty()) return;
+  const LostRun lost = *std::exchange(context_.lost, std::nullopt);
+  const sim::Plan plan = sim::parse_scenario(lost.scenario_text, world_).plan;
+  // The worker's own attempt counts, but only where another would take long.
+  sim::Runner runner = make_runner(true, lost.death.kind == sim::Abort::hang ? 1 : 2);
+  sim::RunResult result = run_counted(runner, plan, {});
+  // After a failure, the worker may as well have died on an edit of the plan.
+  if (failures_of(result).empty()) lost.death.qualify(result);
+  report(runner, plan, result);
+}
+
+bool PlanExecutor::is_suspect(const sim::Plan& plan) const {
+  return !context_.suspects.empty() && context_.suspects.contains(hash_text(print(plan)));
 }
 
 std::optional<std::uint64_t> PlanExecutor::claim() {
-  turn_ = context_.turns.next++;
-  if (turn_ >= context_.turns.end) return std::nullopt;
-  recorder_.run = options_.shard.index + turn_ * options_.shard.count;
-  return recorder_.run;
+  if (std::exchange(context_.lost, std::nullopt)) return state_.run;
+  const std::uint64_t turn = context_.turns.next++;
+  if (turn >= context_.turns.end) return std::nullopt;
+  state_.claim(options_.shard.index + turn * options_.shard.count);
+  return state_.run;
 }
 
 std::string PlanExecutor::print(const sim::Plan& plan, std::string about,
@@ -62,23 +71,52 @@ std::string PlanExecutor::print(const sim::Plan& plan, std::string about,
                               .checks = checks});
 }
 
-sim::RunResult PlanExecutor::run(const sim::Plan& plan, sim::RunOptions options) {
+sim::RunOptions PlanExecutor::with_checks(sim::RunOptions options, sim::Checks checks) const {
   options.defects = options_.defects;
   options.skipped_invariants = options_.skipped_invariants;
-  recorder_.record(print(plan), plan.steps.size());
-  sim::RunResult result = sim::run(world_, plan, options);
-  recorder_.size = 0;
+  options.checks = checks;
+  return options;
+}
+
+sim::RunResult PlanExecutor::run_uncounted(const sim::Plan& plan, sim::RunOptions options) {
+  options = with_checks(std::move(options), {.twin = options_.twin});
+  if (is_suspect(plan)) {
+    if (sim::RunResult trial = make_runner(true, 1).run(plan, options); trial.aborted) return trial;
+  }
+  state_.begin(WorkerState::Phase::uncounted_run, print(plan));
+  sim::RunResult result = runner_.run(plan, options);
+  state_.phase = WorkerState::Phase::between_runs;
   return result;
 }
 
+sim::RunResult PlanExecutor::execute(const sim::Plan& plan, sim::RunOptions options) {
+  sim::RunResult result = run_counted(runner_, plan, std::move(options));
+  report(runner_, plan, result);
+  return result;
+}
+
+sim::RunResult PlanExecutor::run_counted(sim::Runner& runner, const sim::Plan& plan,
+                                         sim::RunOptions options) {
+  const std::uint64_t every = options_.repeat_every;
+  options = with_checks(std::move(options), {options_.twin, every != 0 && state_.run % every == 0});
+  options.repeats = 1;
+  state_.begin(WorkerState::Phase::counted_run, print(plan));
+  return runner.run(plan, options);
+}
+
 RunReport PlanExecutor::summarise(const sim::Plan& plan, const sim::RunResult& result) const {
-  RunReport report{.run = recorder_.run,
+  const auto is_fault = [](const sim::Step& step) {
+    return step.verb->kind == sim::Verb::Kind::fault;
+  };
+  RunReport report{.run = state_.run,
                    .events = result.events,
                    .steps = plan.steps.size(),
                    .simulated_s = to_seconds(result.simulated),
                    .search_cpu_s = own_cpu_seconds() - cpu_s_at_last_report_,
                    .premises = result.premises_held,
-                   .inconclusive = result.violations.empty() && !result.inconclusive.empty(),
+                   .judged = result.judged,
+                   .served = result.served,
+                   .has_faults = std::ranges::any_of(plan.steps, is_fault),
                    .twin_compared = result.twin >= sim::TwinVerdict::agrees,
                    .repeated = result.repeated};
   for (const Probe* probe : result.probes) {
@@ -93,60 +131,51 @@ RunReport PlanExecutor::summarise(const sim::Plan& plan, const sim::RunResult& r
   return report;
 }
 
-sim::RunResult PlanExecutor::execute(const sim::Plan& plan, sim::RunOptions options) {
-  const std::uint64_t every = options_.repeat_every;
-  options.checks = {options_.twin, every != 0 && recorder_.run % every == 0};
-  options.repeats = 1;
-  sim::RunResult result = run(plan, std::move(options));
+void PlanExecutor::report(const sim::Runner& runner, const sim::Plan& plan,
+                          const sim::RunResult& result) {
   RunReport report = summarise(plan, result);
+  const std::vector<Failure> failures = failures_of(result);
+  report.inconclusive = failures.empty() && !result.inconclusive.empty();
   if (report.inconclusive && inconclusive_sent_++ < inconclusive_plans_kept) {
     report.inconclusive_text = print(plan, result.inconclusive);
   }
-  for (Failure& failure : failures_of(result)) {
-    FailureReport& failed =
-        report.failures.emplace_back(finding_id(failure.symptom), failure, shape_of(plan));
-    if (context_.known.explain(failed.id, failed.shape_before_shrinking)) continue;
-    attach(failed, plan);
-    report.provisional = true;
+  if (options_.stop_on_finding && !failures.empty()) {
+    context_.turns.end_before(state_.run / options_.shard.count + 1);
   }
-  if (options_.stop_on_finding && !report.failures.empty()) context_.turns.end_before(turn_ + 1);
-
-  if (report.provisional) {
-    send_(report);
-    for (FailureReport& failed : report.failures) {
-      if (!failed.scenario_text.empty()) shrink_into(failed, plan, result.events);
-    }
-    report.provisional = false;
-  }
+  for (const Failure& failure : failures) add_failure(report, runner, {plan, failure});
   send_(std::move(report));
+  state_.phase = WorkerState::Phase::between_runs;
   cpu_s_at_last_report_ = own_cpu_seconds();
-  return result;
 }
 
-void PlanExecutor::attach(FailureReport& failed, const sim::Plan& plan) const {
-  failed.scenario_text =
-      print(plan, failed.failure.message, checks_that_show(failed.failure.symptom));
-  failed.steps = plan.steps.size();
-  failed.shape = shape_of(plan);
-}
-
-void PlanExecutor::shrink_into(FailureReport& failed, const sim::Plan& plan, EventNumber events) {
-  EventNumber spent = 0;
-  const auto holds = [&](const sim::Plan& candidate) {
-    if (spent / events_for_a_shrinking_run >= options_.shrink_budget) return false;
-    const sim::RunResult result =
-        run(candidate, {.event_budget = 2 * events + spare_events,
-                        .checks = checks_that_show(failed.failure.symptom)});
-    spent += result.events;
-    for (Failure& failure : failures_of(result)) {
-      if (failure.symptom != failed.failure.symptom) continue;
-      failed.failure = std::move(failure);
-      events = result.events;
-      return true;
-    }
-    return false;
+void PlanExecutor::add_failure(RunReport& report, const sim::Runner& runner,
+                               const FailingPlan& failing) const {
+  const Symptom& symptom = failing.failure.symptom;
+  const std::string id = finding_id(symptom);
+  std::vector<Shape> shapes{shape_of(failing.plan)};
+  if (!context_.known.wants(id, report.run, shapes.front())) {
+    report.failures.push_back({failing.failure, std::move(shapes)});
+    return;
+  }
+  const auto is_known = [&](const sim::Plan& smaller) {
+    return context_.known.has(id, shapes.emplace_back(shape_of(smaller)));
   };
-  attach(failed, shrink(world_, plan, holds, options_.shrink_budget));
+  // Each trial of a hang would take as long as the time limit.
+  const Shrunk shrunk =
+      shrink_failure(runner, failing, report.events,
+                     {.run = with_checks({}, checks_that_show(symptom)),
+                      .budget = symptom.invariant == worker_hang ? 0 : options_.shrink_budget,
+                      .is_enough = is_known});
+  report.failures.push_back(describe(shrunk.best, std::move(shapes)));
+  if (shrunk.crash) {
+    report.failures.push_back(describe(*shrunk.crash, {shape_of(shrunk.crash->plan)}));
+  }
+}
+
+FailureReport PlanExecutor::describe(const FailingPlan& failing, std::vector<Shape> shapes) const {
+  const auto& [plan, failure] = failing;
+  return {failure, std::move(shapes),
+          print(plan, failure.message, checks_that_show(failure.symptom)), plan.steps.size()};
 }
 
 }  // namespace stalemate::fuzz

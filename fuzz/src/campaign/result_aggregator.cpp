@@ -31,8 +31,10 @@ void copy_counts(const std::vector<Count>& from, std::vector<Count>& to) {
   }
 }
 
-std::string file_name(const RunReport& report) {
-  return fmt::format("run-{}.yaml", report.run);
+bool can_draw_requests(const sim::WorldType& world) {
+  return std::ranges::any_of(world.verbs, [](const sim::Verb& verb) {
+    return verb.kind == sim::Verb::Kind::request && verb.weight > 0;
+  });
 }
 
 }  // namespace
@@ -42,6 +44,8 @@ ResultAggregator::ResultAggregator(const sim::WorldType& world, const CampaignOp
   for (const Probe* probe : world.probes) result_.probes.push_back({std::string(probe->name)});
   for (const sim::Invariant& each : world.invariants) result_.premises.push_back({each.name});
   for (const sim::Verb& verb : world.verbs) result_.faults.push_back({verb.name});
+  if (options.needs_requests && can_draw_requests(world)) result_.served = 0;
+  result_.allow_inconclusive = options.allow_inconclusive;
   if (options.resume) restore(*options.resume);
 }
 
@@ -56,8 +60,10 @@ void ResultAggregator::restore(const CampaignResult& earlier) {
   if (!result_.coverage.empty()) result_.coverage.pop_back();
   for (const Finding& finding : earlier.findings) {
     if (!exists(finding.file)) write_file(finding.file, finding.scenario_text);
-    known_->add(finding.id, shape_of(finding.file, world_));
-    for (const auto& variant : finding.variants) known_->add(finding.id, shape_of(variant, world_));
+    for (const SavedScenario& scenario : finding.scenarios()) {
+      known_->add(finding.id, shape_of(scenario.text, world_));
+    }
+    known_->set_count(finding.id, finding.count);
   }
 }
 
@@ -83,9 +89,12 @@ void ResultAggregator::checkpoint() const {
   if (options_.on_checkpoint) options_.on_checkpoint(result());
 }
 
-double ResultAggregator::elapsed_s() const {
-  return result_.elapsed_s +
-         std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+SavedScenario ResultAggregator::save(const std::filesystem::path& folder, const RunReport& report,
+                                     const std::string& text) const {
+  const auto file = options_.folder / folder / fmt::format("run-{}.yaml", report.run);
+  SavedScenario saved{unused_name(file, text), text};
+  write_file(saved.file, text);
+  return saved;
 }
 
 CoverageSample ResultAggregator::sample() const {
@@ -104,46 +113,49 @@ void ResultAggregator::count(const RunReport& report) {
   for (const std::size_t probe : report.probes) new_probe |= result_.probes[probe].runs++ == 0;
   for (const std::size_t invariant : report.premises) ++result_.premises[invariant].runs;
   for (const std::size_t verb : report.faults) ++result_.faults[verb].runs;
+  if (report.judged) ++result_.judged;
+  if (report.served && result_.served) ++*result_.served;
+  if (report.has_faults) ++result_.with_faults;
   if (report.inconclusive) ++result_.inconclusive;
   if (report.twin_compared) ++result_.twin_compared;
   if (report.repeated) ++result_.repeated;
 
-  auto& kept = result_.inconclusive_files;
+  auto& kept = result_.inconclusive_scenarios;
   if (!report.inconclusive_text.empty() && kept.size() < inconclusive_plans_kept) {
-    kept.push_back(options_.folder / "inconclusive" / file_name(report));
-    write_file(kept.back(), report.inconclusive_text);
+    kept.push_back(save("inconclusive", report, report.inconclusive_text));
   }
   for (const FailureReport& failed : report.failures) record(failed, report);
   if (new_probe || result_.findings.size() > findings_before) result_.coverage.push_back(sample());
 }
 
 void ResultAggregator::record(const FailureReport& failed, const RunReport& report) {
-  const auto known = std::ranges::find(result_.findings, failed.id, &Finding::id);
-  if (known != result_.findings.end()) ++known->count;
-  if (known_->explain(failed.id, failed.shape_before_shrinking)) return;
-  STALEMATE_ASSERT(!failed.scenario_text.empty());
-  known_->add(failed.id, failed.shape);
+  const std::string id = finding_id(failed.failure.symptom);
+  const auto is_known = [&](const Shape& shape) { return known_->has(id, shape); };
+  const bool is_new = known_->wants(id, report.run, failed.shapes.front()) &&
+                      std::ranges::none_of(failed.shapes, is_known);
+  STALEMATE_ASSERT(!is_new || !failed.scenario_text.empty());
+  if (is_new) known_->add(id, failed.shapes.back());
 
+  const auto known = std::ranges::find(result_.findings, id, &Finding::id);
   if (known != result_.findings.end()) {
-    known->variants.push_back(options_.folder / "variants" / known->id / file_name(report));
-    write_file(known->variants.back(), failed.scenario_text);
+    known_->set_count(id, ++known->count);
+    if (is_new) known->variants.push_back(save("variants/" + id, report, failed.scenario_text));
     return;
   }
-  Finding finding{.id = failed.id,
-                  .failure = failed.failure,
-                  .count = 1,
-                  .first_run = report.run,
-                  .first_cpu_s = result_.search_cpu_s,
-                  .steps = failed.steps,
-                  .steps_before_shrinking = report.steps,
-                  .file = options_.folder / "findings" / (failed.id + ".yaml"),
-                  .scenario_text = failed.scenario_text};
-  result_.findings.push_back(std::move(finding));
+  const auto file = options_.folder / "findings" / (id + ".yaml");
+  result_.findings.push_back({.id = id,
+                              .failure = failed.failure,
+                              .count = 1,
+                              .first_run = report.run,
+                              .first_cpu_s = result_.search_cpu_s,
+                              .steps = failed.steps,
+                              .steps_before_shrinking = report.steps,
+                              .file = unused_name(file, failed.scenario_text),
+                              .scenario_text = failed.scenario_text});
 }
 
 CampaignResult ResultAggregator::result() const {
   CampaignResult result = result_;
-  result.elapsed_s = elapsed_s();
   // The system tells a worker's time only when it has ended. Until then, its reports must do.
   result.cpu_s += std::max(cpu_seconds_with_children() - cpu_s_at_start_,
                            result.search_cpu_s - search_cpu_s_at_start_);

@@ -1,29 +1,27 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "campaign/cause.hpp"
+#include "shrink/shape.hpp"
+#include "stalemate/fuzz/symptom.hpp"
+#include "stalemate/sim/runner/wire.hpp"
 
 namespace stalemate::fuzz {
 
 /// One failure of one run.
 struct FailureReport {
-  std::string id;
   Failure failure;
-  Shape shape_before_shrinking;
-  /// This and the rest are empty if the known shapes explain the failure.
+  /// Those that its plan went through as it was shrunk, from the first to the last.
+  std::vector<Shape> shapes;
+  /// Empty if the worker knew that the parent has no use for it.
   std::string scenario_text;
   std::uint64_t steps = 0;
-  Shape shape;
 };
 
-/// What a worker tells its parent about one run. Both are one program, so it needs no version.
+/// What a worker tells its parent about one run.
 struct RunReport {
   std::uint64_t run = 0;
-  /// Another report of this run will follow, unless the worker dies while it shrinks.
-  bool provisional = false;
   std::uint64_t events = 0;
   std::uint64_t steps = 0;
   double simulated_s = 0;
@@ -32,6 +30,9 @@ struct RunReport {
   std::vector<std::size_t> probes;
   std::vector<std::size_t> premises;
   std::vector<std::size_t> faults;
+  bool judged = false;
+  bool served = false;
+  bool has_faults = false;
   bool inconclusive = false;
   bool twin_compared = false;
   bool repeated = false;
@@ -40,10 +41,12 @@ struct RunReport {
   std::vector<FailureReport> failures;
 };
 
-inline constexpr std::size_t inconclusive_plans_kept = 5;
-
-std::string encode(RunReport report);
-/// Takes one report off the front of `bytes`. Empty if there is not yet a whole one.
-std::optional<RunReport> take_report(std::string_view& bytes);
+STALEMATE_WIRE(Symptom, invariant, what)
+STALEMATE_WIRE(Failure, symptom, message)
+STALEMATE_WIRE(Shape, hash, bits)
+STALEMATE_WIRE(FailureReport, failure, shapes, scenario_text, steps)
+STALEMATE_WIRE(RunReport, run, events, steps, simulated_s, search_cpu_s, probes, premises, faults,
+               judged, served, has_faults, inconclusive, twin_compared, repeated, inconclusive_text,
+               failures)
 
 }  // namespace stalemate::fuzz

@@ -48,21 +48,30 @@ struct RunCounter {
 
 /// What a worker is doing, kept where its parent can still read it after a crash.
 struct WorkerState {
+  /// A counted run lasts until it has been shrunk and reported.
+  enum class Phase : std::uint8_t { between_runs, counted_run, uncounted_run };
+
   /// Rises with each run that starts, those of the shrinker included.
-  std::atomic<std::uint64_t> pulse = 0;
+  std::atomic<std::uint64_t> heartbeats = 0;
+  // A kill can come between any two stores, so each flag is set after what it vouches for.
   std::uint64_t run = 0;
-  std::uint64_t steps = 0;
-  /// Zero between runs.
+  std::atomic<bool> has_claimed = false;
+  std::atomic<Phase> phase = Phase::between_runs;
   std::size_t size = 0;
   /// Only the pages that are written take memory.
   std::array<char, std::size_t{16} << 20U> text;
 
-  void record(std::string_view scenario_text, std::uint64_t step_count) {
-    size = scenario_text.copy(text.data(), text.size());
-    steps = step_count;
-    ++pulse;
+  void claim(std::uint64_t number) {
+    run = number;
+    has_claimed = true;
   }
-  std::string_view scenario_text() const { return {text.data(), std::min(size, text.size())}; }
+  void begin(Phase next, std::string_view scenario) {
+    size = scenario.copy(text.data(), text.size());
+    phase = next;
+  }
+  std::string_view scenario_text() const {
+    return {text.data(), phase == Phase::between_runs ? 0 : std::min(size, text.size())};
+  }
 };
 
 }  // namespace stalemate::fuzz

@@ -1,49 +1,37 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include "campaign/plan_executor.hpp"
+#include "stalemate/sim/runner/child_process.hpp"
+#include "stalemate/sim/runner/watchdog.hpp"
 
 namespace stalemate::fuzz {
-
-/// For an engine that cannot return.
-[[noreturn]] void exit_worker(int status);
 
 /// The parent's hold on one forked worker. Destroying it kills the worker.
 class WorkerProcess {
  public:
   WorkerProcess(const sim::WorldType& world, const Engine& engine, const CampaignOptions& options,
                 const WorkerContext& context);
-  WorkerProcess(const WorkerProcess&) = delete;
-  WorkerProcess& operator=(const WorkerProcess&) = delete;
-  ~WorkerProcess();
 
-  /// Readable when collect() has something to do.
-  int descriptor() const { return input_; }
-  /// The runs that have finished since the last call. If the worker has died in a run, the last
-  /// report says so. Throws std::runtime_error if it died anywhere else.
+  const sim::ChildProcess& process() const { return process_; }
+  /// The runs that have finished since the last call.
   std::vector<RunReport> collect();
   /// Kills the worker once these calls add up to the hang limit with no new run begun.
   void watch_for_hang(Duration passed);
 
-  bool ended() const { return pid_ == 0; }
-  bool died() const { return died_; }
-  /// What it was running when it died.
-  std::string_view last_words() const { return recorder_->scenario_text(); }
+  // The rest are for a worker that has ended.
+  /// Empty if it ended since its work was done.
+  std::optional<sim::Death> death() const;
+  std::optional<LostRun> lost_run() const;
+  /// Empty if it was between runs.
+  std::string_view running_scenario() const { return state_->scenario_text(); }
+  bool has_reported() const { return last_reported_.has_value(); }
 
  private:
-  int reap();
-  RunReport report_death(int status);
-
-  Duration hang_limit_;
-  Shared<WorkerState> recorder_;
-  pid_t pid_ = 0;
-  int input_ = -1;
-  std::string unread_;
-  std::optional<RunReport> provisional_;
-  std::uint64_t last_pulse_ = 0;
-  Duration silence_{};
-  bool died_ = false;
+  Shared<WorkerState> state_;
+  sim::Watchdog watchdog_;
+  std::uint64_t heartbeats_seen_ = 0;
+  std::optional<std::uint64_t> last_reported_;
+  sim::ChildProcess process_;
 };
 
 }  // namespace stalemate::fuzz

@@ -14,28 +14,33 @@ namespace stalemate::fuzz {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t own_hash_length = 16;
 constexpr std::size_t libfuzzer_hash_length = 40;
+
+bool has_libfuzzer_name(const fs::path& file) {
+  const std::string name = file.filename();
+  return name.size() == libfuzzer_hash_length &&
+         name.find_first_not_of("0123456789abcdef") == std::string::npos;
+}
+
+std::string entry_name(const sim::Plan& plan) {
+  return fmt::format("{:016x}.yaml", hash_text(sim::print_scenario({.plan = plan})));
+}
 
 bool is_entry(const fs::directory_entry& entry) {
   const fs::path extension = entry.path().extension();
   return entry.is_regular_file() && !entry.path().filename().string().starts_with('.') &&
          (extension == ".yaml" || extension == ".yml" || extension == ".json" ||
-          is_named_by_hash(entry.path()));
+          has_libfuzzer_name(entry.path()));
 }
 
 }  // namespace
 
-bool is_named_by_hash(const fs::path& file) {
-  const std::string stem = file.stem().string();
-  const bool own = stem.size() == own_hash_length && file.extension() == ".yaml";
-  const bool libfuzzer = stem.size() == libfuzzer_hash_length && !file.has_extension();
-  return (own || libfuzzer) && stem.find_first_not_of("0123456789abcdef") == std::string::npos;
+bool is_generated(const fs::path& file, const sim::Plan& plan) {
+  return has_libfuzzer_name(file) || file.filename() == entry_name(plan);
 }
 
 fs::path write_entry(const fs::path& folder, const sim::Plan& plan, std::string about) {
-  fs::path file =
-      folder / fmt::format("{:016x}.yaml", hash_text(sim::print_scenario({.plan = plan})));
+  fs::path file = folder / entry_name(plan);
   if (!fs::exists(file)) {
     write_file(file, sim::print_scenario({.about = std::move(about), .plan = plan}));
   }

@@ -6,8 +6,8 @@
 
 namespace stalemate::fuzz {
 
-/// Whether the name is one that libFuzzer or write_entry gives, and so not a person's.
-bool is_named_by_hash(const std::filesystem::path& file);
+/// Whether libFuzzer or write_entry gave the file its name, and so not a person.
+bool is_generated(const std::filesystem::path& file, const sim::Plan& plan);
 
 /// Returns the file, whose name depends on the plan alone. One that is there already is left alone.
 std::filesystem::path write_entry(const std::filesystem::path& folder, const sim::Plan& plan,

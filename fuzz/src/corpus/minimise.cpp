@@ -8,7 +8,9 @@
 #include "corpus/entry_files.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/fuzz/shrink.hpp"
+#include "stalemate/fuzz/storage/outputs.hpp"
 #include "stalemate/runtime/hash.hpp"
+#include "stalemate/sim/runner/wire.hpp"
 
 // The linker gives the bounds of the edge counters these names. They are null if there are none.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -27,10 +29,12 @@ using Features = std::vector<std::uint64_t>;
 constexpr std::size_t shrink_budget = 400;
 constexpr std::size_t most_probes_named = 4;
 
-struct Reach {
+struct Coverage {
   Features features;
   std::vector<const Probe*> probes;
-  bool failed = false;
+  sim::Outcome outcome = sim::Outcome::pass;
+
+  bool failed() const { return outcome != sim::Outcome::pass; }
 };
 
 // The counters of all files lie end to end, with ASan's guards between them.
@@ -43,15 +47,19 @@ struct Reach {
   }
 }
 
-Reach reach_of(const sim::WorldType& world, const sim::Plan& plan) {
-  Reach reach;
+Coverage coverage_of(sim::Runner& runner, const sim::Plan& plan) {
+  Coverage reach;
   take_edges(reach.features);
   reach.features.clear();
-  const sim::RunResult result = sim::run(world, plan);
-  take_edges(reach.features);
+  const sim::RunResult result = runner.run(plan, {}, [] {
+    Features edges;
+    take_edges(edges);
+    return sim::to_wire(edges);
+  });
+  if (!result.aborted) reach.features = sim::from_wire<Features>(result.collected);
   for (const Probe* probe : result.probes) reach.features.push_back(hash_text(probe->name));
   for (const std::size_t invariant : result.premises_held) {
-    reach.features.push_back(hash_text(world.invariants[invariant].name));
+    reach.features.push_back(hash_text(runner.world().invariants[invariant].name));
   }
   for (const std::size_t step : result.faults_in_effect) {
     reach.features.push_back(hash_text(plan.steps[step].verb->name));
@@ -60,34 +68,34 @@ Reach reach_of(const sim::WorldType& world, const sim::Plan& plan) {
   reach.features.erase(std::unique(reach.features.begin(), reach.features.end()),
                        reach.features.end());
   reach.probes = result.probes;
-  reach.failed = !result.violations.empty() || !result.inconclusive.empty();
+  reach.outcome = result.outcome();
   return reach;
 }
 
 /// Chooses plans greedily, each for the most that it adds to those before it.
 class Cover {
  public:
-  Cover(const sim::WorldType& world, fs::path target) : world_(world), target_(std::move(target)) {}
+  explicit Cover(fs::path target) : target_(std::move(target)) {}
 
   void offer(sim::Plan plan, Features features) {
     candidates_.push_back({std::move(plan), std::move(features)});
   }
 
-  void keep(const fs::path& file, const sim::Plan& plan, const Reach& reach) {
+  void keep(const fs::path& file, const sim::Plan& plan, const Coverage& reach) {
     if (!kept_.insert(fs::weakly_canonical(file)).second) return;
     steps_ += plan.steps.size();
-    if (!reach.failed) covered_.insert(reach.features.begin(), reach.features.end());
+    if (!reach.failed()) covered_.insert(reach.features.begin(), reach.features.end());
   }
 
-  void choose() {
+  void choose(sim::Runner runner) {
     while (const Candidate* best = best_candidate()) {
       const Features needed = best->adds;
       const auto holds = [&](const sim::Plan& plan) {
-        const Reach reach = reach_of(world_, plan);
-        return !reach.failed && std::ranges::includes(reach.features, needed);
+        const Coverage reach = coverage_of(runner, plan);
+        return !reach.failed() && std::ranges::includes(reach.features, needed);
       };
-      const sim::Plan shrunk = shrink(world_, best->plan, holds, shrink_budget);
-      const Reach reach = reach_of(world_, shrunk);
+      const sim::Plan shrunk = shrink(runner.world(), best->plan, holds, shrink_budget);
+      const Coverage reach = coverage_of(runner, shrunk);
       keep(write_entry(target_, shrunk, describe(reach)), shrunk, reach);
       // Code with a cache, say, may not take the same edges twice. The loop must end even so.
       covered_.insert(needed.begin(), needed.end());
@@ -116,7 +124,7 @@ class Cover {
     });
   }
 
-  std::string describe(const Reach& reach) const {
+  std::string describe(const Coverage& reach) const {
     std::vector<std::string_view> names;
     for (const Probe* probe : reach.probes) {
       const bool is_new = !covered_.contains(hash_text(probe->name));
@@ -125,7 +133,6 @@ class Cover {
     return names.empty() ? "" : fmt::format("Reaches {}.", fmt::join(names, ", "));
   }
 
-  const sim::WorldType& world_;
   fs::path target_;
   std::vector<Candidate> candidates_;
   std::unordered_set<std::uint64_t> covered_;
@@ -135,40 +142,51 @@ class Cover {
 
 }  // namespace
 
-Minimised minimise_corpus(const sim::WorldType& world, const std::vector<fs::path>& sources,
+Minimised minimise_corpus(sim::Runner& runner, const std::vector<fs::path>& sources,
                           const fs::path& target, const Warn& warn) {
-  std::vector<CorpusEntry> entries;
-  if (fs::exists(target)) entries = read_corpus(world, target, warn);
+  sim::Outcome outcome = sim::Outcome::pass;
+  const auto read = [&](const fs::path& folder) {
+    return read_corpus(runner.world(), folder, [&](const std::string& warning) {
+      outcome = sim::Outcome::inconclusive;
+      warn(warning);
+    });
+  };
+  const FolderLock lock(make_output_folder(target), 0s);
+  std::vector<CorpusEntry> entries = read(target);
   const std::size_t own = entries.size();
+  // A link, or a folder within the target, can make one file an entry of both.
+  std::set<fs::path> inputs;
   for (const fs::path& source : sources) {
-    if (fs::weakly_canonical(source / "") == fs::weakly_canonical(target / "")) continue;
-    std::ranges::move(read_corpus(world, source, warn), std::back_inserter(entries));
+    if (fs::equivalent(source, target)) continue;
+    for (CorpusEntry& entry : read(source)) {
+      inputs.insert(fs::canonical(entry.file));
+      entries.push_back(std::move(entry));
+    }
   }
   if (entries.empty()) throw sim::InputError("there is no scenario in these folders to minimise");
 
-  Cover cover(world, target);
-  std::size_t failing = 0;
+  Cover cover(target);
   for (std::size_t index = 0; index < entries.size(); ++index) {
     const auto& [file, plan] = entries[index];
-    Reach reach = reach_of(world, plan);
-    if (reach.failed) {
-      ++failing;
+    Coverage reach = coverage_of(runner, plan);
+    outcome = std::min(outcome, reach.outcome);
+    if (reach.failed()) {
       warn(fmt::format("{} does not pass, and is kept as it is", file.string()));
       cover.keep(index < own ? file : write_entry(target, plan), plan, reach);
-    } else if (index < own && !is_named_by_hash(file)) {
+    } else if (index < own && (!is_generated(file, plan) || inputs.contains(fs::canonical(file)))) {
       cover.keep(file, plan, reach);
     } else {
       cover.offer(plan, std::move(reach.features));
     }
   }
-  cover.choose();
+  cover.choose(runner.for_trials());
   for (const CorpusEntry& entry : std::span(entries).first(own)) {
     if (!cover.keeps(entry.file)) fs::remove(entry.file);
   }
 
   Minimised totals = cover.totals();
   totals.entries_before = entries.size();
-  totals.failing = failing;
+  totals.outcome = outcome;
   return totals;
 }
 

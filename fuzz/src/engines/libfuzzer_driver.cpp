@@ -4,11 +4,11 @@
 #include <array>
 #include <unordered_map>
 
-#include "campaign/worker_process.hpp"
 #include "engines/abstract_state.hpp"
 #include "stalemate/fuzz/generate.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/random.hpp"
+#include "stalemate/sim/runner/child_process.hpp"
 
 #ifdef STALEMATE_HAS_LIBFUZZER
 
@@ -40,13 +40,14 @@ std::string_view text_of(const std::uint8_t* data, std::size_t size) {
 
 class Target {
  public:
-  Target(const sim::WorldType& world, const Search& search, Worker& worker)
-      : world_(world), search_(search), worker_(worker) {}
+  Target(const sim::WorldType& world, const Search& search, Worker& worker,
+         const Warn& on_unreadable)
+      : world_(world), search_(search), worker_(worker), on_unreadable_(on_unreadable) {}
 
   int test(std::string_view text) {
     const std::optional<Plan> plan = read(text);
-    if (!plan || worker_.has_killed_a_worker(*plan)) return never_keep;
-    if (!worker_.claim()) exit_worker(0);
+    if (!plan || worker_.is_suspect(*plan)) return never_keep;
+    if (!worker_.claim()) sim::exit_child(0);
     AbstractState state(
         [](std::uint64_t feature) { abstract_counters[feature % abstract_counters.size()] = 1; });
     const sim::RunResult result =
@@ -92,7 +93,9 @@ class Target {
     const auto known = plans_.find(hash_text(text));
     if (known != plans_.end()) return known->second;
     return remember(text, without_expectations(sim::parse_scenario(text, world_).plan));
-  } catch (const sim::InputError&) {
+  } catch (const sim::InputError& error) {
+    // libFuzzer makes up an empty input, and a newline.
+    if (on_unreadable_ && text.size() > 1) on_unreadable_(error.what());
     return std::nullopt;
   }
 
@@ -104,6 +107,7 @@ class Target {
   const sim::WorldType& world_;
   const Search& search_;
   Worker& worker_;
+  const Warn& on_unreadable_;
   std::unordered_map<std::uint64_t, Plan> plans_;
 };
 
@@ -139,8 +143,8 @@ bool has_libfuzzer() {
 }
 
 void drive_libfuzzer(const sim::WorldType& world, const Search& search, Worker& worker,
-                     std::vector<std::string> arguments) {
-  Target running(world, search, worker);
+                     std::vector<std::string> arguments, const Warn& on_unreadable) {
+  Target running(world, search, worker, on_unreadable);
   target = &running;
   std::vector<char*> words;
   words.reserve(arguments.size() + 1);
@@ -151,7 +155,7 @@ void drive_libfuzzer(const sim::WorldType& world, const Search& search, Worker& 
   const int status = LLVMFuzzerRunDriver(
       &count, &first,
       [](const std::uint8_t* data, std::size_t size) { return target->test(text_of(data, size)); });
-  exit_worker(status);
+  sim::exit_child(status);
 }
 
 }  // namespace stalemate::fuzz
@@ -165,7 +169,7 @@ bool has_libfuzzer() {
 }
 
 void drive_libfuzzer(const sim::WorldType& /*world*/, const Search& /*search*/, Worker& /*worker*/,
-                     std::vector<std::string> /*arguments*/) {
+                     std::vector<std::string> /*arguments*/, const Warn& /*on_unreadable*/) {
   throw std::logic_error("this build has no libFuzzer");
 }
 

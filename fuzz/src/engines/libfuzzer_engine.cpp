@@ -1,25 +1,17 @@
 #include <cstdio>
-#include <cstdlib>
 
 #include <fmt/core.h>
 
-#include "campaign/plan_executor.hpp"
-#include "campaign/result_aggregator.hpp"
-#include "campaign/worker_process.hpp"
 #include "engines/libfuzzer_driver.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/runner/child_process.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Room for the longest plan that the mutator makes.
-constexpr std::size_t least_room = 32'768;
-/// With tens of thousands of features, libFuzzer's entropic schedule costs more than the runs do.
-constexpr const char* plain_schedule = "-entropic=0";
 
 std::vector<std::string> arguments_for(std::uint64_t seed, std::size_t room,
                                        const fs::path& folder) {
@@ -44,42 +36,17 @@ Engine libfuzzer_engine(const sim::WorldType& world, Search search, const fs::pa
   if (search.from) search.corpus.push_back(*search.from);
   fs::create_directories(folder / "corpus");
   add_to_corpus(folder / "corpus", search.corpus);
-  std::size_t room = least_room;
+  std::size_t room = least_input_room;
   for (const sim::Plan& plan : std::exchange(search.corpus, {})) {
     room = std::max(room, 2 * sim::print_scenario({.plan = plan}).size());
   }
 
   return [&world, search = std::move(search), room, folder](Worker& worker) {
     const fs::path log = folder / fmt::format("worker-{}.log", worker.serial());
-    if (std::freopen(log.c_str(), "w", stderr) == nullptr) exit_worker(1);
+    if (std::freopen(log.c_str(), "w", stderr) == nullptr) sim::exit_child(1);
     const std::uint64_t seed = mix(mix(0, search.seed), worker.serial());
     drive_libfuzzer(world, search, worker, arguments_for(seed, room, folder));
   };
-}
-
-void run_fuzz_target(const sim::WorldType& world, const SearchFilter& filter,
-                     const CampaignOptions& options, std::vector<std::string> arguments) {
-  // libFuzzer ends with exit(0), whatever was found.
-  static bool found_any = false;
-  std::atexit([] {
-    if (found_any) exit_worker(1);
-  });
-
-  RunCounter turns{.end = std::numeric_limits<std::uint64_t>::max()};
-  const Shared<WorkerState> recorder;
-  const Shared<SharedObservations> observations;
-  ResultAggregator results(world, options);
-  const auto take = [&](RunReport report) {
-    if (report.provisional) return;
-    found_any = found_any || !report.failures.empty();
-    results.add(std::move(report));
-    if (results.satisfied()) std::abort();
-  };
-  PlanExecutor executor(world, options, {0, turns, *observations, results.known()}, *recorder,
-                        take);
-  // The user's flags come later, and so win.
-  arguments.insert(arguments.begin() + 1, {plain_schedule, fmt::format("-max_len={}", least_room)});
-  drive_libfuzzer(world, {.filter = filter}, executor, std::move(arguments));
 }
 
 }  // namespace stalemate::fuzz

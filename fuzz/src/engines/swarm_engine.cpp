@@ -36,7 +36,7 @@ class SwarmWorker {
     while (number >= 2 * epoch_start_ + runs_observed) close_epoch();
     if (number < epoch_start_ + runs_observed) {
       const auto& parent = observed_[number] = observe(plan_for(number), &Worker::execute);
-      worker_.post(note_of(number), parent ? to_bytes(parent->seen) : "");
+      worker_.post(note_of(number), parent ? sim::to_wire(parent->seen) : "");
     } else {
       worker_.execute(plan_for(number), {});
     }
@@ -59,9 +59,9 @@ class SwarmWorker {
       sim::Plan plan = plan_for(number);
       if (const auto note = worker_.posted(note_of(number))) {
         if (note->empty()) continue;
-        observed_[number] =
-            std::make_shared<const SeedPool::Parent>(std::move(plan), observation_from(*note));
-      } else if (!worker_.has_killed_a_worker(plan)) {
+        observed_[number] = std::make_shared<const SeedPool::Parent>(
+            std::move(plan), sim::from_wire<Observation>(*note));
+      } else {
         observed_[number] = observe(std::move(plan), &Worker::run_uncounted);
       }
     }

@@ -93,14 +93,14 @@ std::vector<const InjectionPoint*> without_repeats(const std::vector<InjectionPo
 
 }  // namespace
 
-Exploration::Exploration(const sim::WorldType& world, const sim::Plan& plan,
-                         sim::RunOptions options)
-    : plan_(without_expectations(plan)), baseline_(sim::run(world, plan, options)) {
+Exploration::Exploration(sim::Runner& runner, const sim::Plan& plan, sim::RunOptions options)
+    : plan_(without_expectations(plan)), baseline_(runner.run(plan, options)) {
   if (baseline_.outcome() != sim::Outcome::pass) return;
-  const Traffic seen = record_traffic(world, plan_, std::move(options));
+  const sim::WorldType& world = runner.world();
+  const std::vector<StepTraffic> traffic = record_traffic(runner, plan_, std::move(options));
   const FaultWriter writer(world, plan_);
-  for (std::size_t index = 0; index < seen.steps.size(); ++index) {
-    const StepTraffic& step = seen.steps[index];
+  for (std::size_t index = 0; index < traffic.size(); ++index) {
+    const StepTraffic& step = traffic[index];
     const bool settles =
         index == plan_.steps.size() || plan_.steps[index].verb->kind == sim::Verb::Kind::settle;
     // Two updates with no call between them can only be held back together.

@@ -1,8 +1,14 @@
 #include "explore/traffic.hpp"
 
+#include "stalemate/sim/runner/wire.hpp"
 #include "stalemate/sim/stage.hpp"
 
 namespace stalemate::fuzz {
+
+STALEMATE_WIRE(SeenCall, process, op, kind, ns, name, event)
+STALEMATE_WIRE(InjectionPoint, kind, subject, calls_before, elapsed, changes)
+STALEMATE_WIRE(StepTraffic, calls, points)
+
 namespace {
 
 class TrafficRecorder final : public sim::Interceptor {
@@ -71,14 +77,15 @@ class TrafficRecorder final : public sim::Interceptor {
 
 }  // namespace
 
-Traffic record_traffic(const sim::WorldType& world, const sim::Plan& plan,
-                       sim::RunOptions options) {
-  Traffic seen;
-  TrafficRecorder recorder(seen.steps);
+std::vector<StepTraffic> record_traffic(sim::Runner& runner, const sim::Plan& plan,
+                                        sim::RunOptions options) {
+  std::vector<StepTraffic> steps;
+  TrafficRecorder recorder(steps);
   options.on_built = [&](sim::Stage& stage) { recorder.attach(stage); };
   options.on_step = [&](std::size_t /*step*/) { recorder.begin_step(); };
-  seen.result = sim::run(world, plan, options);
-  return seen;
+  const sim::RunResult result = runner.run(plan, options, [&] { return sim::to_wire(steps); });
+  if (result.aborted) return {};
+  return sim::from_wire<std::vector<StepTraffic>>(result.collected);
 }
 
 }  // namespace stalemate::fuzz

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/sim/run.hpp"
+#include "stalemate/sim/runner/runner.hpp"
 
 namespace stalemate::fuzz {
 
@@ -37,13 +37,9 @@ struct StepTraffic {
   std::vector<InjectionPoint> points;
 };
 
-struct Traffic {
-  sim::RunResult result;
-  /// One for each step that began, and one for the last `settle`.
-  std::vector<StepTraffic> steps;
-};
-
-/// Runs a plan and watches its traffic, which changes nothing.
-Traffic record_traffic(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options);
+/// Runs a plan and watches its traffic, which changes nothing. There is an entry for each step that
+/// began, and one for the last `settle`.
+std::vector<StepTraffic> record_traffic(sim::Runner& runner, const sim::Plan& plan,
+                                        sim::RunOptions options);
 
 }  // namespace stalemate::fuzz

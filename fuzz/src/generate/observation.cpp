@@ -7,48 +7,6 @@
 
 namespace stalemate::fuzz {
 
-namespace {
-
-template <class Plain>
-void put_plain(const Plain& value, std::string& bytes) {
-  static_assert(std::is_trivially_copyable_v<Plain>);
-  bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-}
-
-template <class Plain>
-Plain take_plain(std::string_view& bytes) {
-  Plain value;
-  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&value), sizeof value));
-  return value;
-}
-
-}  // namespace
-
-std::string to_bytes(const Observation& observation) {
-  std::string bytes;
-  for (const auto* features : {&observation.probes, &observation.calls}) {
-    put_plain(features->size(), bytes);
-    for (const auto& [key, site] : *features) {
-      put_plain(key, bytes);
-      put_plain(site, bytes);
-    }
-  }
-  for (const ObservedMessage& message : observation.messages) put_plain(message, bytes);
-  return bytes;
-}
-
-Observation observation_from(std::string_view bytes) {
-  Observation observation;
-  for (auto* features : {&observation.probes, &observation.calls}) {
-    for (auto left = take_plain<std::size_t>(bytes); left > 0; --left) {
-      const auto key = take_plain<std::uint64_t>(bytes);
-      (*features)[key] = take_plain<Site>(bytes);
-    }
-  }
-  while (!bytes.empty()) observation.messages.push_back(take_plain<ObservedMessage>(bytes));
-  return observation;
-}
-
 sim::RunOptions Observer::options() {
   return {.on_built =
               [this](sim::Stage& stage) {

@@ -4,6 +4,7 @@
 
 #include "stalemate/sim/kernel/network.hpp"
 #include "stalemate/sim/run.hpp"
+#include "stalemate/sim/runner/wire.hpp"
 
 namespace stalemate::fuzz {
 
@@ -35,9 +36,9 @@ struct Observation {
   std::map<std::uint64_t, Site> calls;
 };
 
-/// For another process of the same program. The bytes are never empty, and never stored.
-std::string to_bytes(const Observation& observation);
-Observation observation_from(std::string_view bytes);
+STALEMATE_WIRE(ObservedMessage, step, process, server, pattern, times)
+STALEMATE_WIRE(Site, step, process)
+STALEMATE_WIRE(Observation, messages, probes, calls)
 
 /// Watches one run, and changes nothing about it.
 class Observer : private sim::Interceptor {

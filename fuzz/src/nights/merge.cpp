@@ -1,35 +1,16 @@
+#include "nights/merge.hpp"
+
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include <fmt/core.h>
 
-#include "campaign/run_report.hpp"
-#include "stalemate/fuzz/files.hpp"
-#include "stalemate/fuzz/nights.hpp"
+#include "shrink/shape.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Files named "run-N.yaml", by N.
-using FilesByRun = std::multimap<std::uint64_t, fs::path>;
-
-void add_files(FilesByRun& files, const std::vector<fs::path>& more) {
-  for (const fs::path& file : more) {
-    const std::string name = file.filename();
-    std::uint64_t run = 0;
-    std::from_chars(name.data() + name.find('-') + 1, name.data() + name.size(), run);
-    if (exists(file)) files.emplace(run, file);
-  }
-}
-
-fs::path copy_as_run(std::uint64_t run, const fs::path& file, const fs::path& folder) {
-  fs::path copy = folder / fmt::format("run-{}.yaml", run);
-  write_file(copy, read_file(file));
-  return copy;
-}
 
 void add_counts(std::vector<Count>& sums, const std::vector<Count>& more) {
   for (const Count& count : more) {
@@ -42,31 +23,13 @@ void add_counts(std::vector<Count>& sums, const std::vector<Count>& more) {
   }
 }
 
-Finding merge_finding(const sim::WorldType& world, const std::vector<const Finding*>& alike,
-                      const fs::path& folder) {
-  Finding merged = **std::ranges::min_element(alike, {}, &Finding::first_run);
-  FilesByRun others;
-  merged.count = 0;
-  for (const Finding* finding : alike) {
-    merged.count += finding->count;
-    add_files(others, finding->variants);
-    if (finding->first_run != merged.first_run && exists(finding->file)) {
-      others.emplace(finding->first_run, finding->file);
-    }
+/// Different campaigns may have a run of the same number.
+fs::path variant_file(const Finding& finding, const fs::path& folder, const std::string& stem) {
+  fs::path file = folder / "variants" / finding.id / (stem + ".yaml");
+  for (int copy = 2; std::ranges::count(finding.variants, file, &SavedScenario::file) > 0; ++copy) {
+    file.replace_filename(fmt::format("{}-{}.yaml", stem, copy));
   }
-  merged.file = folder / "findings" / (merged.id + ".yaml");
-  write_file(merged.file, merged.scenario_text);
-
-  merged.variants.clear();
-  const auto known = std::make_unique<KnownShapes>();
-  known->add(merged.id, shape_of(merged.file, world));
-  for (const auto& [run, file] : others) {
-    const Shape shape = shape_of(file, world);
-    if (known->explain(merged.id, shape)) continue;
-    known->add(merged.id, shape);
-    merged.variants.push_back(copy_as_run(run, file, folder / "variants" / merged.id));
-  }
-  return merged;
+  return file;
 }
 
 /// As if the parts had run side by side. Samples do not say which probes, so between the start and
@@ -94,11 +57,8 @@ std::vector<CoverageSample> merge_coverage(const std::vector<CampaignResult>& pa
 
 }  // namespace
 
-CampaignResult merge_results(const sim::WorldType& world, const std::vector<CampaignResult>& parts,
-                             const fs::path& folder) {
+CampaignResult add_up(const std::vector<CampaignResult>& parts) {
   CampaignResult whole{.coverage = merge_coverage(parts)};
-  std::map<std::string, std::vector<const Finding*>> by_id;
-  FilesByRun inconclusive;
   for (const CampaignResult& part : parts) {
     whole.runs += part.runs;
     whole.events += part.events;
@@ -107,6 +67,10 @@ CampaignResult merge_results(const sim::WorldType& world, const std::vector<Camp
     whole.cpu_s += part.cpu_s;
     whole.search_cpu_s += part.search_cpu_s;
     whole.elapsed_s = std::max(whole.elapsed_s, part.elapsed_s);
+    whole.judged += part.judged;
+    if (part.served) whole.served = whole.served.value_or(0) + *part.served;
+    whole.with_faults += part.with_faults;
+    whole.allow_inconclusive = part.allow_inconclusive;
     whole.inconclusive += part.inconclusive;
     whole.twin_compared += part.twin_compared;
     whole.repeated += part.repeated;
@@ -114,20 +78,36 @@ CampaignResult merge_results(const sim::WorldType& world, const std::vector<Camp
     add_counts(whole.probes, part.probes);
     add_counts(whole.premises, part.premises);
     add_counts(whole.faults, part.faults);
-    add_files(inconclusive, part.inconclusive_files);
-    for (const Finding& finding : part.findings) by_id[finding.id].push_back(&finding);
+    for (const SavedScenario& saved : part.inconclusive_scenarios) {
+      if (whole.inconclusive_scenarios.size() < inconclusive_plans_kept)
+        whole.inconclusive_scenarios.push_back(saved);
+    }
   }
-  for (const auto& [run, file] : inconclusive) {
-    if (whole.inconclusive_files.size() == inconclusive_plans_kept) break;
-    whole.inconclusive_files.push_back(copy_as_run(run, file, folder / "inconclusive"));
-  }
-  for (const auto& [id, alike] : by_id)
-    whole.findings.push_back(merge_finding(world, alike, folder));
-  std::ranges::sort(whole.findings, {},
-                    [](const Finding& each) { return std::tie(each.first_run, each.id); });
-  const std::size_t probes = whole.probes.size() - never_counted(whole.probes).size();
-  whole.coverage.push_back({whole.elapsed_s, whole.runs, probes, whole.findings.size()});
   return whole;
+}
+
+void merge_finding(const sim::WorldType& world, const fs::path& folder, Finding more,
+                   std::vector<Finding>& findings) {
+  std::vector<SavedScenario> others = std::exchange(more.variants, {});
+  auto merged = std::ranges::find(findings, more.id, &Finding::id);
+  if (merged == findings.end()) {
+    more.file = folder / "findings" / (more.id + ".yaml");
+    merged = findings.insert(merged, std::move(more));
+  } else {
+    merged->count += more.count;
+    const std::string name = more.file.empty() ? "saved" : fmt::format("run-{}", more.first_run);
+    others.insert(others.begin(), {name, more.scenario_text});
+  }
+
+  std::vector<Shape> shapes;
+  for (const SavedScenario& saved : merged->scenarios())
+    shapes.push_back(shape_of(saved.text, world));
+  for (const auto& [file, text] : others) {
+    const Shape shape = shape_of(text, world);
+    if (std::ranges::count(shapes, shape) > 0) continue;
+    shapes.push_back(shape);
+    merged->variants.push_back({variant_file(*merged, folder, file.stem()), text});
+  }
 }
 
 }  // namespace stalemate::fuzz

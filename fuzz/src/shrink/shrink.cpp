@@ -31,13 +31,14 @@ std::vector<Value> simpler_setups(const Plan& plan, const sim::WorldType& world)
 
 class Shrinker {
  public:
-  Shrinker(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget)
-      : world_(world), holds_(holds), budget_(budget), best_(std::move(plan)) {
+  Shrinker(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget,
+           const std::function<bool()>& is_done)
+      : world_(world), holds_(holds), is_done_(is_done), budget_(budget), best_(std::move(plan)) {
     is_new(best_);
   }
 
   Plan run() && {
-    for (std::size_t before = 1; std::exchange(before, gains_) != gains_;) {
+    for (std::size_t before = 1; std::exchange(before, gains_) != gains_ && budget_ > 0;) {
       remove_faults();
       remove_steps();
       shrink_world();
@@ -57,6 +58,7 @@ class Shrinker {
   }
 
   bool attempt(const Plan& candidate) {
+    if (is_done_ && is_done_()) budget_ = 0;
     if (budget_ == 0) return false;
     Plan checked;
     try {
@@ -166,6 +168,7 @@ class Shrinker {
 
   const sim::WorldType& world_;
   const StillHolds& holds_;
+  const std::function<bool()>& is_done_;
   std::size_t budget_;
   Plan best_;
   std::size_t gains_ = 0;
@@ -174,8 +177,9 @@ class Shrinker {
 
 }  // namespace
 
-Plan shrink(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget) {
-  return Shrinker(world, std::move(plan), holds, budget).run();
+Plan shrink(const sim::WorldType& world, Plan plan, const StillHolds& holds, std::size_t budget,
+            const std::function<bool()>& is_done) {
+  return Shrinker(world, std::move(plan), holds, budget, is_done).run();
 }
 
 std::vector<Plan> simpler_plans(const sim::WorldType& world, const Plan& plan) {
@@ -201,7 +205,7 @@ std::vector<Plan> simpler_plans(const sim::WorldType& world, const Plan& plan) {
 }
 
 bool shows(const sim::RunResult& result, const Symptom& symptom) {
-  return std::ranges::count(failures_of(result), symptom, &Failure::symptom) > 0;
+  return find_failure(result, symptom).has_value();
 }
 
 }  // namespace stalemate::fuzz

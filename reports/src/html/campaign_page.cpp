@@ -27,8 +27,9 @@ std::string tiles(const fuzz::CampaignResult& result) {
 std::string setting(const CampaignReport& report) {
   std::string text = element("p", totals(report).front(), "faint");
   if (report.points_skipped) text += element("p", totals(report).at(1), "faint");
-  if (report.result.interrupted) text += element("p", "Interrupted before its limit.", "warning");
-  for (const std::string& gap : report.gaps) text += element("p", gap, "bad");
+  if (report.night) text += element("p", totals(report).back(), "faint");
+  for (const std::string& reason : report.inconclusive_reasons())
+    text += element("p", reason, "bad");
   return text;
 }
 
@@ -58,10 +59,10 @@ std::string findings(const CampaignReport& report) {
 std::string past_findings(const CampaignReport& report) {
   std::vector<std::vector<std::string>> rows;
   rows.reserve(report.past_findings.size());
-  for (const PastFinding& past : report.past_findings) {
+  for (const fuzz::PastFinding& past : report.past_findings) {
     rows.push_back(
-        {status_badge(past.standing.status), element("b", past.id) + element("p", past.message) +
-                                                 element("p", describe(past.standing), "faint")});
+        {status_badge(past.record.status), element("b", past.id) + element("p", past.message) +
+                                               element("p", status_of(past, report), "faint")});
   }
   return rows.empty()
              ? ""
@@ -70,7 +71,7 @@ std::string past_findings(const CampaignReport& report) {
 
 std::string inconclusive_runs(const CampaignReport& report) {
   std::string commands;
-  for (const auto& file : report.result.inconclusive_files)
+  for (const auto& [file, text] : report.result.inconclusive_scenarios)
     commands += command(replay_command(report.program, file));
   return commands.empty() ? "" : section("Inconclusive runs", commands);
 }

@@ -114,20 +114,16 @@ std::string finding_id(const ScenarioReport& scenario, const RegressionReport& w
   return fmt::format("{}-{}", &scenario - whole.scenarios.data() + 1, stem);
 }
 
-std::string status_badge(Novelty status) {
-  static constexpr std::array tones{Tone::bad, Tone::bad, Tone::plain, Tone::warning, Tone::good};
+std::string status_badge(fuzz::FindingStatus status) {
+  static constexpr std::array tones{Tone::bad,     Tone::bad,     Tone::plain, Tone::bad,
+                                    Tone::warning, Tone::warning, Tone::good};
   return badge(stalemate::to_text(status), tones.at(static_cast<std::size_t>(status)));
 }
 
 std::string badges_of(const fuzz::Finding& finding, const CampaignReport& report) {
-  const Standing* standing = entry_of(report.standings, finding.id);
-  return (standing != nullptr ? status_badge(standing->status) : "") +
+  const fuzz::FindingRecord* record = entry_of(report.records, finding.id);
+  return (record != nullptr ? status_badge(record->status) : "") +
          (report.accepted.contains(finding.id) ? badge("accepted", Tone::good) : "");
-}
-
-std::string record_of(const fuzz::Finding& finding, const CampaignReport& report) {
-  const std::string standing = standing_of(finding.id, report);
-  return history(finding) + (standing.empty() ? "" : "; " + standing);
 }
 
 }  // namespace html
@@ -142,7 +138,7 @@ std::vector<ReportFile> finding_files(const CampaignReport& report) {
                 .title = finding.failure.symptom.what,
                 .badges_html = html::badges_of(finding, report) +
                                html::badge(finding.failure.symptom.invariant, html::Tone::plain),
-                .about = html::record_of(finding, report),
+                .about = record_of(finding, report),
                 .reasons = story != nullptr ? std::vector<std::string>()
                                             : std::vector{finding.failure.message},
                 .story = story,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stalemate/fuzz/campaign.hpp"
+#include "stalemate/fuzz/campaign_result.hpp"
 #include "stalemate/reports/story.hpp"
 
 // Inline SVG, coloured by the page's style sheet.

@@ -5,8 +5,7 @@
 #include <map>
 #include <numeric>
 
-#include "stalemate/sim/run.hpp"
-#include "stalemate/sim/world_type.hpp"
+#include "stalemate/sim/plan/layout.hpp"
 
 namespace stalemate::reports {
 namespace {
@@ -23,7 +22,6 @@ constexpr int most_cost = 12;
 constexpr std::size_t context_length = 9;
 /// A cache is always this far behind.
 constexpr Duration ordinary_lag = 50ms;
-constexpr EventNumber trial_events = 300'000;
 
 bool is_read(const Fact& fact) {
   return fact.kind == Kind::read || fact.kind == Kind::stale_read;
@@ -165,7 +163,7 @@ std::vector<Fact> choose_facts(std::vector<Fact> facts, const CausalGraph& graph
   return chosen;
 }
 
-void drop_bystanders(std::vector<Fact>& facts, const Essence& essence) {
+void drop_bystanders(std::vector<Fact>& facts, const std::vector<Fact>& of_reduced_run) {
   // Times and versions shift when steps are left out.
   const auto shape_of = [](const Fact& fact) {
     std::string words = fact.text;
@@ -173,42 +171,10 @@ void drop_bystanders(std::vector<Fact>& facts, const Essence& essence) {
     return std::pair(fact.actor.process, std::move(words));
   };
   std::set<std::pair<Address, std::string>> essential;
-  for (const Fact& fact : essence.facts) essential.insert(shape_of(fact));
+  for (const Fact& fact : of_reduced_run) essential.insert(shape_of(fact));
   std::erase_if(facts, [&](const Fact& fact) {
     return fact.keys.empty() && !essential.contains(shape_of(fact));
   });
-}
-
-Essence essence_of(const sim::WorldType& world, const sim::Scenario& scenario,
-                   const sim::Violation& violation) {
-  sim::RunOptions options = sim::options_of(scenario);
-  options.checks = {.twin = violation.invariant == sim::twin_alarm};
-  const auto is_the_same = [&](const sim::Violation& other) {
-    return other.invariant == violation.invariant && other.what == violation.what &&
-           other.keys == violation.keys;
-  };
-  std::set<std::size_t> needed;
-  sim::Plan trial = scenario.plan;
-  EventNumber spent = 0;
-  for (std::size_t index = trial.steps.size(); index-- > 0;) {
-    const sim::Verb::Kind kind = trial.steps[index].verb->kind;
-    if (kind != sim::Verb::Kind::request && kind != sim::Verb::Kind::fault) continue;
-    if (spent < trial_events) {
-      sim::Plan shorter = trial;
-      shorter.steps.erase(shorter.steps.begin() + static_cast<std::ptrdiff_t>(index));
-      const sim::RunResult result = sim::run(world, shorter, options);
-      spent += result.events + shorter.steps.size();
-      if (std::ranges::any_of(result.violations, is_the_same)) {
-        trial = std::move(shorter);
-        continue;
-      }
-    }
-    needed.insert(index);
-  }
-  sim::Trace trace;
-  options.trace = &trace;
-  sim::run(world, trial, options);
-  return {std::move(needed), facts_of(trace, violation)};
 }
 
 }  // namespace stalemate::reports

@@ -5,9 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "stalemate/reports/campaign_report.hpp"
-#include "stalemate/sim/plan/scenario_file.hpp"
-#include "stalemate/sim/run.hpp"
+#include "stalemate/sim/world_type.hpp"
 #include "story/choose.hpp"
 #include "story/phrases.hpp"
 
@@ -126,39 +124,12 @@ Story tell_story(const sim::Plan& plan, const sim::Trace& trace, const sim::Viol
   return assemble_story(plan, trace, violation, steps, facts_of(trace, violation));
 }
 
-std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
-                                const std::optional<fuzz::Symptom>& symptom) {
-  sim::Trace trace;
-  sim::RunOptions options = sim::options_of(scenario);
-  options.trace = &trace;
-  // A run that does not repeat has no one story.
-  options.checks.determinism = false;
-  const sim::RunResult result = sim::run(world, scenario.plan, options);
-  const auto violation =
-      std::ranges::find_if(result.violations, [&](const sim::Violation& candidate) {
-        return !symptom || *symptom == fuzz::Symptom{candidate.invariant, candidate.what};
-      });
-  if (violation == result.violations.end()) return std::nullopt;
-
-  const Essence essence = essence_of(world, scenario, *violation);
-  std::vector<Fact> facts = facts_of(trace, *violation);
-  drop_bystanders(facts, essence);
-  return assemble_story(scenario.plan, trace, *violation, essence.steps, std::move(facts));
-}
-
-void add_stories(CampaignReport& report, const sim::WorldType& world) {
-  for (const fuzz::Finding& finding : report.result.findings) {
-    // The plan of a crash or a hang would do the same to this process.
-    if (!finding.failure.symptom.is_violation()) continue;
-    try {
-      const sim::Scenario scenario = sim::parse_scenario(finding.scenario_text, world);
-      if (auto story = tell_story(world, scenario, finding.failure.symptom)) {
-        report.stories.insert_or_assign(finding.id, std::move(*story));
-      }
-    } catch (const sim::InputError&) {
-      continue;  // It comes from another program's world, and its page goes without a story.
-    }
-  }
+Story tell_story(const fuzz::Replay& replay) {
+  std::vector<Fact> facts = facts_of(replay.trace, replay.violation);
+  if (replay.reduced_trace)
+    drop_bystanders(facts, facts_of(*replay.reduced_trace, replay.violation));
+  return assemble_story(replay.plan, replay.trace, replay.violation, replay.needed_steps,
+                        std::move(facts));
 }
 
 }  // namespace stalemate::reports

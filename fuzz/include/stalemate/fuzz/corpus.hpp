@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stalemate/sim/plan/plan.hpp"
+#include "stalemate/sim/runner/runner.hpp"
 
 /// A corpus is a folder of scenario files. Those that this code writes are named by a hash.
 namespace stalemate::fuzz {
@@ -18,8 +19,8 @@ struct CorpusEntry {
   sim::Plan plan;
 };
 
-/// The scenario files below `folder`, and libFuzzer's, in sorted order. A damaged one is skipped
-/// with a warning. Throws InputError if the folder cannot be read.
+/// The scenario files below `folder`, and libFuzzer's, in sorted order. A damaged one is skipped,
+/// and `warn` is told. Throws InputError if the folder cannot be read.
 std::vector<CorpusEntry> read_corpus(const sim::WorldType& world,
                                      const std::filesystem::path& folder, const Warn& warn);
 
@@ -31,15 +32,16 @@ struct Minimised {
   std::size_t steps = 0;
   /// Edges of instrumented code, probes, premises and faults. None is lost.
   std::size_t features = 0;
-  /// Entries that fail are kept as they are.
-  std::size_t failing = 0;
+  /// The gravest of its entries'. One that cannot be read is inconclusive. Those that do not pass
+  /// are kept as they are.
+  sim::Outcome outcome = sim::Outcome::pass;
 };
 
 /// Puts into `target` few and short plans that reach all that those in `sources` and in `target`
 /// reach. Only then does it remove the entries of `target` that are no longer needed, and only
-/// those named by a hash. Throws InputError if there is no entry at all.
-Minimised minimise_corpus(const sim::WorldType& world,
-                          const std::vector<std::filesystem::path>& sources,
+/// those named by a hash that are in no other source. Throws InputError if there is no entry at
+/// all.
+Minimised minimise_corpus(sim::Runner& runner, const std::vector<std::filesystem::path>& sources,
                           const std::filesystem::path& target, const Warn& warn);
 
 }  // namespace stalemate::fuzz

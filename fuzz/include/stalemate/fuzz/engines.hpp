@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "stalemate/fuzz/campaign.hpp"
+#include "stalemate/fuzz/storage/summary.hpp"
 
 namespace stalemate::fuzz {
 
@@ -29,11 +30,12 @@ Engine libfuzzer_engine(const sim::WorldType& world, Search search,
                         const std::filesystem::path& folder);
 
 /// The whole of a plain fuzz target. `arguments` are the program's name and libFuzzer's own flags.
-/// It saves findings under `options.folder` and goes on, and exits with 1 if there were any. With
-/// `stop_on_finding` it aborts, as libFuzzer expects of a target. It ignores the limits in
-/// `options`.
+/// It saves findings under `options.folder` and goes on. At the end, or on SIGINT or SIGTERM, it
+/// exits with the status that `conclude` gives. With `stop_on_finding` it aborts, as libFuzzer
+/// expects of a target. It ignores the limits in `options`.
 [[noreturn]] void run_fuzz_target(const sim::WorldType& world, const SearchFilter& filter,
                                   const CampaignOptions& options,
-                                  std::vector<std::string> arguments);
+                                  std::vector<std::string> arguments,
+                                  const std::function<int(const CampaignSummary&)>& conclude);
 
 }  // namespace stalemate::fuzz

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "stalemate/sim/plan/plan.hpp"
-#include "stalemate/sim/run.hpp"
+#include "stalemate/sim/runner/runner.hpp"
 
 namespace stalemate::fuzz {
 
@@ -18,7 +18,7 @@ class Exploration {
   };
 
   /// Runs the plan once, as it is, to see what it does.
-  Exploration(const sim::WorldType& world, const sim::Plan& plan, sim::RunOptions options);
+  Exploration(sim::Runner& runner, const sim::Plan& plan, sim::RunOptions options);
 
   /// If this is no pass, there are no points.
   const sim::RunResult& baseline() const { return baseline_; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,10 @@ struct Symptom {
 
 /// Such as "history-minimal-3fa9c1d2". It is the same in every campaign, and safe as a file name.
 std::string finding_id(const Symptom& symptom);
+/// Whether it has the form of one: letters, digits and dashes, then a dash and eight hex digits.
+bool is_finding_id(std::string_view text);
+/// A finding's file asks for a check only if that is what shows it.
+sim::Checks checks_that_show(const Symptom& symptom);
 
 struct Failure {
   Symptom symptom;
@@ -32,7 +37,8 @@ struct Failure {
   std::string message;
 };
 
-/// One for each violation, and one for a failed assertion or an escaped exception.
+/// One for each violation, and one for a failed assertion, a crash or a hang.
 std::vector<Failure> failures_of(const sim::RunResult& result);
+std::optional<Failure> find_failure(const sim::RunResult& result, const Symptom& symptom);
 
 }  // namespace stalemate::fuzz

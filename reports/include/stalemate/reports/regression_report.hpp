@@ -54,8 +54,6 @@ std::string to_text(const ScenarioReport& scenario, const RegressionReport& whol
 /// One line of totals.
 std::string totals_line(const RegressionReport& report);
 std::string to_json(const RegressionReport& report);
-/// Whether to_json could have written this text.
-bool is_regression_summary(std::string_view text);
 std::string to_junit(const RegressionReport& report);
 std::string to_markdown(const RegressionReport& report);
 std::string to_html(const RegressionReport& report);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "stalemate/fuzz/symptom.hpp"
+#include "stalemate/fuzz/replay.hpp"
 #include "stalemate/sim/plan/plan.hpp"
 
 namespace stalemate::reports {
@@ -73,10 +73,7 @@ struct Story {
   }
 };
 
-/// Replays the scenario and explains its violation: the one with this symptom if given, else the
-/// first. Nothing if there is none.
-std::optional<Story> tell_story(const sim::WorldType& world, const sim::Scenario& scenario,
-                                const std::optional<fuzz::Symptom>& symptom = std::nullopt);
+Story tell_story(const fuzz::Replay& replay);
 
 /// For a run that cannot be replayed, from its own trace. No step can be tried without, so every
 /// step counts as needed.
