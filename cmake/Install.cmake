@@ -42,7 +42,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds what the commands load. These are what the static libraries link with.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(needed libboost-context-dev libfmt-dev libsqlite3-dev libssl-dev libyaml-dev zlib1g-dev)
+set(needed libarchive-dev libboost-context-dev libfmt-dev libsqlite3-dev libssl-dev libyaml-dev)
 if(STALEMATE_LIBFUZZER)
   string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CXX_COMPILER_VERSION}")
   list(APPEND needed libclang-rt-${clang_major}-dev)

@@ -5,7 +5,7 @@ stalemate_refuse_bad_compiler()
 find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(SQLite3)
-find_dependency(ZLIB)
+find_dependency(LibArchive)
 find_dependency(OpenSSL COMPONENTS Crypto)
 find_dependency(Boost 1.74 CONFIG COMPONENTS context)
 

@@ -30,6 +30,8 @@ TEST_F(ConsulFront, WhatIsNotModelledIsRefusedByName) {
       summary(put("/v1/agent/service/register", R"({"Name": "a", "Kind": "mesh-gateway"})")),
       AllOf(StartsWith("400"), HasSubstr("the service mesh")));
   EXPECT_EQ(read("/v1/agent/services"), Json::object());
+  EXPECT_THAT(get("/v1/kv/key").unmodelled, HasSubstr("the KV store"));
+  EXPECT_EQ(get("/v1/agent/service/absent").unmodelled, "");
 }
 
 TEST_F(ConsulFront, ABodyThatDoesNotFitIsToldWhere) {
@@ -71,6 +73,22 @@ TEST_F(ConsulFront, AnArchiveOfAnotherServersStateIsRefused) {
   const std::string archive = consul::pack_snapshot("{}", std::string(100, 'x'));
   EXPECT_THAT(summary(put("/v1/snapshot", archive)),
               AllOf(StartsWith("500"), HasSubstr("does not start as a snapshot does")));
+}
+
+TEST_F(ConsulFront, ASoundSnapshotOfRealConsulIsCalledThatAndNotDamaged) {
+  const Response answer = put("/v1/snapshot", consul::pack_snapshot("{}", "\x81\xa9LastIndex\x07"));
+  EXPECT_THAT(summary(answer), AllOf(StartsWith("500"), HasSubstr("saved by real Consul"),
+                                     testing::Not(HasSubstr("damaged"))));
+  EXPECT_NE(answer.unmodelled, "");
+}
+
+TEST(ConsulArchive, StopsUnpackingAtItsLimit) {
+  // Members of a gzip file follow each other, so a small file can hold any amount.
+  const std::string megabyte = consul::pack_snapshot("{}", std::string(1 << 20, '\0'));
+  std::string bomb;
+  for (std::size_t size = 0; size <= consul::largest_unpacked_snapshot; size += 1 << 20)
+    bomb += megabyte;
+  EXPECT_THAT(consul::unpack_snapshot(bomb).error().message, HasSubstr("it holds more than"));
 }
 
 TEST(ConsulArchive, UnpacksWhatWasPackedAndNoPartOfIt) {

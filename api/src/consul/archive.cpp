@@ -1,35 +1,34 @@
 #include "consul/archive.hpp"
 
-#define ZLIB_CONST
 #include <array>
-#include <charconv>
 #include <map>
-#include <new>
+#include <memory>
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <fmt/format.h>
 #include <openssl/sha.h>
-#include <zlib.h>
 
 namespace stalemate::api::consul {
 namespace {
 
-constexpr std::string_view meta_file = "meta.json";
-constexpr std::string_view state_file = "state.bin";
-constexpr std::string_view sums_file = "SHA256SUMS";
+constexpr const char* meta_file = "meta.json";
+constexpr const char* state_file = "state.bin";
+constexpr const char* sums_file = "SHA256SUMS";
 
-/// zlib's largest window, and its flag for the gzip format.
-constexpr int gzip_window = MAX_WBITS + 16;
+using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
-constexpr std::size_t tar_block = 512;
-// Where a ustar header has each field.
-constexpr std::size_t tar_mode_at = 100;
-constexpr std::size_t tar_size_at = 124;
-constexpr std::size_t tar_checksum_at = 148;
-constexpr std::size_t tar_type_at = 156;
-constexpr std::size_t tar_magic_at = 257;
+Error not_gzip(std::string_view reason) {
+  return {Code::corrupt, fmt::format("failed to decompress snapshot: {}", reason)};
+}
 
 Error unreadable(std::string_view reason) {
   return {Code::corrupt, fmt::format("failed to read snapshot file: {}", reason)};
+}
+
+std::string error_of(const Archive& failed) {
+  const char* reason = archive_error_string(failed.get());
+  return reason != nullptr ? reason : "unexpected EOF";
 }
 
 std::string sum_line(std::string_view name, std::string_view content) {
@@ -38,120 +37,116 @@ std::string sum_line(std::string_view name, std::string_view content) {
   return fmt::format("{:02x}  {}\n", fmt::join(digest, ""), name);
 }
 
-std::size_t in_whole_blocks(std::size_t size) {
-  return (size + tar_block - 1) / tar_block * tar_block;
+la_ssize_t append_to_string(archive* /*writer*/, void* output, const void* bytes,
+                            std::size_t size) {
+  static_cast<std::string*>(output)->append(static_cast<const char*>(bytes), size);
+  return static_cast<la_ssize_t>(size);
 }
 
-void add_to_tar(std::string& tar, std::string_view name, std::string_view content) {
-  std::string header(tar_block, '\0');
-  const auto put = [&](std::size_t at, std::string_view text) {
-    header.replace(at, text.size(), text);
-  };
-  put(0, name);
-  put(tar_mode_at, "0000600");
-  put(tar_size_at, fmt::format("{:011o}", content.size()));
-  put(tar_type_at, "0");
-  put(tar_magic_at, "ustar");
-  put(tar_magic_at + 6, "00");
-  // The checksum is of the header with spaces in its own place.
-  put(tar_checksum_at, "        ");
-  unsigned sum = 0;
-  for (const char byte : header) sum += static_cast<unsigned char>(byte);
-  put(tar_checksum_at, fmt::format("{:06o}", sum) + '\0');
-  tar += header;
-  tar += content;
-  tar.resize(in_whole_blocks(tar.size()));
+void add_file(const Archive& writer, const char* name, std::string_view content) {
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       archive_entry_free);
+  archive_entry_set_pathname(entry.get(), name);
+  archive_entry_set_mode(entry.get(), AE_IFREG | 0600U);
+  archive_entry_set_size(entry.get(), std::ssize(content));
+  const int begun = archive_write_header(writer.get(), entry.get());
+  const la_ssize_t written = archive_write_data(writer.get(), content.data(), content.size());
+  STALEMATE_ASSERT(begun == ARCHIVE_OK && written == std::ssize(content));
 }
 
-Result<std::map<std::string_view, std::string_view>> files_in(std::string_view tar) {
-  std::map<std::string_view, std::string_view> files;
-  while (tar.size() >= tar_block && tar[0] != '\0') {
-    const std::string_view name = tar.substr(0, std::min(tar.find('\0'), tar_mode_at));
+/// The content of the reader's present entry, of which `allowance` bytes may be left to read.
+Result<std::string> read_entry(const Archive& reader, std::size_t allowance) {
+  std::string content;
+  std::array<char, 16 << 10> piece{};
+  while (const la_ssize_t size = archive_read_data(reader.get(), piece.data(), piece.size())) {
+    if (size < 0) return Error{Code::corrupt, error_of(reader)};
+    content.append(piece.data(), size);
+    if (content.size() > allowance) {
+      return Error{Code::corrupt,
+                   fmt::format("it holds more than {} bytes", largest_unpacked_snapshot)};
+    }
+  }
+  return content;
+}
+
+/// A step of its own, since a reader of tar stops at the closing blocks, and would not notice that
+/// what follows them is cut short.
+Result<std::string> gunzip(std::string_view packed) {
+  if (packed.empty()) return not_gzip("EOF");
+  const Archive reader(archive_read_new(), archive_read_free);
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_format_raw(reader.get());
+  archive_entry* entry = nullptr;
+  if (archive_read_open_memory(reader.get(), packed.data(), packed.size()) != ARCHIVE_OK ||
+      archive_read_next_header(reader.get(), &entry) != ARCHIVE_OK) {
+    return not_gzip(error_of(reader));
+  }
+  // The bytes in memory count as a filter too.
+  if (archive_filter_count(reader.get()) != 2) return not_gzip("gzip: invalid header");
+  Result<std::string> plain = read_entry(reader, largest_unpacked_snapshot);
+  if (!plain) return not_gzip(plain.error().message);
+  if (archive_filter_bytes(reader.get(), -1) != std::ssize(packed)) {
+    return not_gzip("there is more after its end");
+  }
+  return plain;
+}
+
+Result<std::map<std::string, std::string>> files_in(std::string_view tar) {
+  const Archive reader(archive_read_new(), archive_read_free);
+  archive_read_support_format_tar(reader.get());
+  int code = archive_read_open_memory(reader.get(), tar.data(), tar.size());
+  std::map<std::string, std::string> files;
+  // A sparse file is larger than the tar that holds it.
+  std::size_t allowance = largest_unpacked_snapshot;
+  archive_entry* entry = nullptr;
+  while (code == ARCHIVE_OK) {
+    code = archive_read_next_header(reader.get(), &entry);
+    if (code != ARCHIVE_OK) break;
+    const char* path = archive_entry_pathname(entry);
+    const std::string name = path != nullptr ? path : "";
     if (name != meta_file && name != state_file && name != sums_file) {
       return unreadable(fmt::format("unexpected file \"{}\"", name));
     }
-    std::size_t size = 0;
-    const auto parsed = std::from_chars(&tar[tar_size_at], &tar[tar_size_at + 12], size, 8);
-    tar.remove_prefix(tar_block);
-    if (parsed.ec != std::errc() || in_whole_blocks(size) > tar.size()) {
-      return unreadable(fmt::format("{} is cut short", name));
-    }
-    files[name] = tar.substr(0, size);
-    tar.remove_prefix(in_whole_blocks(size));
+    Result<std::string> content = read_entry(reader, allowance);
+    if (!content) return unreadable(fmt::format("{}: {}", name, content.error().message));
+    allowance -= content->size();
+    files[name] = std::move(*content);
   }
+  if (code != ARCHIVE_EOF) return unreadable(error_of(reader));
   return files;
-}
-
-z_stream stream_over(std::string_view input) {
-  return {.next_in = reinterpret_cast<const Bytef*>(input.data()),
-          .avail_in = static_cast<uInt>(input.size())};
-}
-
-/// Calls `step` until it has an outcome, or has made more than `limit`. Returns zlib's last code.
-int pump(z_stream& stream, int (*step)(z_streamp, int), int flush, std::string& output,
-         std::size_t limit) {
-  constexpr std::size_t piece = 64 << 10;
-  int code = Z_OK;
-  while (code == Z_OK && output.size() <= limit) {
-    output.resize(stream.total_out + piece);
-    stream.next_out = reinterpret_cast<Bytef*>(&output[stream.total_out]);
-    stream.avail_out = piece;
-    code = step(&stream, flush);
-    output.resize(stream.total_out);
-  }
-  return code;
-}
-
-std::string gzipped(std::string_view plain) {
-  constexpr int usual_memory_level = 8;
-  z_stream stream = stream_over(plain);
-  if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window, usual_memory_level,
-                   Z_DEFAULT_STRATEGY) != Z_OK) {
-    throw std::bad_alloc();
-  }
-  std::string packed;
-  pump(stream, deflate, Z_FINISH, packed, std::string::npos);
-  deflateEnd(&stream);
-  return packed;
-}
-
-Result<std::string> gunzipped(std::string_view packed) {
-  z_stream stream = stream_over(packed);
-  if (inflateInit2(&stream, gzip_window) != Z_OK) throw std::bad_alloc();
-  std::string plain;
-  const int code = pump(stream, inflate, Z_NO_FLUSH, plain, largest_unpacked_snapshot);
-  std::string reason = stream.msg != nullptr ? stream.msg : "unexpected EOF";
-  inflateEnd(&stream);
-  if (code == Z_STREAM_END && stream.avail_in == 0) return plain;
-  if (code == Z_STREAM_END) reason = "there is more after its end";
-  if (!packed.starts_with("\x1f\x8b")) reason = packed.empty() ? "EOF" : "gzip: invalid header";
-  if (code == Z_OK) reason = fmt::format("it holds more than {} bytes", largest_unpacked_snapshot);
-  return Error{Code::corrupt, "failed to decompress snapshot: " + reason};
 }
 
 }  // namespace
 
 std::string pack_snapshot(std::string_view meta, std::string_view state) {
-  std::string tar;
-  add_to_tar(tar, meta_file, meta);
-  add_to_tar(tar, state_file, state);
-  add_to_tar(tar, sums_file, sum_line(meta_file, meta) + sum_line(state_file, state));
-  tar.append(2 * tar_block, '\0');
-  return gzipped(tar);
+  std::string packed;
+  const Archive writer(archive_write_new(), archive_write_free);
+  archive_write_set_format_ustar(writer.get());
+  archive_write_add_filter_gzip(writer.get());
+  archive_write_set_options(writer.get(), "gzip:compression-level=1,gzip:!timestamp");
+  archive_write_set_bytes_in_last_block(writer.get(), 1);
+  const int opened = archive_write_open(writer.get(), &packed, nullptr, append_to_string, nullptr);
+  STALEMATE_ASSERT(opened == ARCHIVE_OK);
+  add_file(writer, meta_file, meta);
+  add_file(writer, state_file, state);
+  add_file(writer, sums_file, sum_line(meta_file, meta) + sum_line(state_file, state));
+  const int closed = archive_write_close(writer.get());
+  STALEMATE_ASSERT(closed == ARCHIVE_OK);
+  return packed;
 }
 
 Result<std::string> unpack_snapshot(std::string_view archive) {
-  const Result<std::string> tar = gunzipped(archive);
+  const Result<std::string> tar = gunzip(archive);
   if (!tar) return tar.error();
   auto files = files_in(*tar);
   if (!files) return files.error();
-  for (const std::string_view name : {meta_file, state_file}) {
+  for (const char* name : {meta_file, state_file}) {
     if (!files->contains(name)) return unreadable(fmt::format("it has no {}", name));
-    if ((*files)[sums_file].find(sum_line(name, files->at(name))) == std::string_view::npos) {
+    if ((*files)[sums_file].find(sum_line(name, files->at(name))) == std::string::npos) {
       return unreadable(fmt::format("hash check failed for \"{}\"", name));
     }
   }
-  return std::string(files->at(state_file));
+  return std::move(files->at(state_file));
 }
 
 }  // namespace stalemate::api::consul

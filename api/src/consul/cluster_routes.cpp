@@ -73,9 +73,24 @@ Task<Response> download_snapshot(const Call& call) {
       {200, pack_snapshot(to_text(meta) + "\n", *state), "application/x-gzip"}, index);
 }
 
+/// The archive's sums have been verified, so a state that is not ours is sound, and someone else's.
+void check_state_is_ours(std::string_view state) {
+  if (core::starts_as_snapshot(state)) return;
+  // Consul's state starts with this in MessagePack: a map of one entry, and that entry's key.
+  const bool is_consuls = state.starts_with("\x81\xa9LastIndex");
+  throw not_modelled(
+      fmt::format("restoring this snapshot, which {}; only one that was saved from stalemate can "
+                  "be restored",
+                  is_consuls
+                      ? "was saved by real Consul"
+                      : "does not start as a snapshot does here, and so is another program's"),
+      500);
+}
+
 Task<Response> upload_snapshot(const Call& call) {
   Result<std::string> state = unpack_snapshot(call.request.body);
   if (!state) throw Refusal(500, state.error().message);
+  check_state_is_ours(*state);
   core::RestoreSnapshot request{std::make_shared<const std::string>(std::move(*state))};
   value_of(co_await call.servers.call(std::move(request)));
   co_return plain_ok();

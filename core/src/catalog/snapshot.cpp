@@ -120,6 +120,10 @@ Result<CatalogTables> rebuild(Contents contents) {
 
 }  // namespace
 
+bool starts_as_snapshot(std::string_view bytes) {
+  return bytes.starts_with(magic);
+}
+
 std::string save_snapshot(const CatalogTables& tables) {
   using std::views::values;
   Encoder body;

@@ -13,6 +13,10 @@ inline constexpr int snapshot_version = 2;
 
 std::string save_snapshot(const CatalogTables& tables);
 
+/// Whether the bytes start as this format does. Those that do not are of another format, or
+/// damaged.
+bool starts_as_snapshot(std::string_view bytes);
+
 /// Reads every version so far. Fails with `corrupt`, or with `invalid` for a version that this
 /// build does not know.
 Result<CatalogTables> load_snapshot(std::string_view bytes);
