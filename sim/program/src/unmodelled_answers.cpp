@@ -1,7 +1,6 @@
 #include "unmodelled_answers.hpp"
 
-#include <algorithm>
-#include <tuple>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -52,8 +51,8 @@ void UnmodelledAnswers::record(const api::Request& request, unsigned status,
     Refused& refused = refused_[writes_event(request) ? "events" : key];
     // A later refusal that a fallback mends must not hide an earlier one that none can.
     if (refused.need == Need::certain && !refused.can_fall_back) return;
-    refused.text = fmt::format("{} ({})", target.substr(0, longest_named),
-                               unmodelled.substr(0, longest_named));
+    refused.target = target.substr(0, longest_named);
+    refused.reason = unmodelled.substr(0, longest_named);
     refused.can_fall_back = !is_write(request) || status == unsupported_media_type;
     refused.is_about_server = asks_about_server(request);
     const bool insists = is_write(request) || ++refused.tries > most_probes;
@@ -71,20 +70,22 @@ void UnmodelledAnswers::record(const api::Request& request, unsigned status,
   }
 }
 
-std::string UnmodelledAnswers::describe(Need least, Need most) const {
-  std::vector<const Refused*> chosen;
+std::string UnmodelledAnswers::describe(Need least) const {
+  // The greatest need comes first.
+  std::map<std::pair<Need, std::string>, std::vector<std::string>, std::greater<>> by_reason;
   for (const auto& [key, refused] : refused_) {
-    if (refused.need >= least && refused.need <= most) chosen.push_back(&refused);
+    if (refused.need >= least) by_reason[{refused.need, refused.reason}].push_back(refused.target);
   }
-  std::ranges::sort(chosen, [](const Refused* one, const Refused* other) {
-    return std::tie(other->need, one->text) < std::tie(one->need, other->text);
-  });
   std::vector<std::string> texts;
-  for (std::size_t index = 0; index < std::min(chosen.size(), most_named); ++index) {
-    texts.push_back(chosen[index]->text);
+  for (const auto& [reason, targets] : by_reason) {
+    if (texts.size() == most_named) {
+      texts.push_back(fmt::format("and {} more", by_reason.size() - most_named));
+      break;
+    }
+    const std::string others =
+        targets.size() > 1 ? fmt::format(" and {} like it", targets.size() - 1) : "";
+    texts.push_back(fmt::format("{}{} ({})", targets.front(), others, reason.second));
   }
-  if (chosen.size() > most_named)
-    texts.push_back(fmt::format("and {} more", chosen.size() - most_named));
   return fmt::format("{}", fmt::join(texts, ", "));
 }
 

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <string>
-#include <vector>
 
 #include "stalemate/api/exchange.hpp"
 
@@ -28,14 +27,14 @@ class UnmodelledAnswers {
   /// Call it for every answer, in order. `unmodelled` is as in api::Response.
   void record(const api::Request& request, unsigned status, const std::string& unmodelled);
 
-  /// Names the requests with a need from `least` to `most`, each with its reason. Empty if there
-  /// are none.
-  std::string describe(Need least, Need most = Need::certain) const;
+  /// Names the requests with at least this need, each with its reason. Empty if there are none.
+  std::string describe(Need least) const;
 
  private:
   struct Refused {
-    /// The request's method and path, and the reason.
-    std::string text;
+    /// The request's method and path.
+    std::string target;
+    std::string reason;
     Need need = Need::none;
     int tries = 0;
     /// Another form of the same request would do as well.
