@@ -71,6 +71,15 @@ TEST_F(LiveVerdict, AProgramThatNeverRestsIsNeitherPassedNorJudgedEarly) {
   }
 }
 
+TEST_F(LiveVerdict, AProgramThatOnlyRepeatsAFailingCallIsJudged) {
+  const std::string script = std::string(prelude) + "while :; do make_map done; sleep 0.02; done";
+  EXPECT_EQ(stalemate({"live", scenario(one_set), "--replace", replaced, "--quiet-for", "100ms",
+                       "--settle-within", "1s", "--", "bash", "-c", script, "bash", scratch.path(),
+                       "{kubernetes}"}),
+            1);
+  EXPECT_THAT(out, HasSubstr("a set never made one of its pods"));
+}
+
 TEST_F(LiveVerdict, AProgramIsNotBlamedForWhatIsNotModelled) {
   EXPECT_EQ(live(one_set, lease + "sleep 600"), 3);
   EXPECT_THAT(out, AllOf(HasSubstr("leases/a is not modelled"), Not(HasSubstr("never made"))));

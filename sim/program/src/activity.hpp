@@ -17,6 +17,10 @@ class Activity {
   Duration now() const { return now_; }
   void pass(Duration time) { now_ += time; }
   bool is_quiet() const { return now_ >= std::max(active_until_, retry_due_); }
+  /// It does nothing but repeat calls that fail, and has tried one at that time or later.
+  bool only_retries_since(Duration time) const {
+    return now_ >= active_until_ && last_failure_ >= time;
+  }
 
   /// Something has happened that the program may react to, or that may lead to more.
   void touch() { active_until_ = now_ + quiet_for_; }
@@ -28,6 +32,7 @@ class Activity {
 
   /// A delay that doubles, with jitter, is at most twice the sum of those before it.
   void on_failure() {
+    last_failure_ = now_;
     if (now_ >= retry_due_) failing_since_ = now_;
     retry_due_ = now_ + 2 * (now_ - failing_since_) + quiet_for_;
   }
@@ -43,6 +48,7 @@ class Activity {
   Duration now_{};
   Duration active_until_{};
   Duration failing_since_{};
+  Duration last_failure_ = Duration::min();
   Duration retry_due_{};
   std::set<std::string> seen_;
 };

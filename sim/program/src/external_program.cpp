@@ -64,6 +64,7 @@ api::ServerOptions ExternalProgram::options_for(GatewayField field, api::Refuse 
 }
 
 void ExternalProgram::join(sim::Stage& stage) {
+  stage_ = &stage;
   simulation_ = &stage.simulation();
   simulation_->host(replaced_.process).set_boot(std::bind_front(&ExternalProgram::boot, this));
   simulation_->feed().on_any_change([this](const Change&) { activity_.touch(); });

@@ -30,6 +30,7 @@ class ExternalProgram {
 
   /// Call it once the world is built, and before it boots.
   void join(sim::Stage& stage);
+  sim::Stage& stage() const { return *stage_; }
   sim::Simulation& simulation() const { return *simulation_; }
 
   /// Between events: serves the sockets for `limit`, or until a request comes. Throws
@@ -86,6 +87,7 @@ class ExternalProgram {
   api::HttpServer consul_;
   Kubeconfig kubeconfig_{kubernetes_.url()};
 
+  sim::Stage* stage_ = nullptr;
   sim::Simulation* simulation_ = nullptr;
   /// The host owns it.
   std::weak_ptr<Incarnation> incarnation_;

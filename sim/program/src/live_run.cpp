@@ -90,7 +90,9 @@ LiveResult run_live(const sim::WorldType& world, sim::Scenario scenario,
                                      .on_built = [&](sim::Stage& stage) { program.join(stage); },
                                      .pacer = &pacer});
   evidence.any_settle_timed_out = pacer.any_settle_timed_out();
-  evidence.was_judged_while_busy = pacer.settle_timed_out();
+  evidence.was_judged_while_busy = live.result.run.violations.empty()
+                                       ? pacer.earlier_settle_ended_early()
+                                       : pacer.settle_ended_early();
   evidence.ended_in_quiet_window = pacer.phase() == sim::Pacer::Phase::quiet_window;
   review_verdict(evidence, live.result);
 

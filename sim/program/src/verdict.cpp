@@ -38,7 +38,7 @@ Reasons doubts_about_failure(const Evidence& evidence, const sim::RunResult& run
     reasons.push_back(fmt::format("the work of {} needs {}, whose API is not modelled over HTTP",
                                   evidence.process, fmt::join(evidence.out_of_reach, " and ")));
   }
-  if (run.violations.empty() ? evidence.any_settle_timed_out : evidence.was_judged_while_busy) {
+  if (evidence.was_judged_while_busy) {
     reasons.push_back(never_rested(evidence));
   }
   return reasons;

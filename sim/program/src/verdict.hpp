@@ -25,7 +25,7 @@ struct Evidence {
   Duration settle_within{};
   /// Whether the program was still busy when any `settle` stopped waiting.
   bool any_settle_timed_out = false;
-  /// Whether the checks that ended the run were made in such a `settle`, before its quiet window.
+  /// Whether a failed check was made as if at rest, while the program might yet have done more.
   bool was_judged_while_busy = false;
   bool ended_in_quiet_window = false;
 };

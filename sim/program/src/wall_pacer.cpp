@@ -26,7 +26,11 @@ Duration WallPacer::listen(Duration limit) {
 
 void WallPacer::enter(Phase phase) {
   Activity& activity = program_.activity();
-  earlier_settle_timed_out_ = any_settle_timed_out();
+  if (settle_timed_out()) {
+    const bool is_calm = !program_.stage().conditions().faults_remain;
+    if (is_calm || settle_ended_early()) earlier_settle_timed_out_ = true;
+    if (is_calm && settle_ended_early()) earlier_settle_ended_early_ = true;
+  }
   if (phase_ == Phase::quiet_window) ++program_.work().settles;
   phase_ = phase;
   // Time zero is the program's first request.
@@ -46,6 +50,13 @@ bool WallPacer::is_quiet() const {
 
 bool WallPacer::settle_timed_out() const {
   return phase_ == Phase::settling && is_quiet() && !program_.activity().is_quiet();
+}
+
+bool WallPacer::settle_ended_early() const {
+  // A call that fails this long after the faults have ended is no echo of them, and will fail
+  // again.
+  const Duration well_into_settle = deadline_ - timeouts_.settle_within * 3 / 4;
+  return settle_timed_out() && !program_.activity().only_retries_since(well_into_settle);
 }
 
 bool WallPacer::step(Instant limit, bool may_skip) {

@@ -19,13 +19,17 @@ class WallPacer final : public sim::Pacer {
   bool is_quiet() const override;
 
   Phase phase() const { return phase_; }
-  /// The present `settle` has stopped waiting for a program that is still busy.
-  bool settle_timed_out() const;
-  bool any_settle_timed_out() const { return earlier_settle_timed_out_ || settle_timed_out(); }
+  /// The present `settle` has stopped waiting for a program that may yet have done more.
+  bool settle_ended_early() const;
+  /// An earlier one did, although no fault outlasted it to keep the program busy.
+  bool earlier_settle_ended_early() const { return earlier_settle_ended_early_; }
+  /// Some `settle` found the program neither quiet, nor only retrying what a lasting fault blocks.
+  bool any_settle_timed_out() const { return earlier_settle_timed_out_ || settle_ended_early(); }
 
  private:
   /// Returns the real time that has passed since the last call.
   Duration listen(Duration limit);
+  bool settle_timed_out() const;
 
   ExternalProgram& program_;
   LiveTimeouts timeouts_;
@@ -35,6 +39,7 @@ class WallPacer final : public sim::Pacer {
   /// On the activity's clock: the end of this phase's wait.
   Duration deadline_{};
   std::chrono::steady_clock::time_point listened_until_ = std::chrono::steady_clock::now();
+  bool earlier_settle_ended_early_ = false;
   bool earlier_settle_timed_out_ = false;
 };
 
