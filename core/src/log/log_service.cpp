@@ -80,7 +80,7 @@ Task<> LogService::serve_follower(Follow follow, Stream stream) {
   if (Stream* earlier = std::exchange(followers_[follow.server], &stream)) {
     earlier->close({Code::conflict, "the server has connected again"});
     // It may have restarted, and must not carry on its old term.
-    if (leadership_.leader == follow.server) crown(Address::nobody);
+    if (leadership_.leader == follow.server) set_leader(Address::nobody);
   }
   catch_up(stream, follow.applied);
   review_leadership();
@@ -95,14 +95,14 @@ void LogService::review_leadership() {
   if (voters_ == 0) return;
   const bool led = leadership_.leader != Address::nobody;
   if (led && has_quorum() && followers_.contains(leadership_.leader)) return;
-  if (led) crown(Address::nobody);
+  if (led) set_leader(Address::nobody);
   if (has_quorum() && !std::exchange(electing_, true)) process_.spawn(elect(election_));
 }
 
 Task<> LogService::elect(Duration delay) {
   co_await process_.sleep(delay);
   electing_ = false;
-  if (leadership_.leader == Address::nobody && has_quorum()) crown(successor());
+  if (leadership_.leader == Address::nobody && has_quorum()) set_leader(successor());
 }
 
 Address LogService::successor() const {
@@ -110,7 +110,7 @@ Address LogService::successor() const {
   return (next != followers_.end() ? next : followers_.begin())->first;
 }
 
-void LogService::crown(Address server) {
+void LogService::set_leader(Address server) {
   leadership_ = {leadership_.term + 1, server};
   if (server != Address::nobody) {
     if (last_leader_ != Address::nobody) process_.reach(probe::leader_changed);
@@ -122,9 +122,10 @@ void LogService::crown(Address server) {
 
 Status LogService::transfer(const TransferLeadership& request) {
   if (voters_ == 0 || !has_quorum()) return Error{Code::unavailable, "no quorum"};
-  const Address heir = request.server == Address::nobody ? successor() : request.server;
-  if (!followers_.contains(heir)) return Error{Code::unavailable, "that server is not connected"};
-  crown(heir);
+  const Address next_leader = request.server == Address::nobody ? successor() : request.server;
+  if (!followers_.contains(next_leader))
+    return Error{Code::unavailable, "that server is not connected"};
+  set_leader(next_leader);
   return Done{};
 }
 

@@ -14,7 +14,7 @@ constexpr std::string_view services_on_disk = "agent/services/";
 constexpr const char* left_on_disk = "agent/left";
 
 /// How long a write waits for the sync that it causes before it answers anyway.
-constexpr Duration sync_patience = 500ms;
+constexpr Duration sync_timeout = 500ms;
 
 }  // namespace
 
@@ -71,7 +71,7 @@ Task<Status> Agent::write(Request request) {
     if (edits->size() > 1) process_.reach(probe::check_moved);
     for (LocalEdit& edit : *edits) co_await store(std::move(edit));
   }
-  if (joined_) co_await sync_.pushed(sync_patience);
+  if (joined_) co_await sync_.pushed(sync_timeout);
   co_return Done{};
 }
 

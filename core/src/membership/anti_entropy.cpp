@@ -56,8 +56,8 @@ void AntiEntropy::mark_checks_of(const std::string& target) {
   }
 }
 
-Task<> AntiEntropy::pushed(Duration patience) {
-  const Instant deadline = process_.now() + patience;
+Task<> AntiEntropy::pushed(Duration timeout) {
+  const Instant deadline = process_.now() + timeout;
   while (pushing_ || !marked_services_.empty()) {
     if (!co_await changed_.wait_until(deadline)) break;
   }

@@ -151,8 +151,9 @@ void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
   world.tables.push_back({std::move(name), std::move(doc), clusters_feature, std::move(columns),
                           [rows_of](Stage& stage) {
                             Rows rows;
-                            for (const auto& [cluster, books] : catalog_ledger(stage).clusters) {
-                              for (sim::Table::Row& row : rows_of(stage, books)) {
+                            for (const auto& [cluster, cluster_ledger] :
+                                 catalog_ledger(stage).clusters) {
+                              for (sim::Table::Row& row : rows_of(stage, cluster_ledger)) {
                                 row.insert(row.begin(), cluster);
                                 rows.push_back(std::move(row));
                               }

@@ -60,10 +60,10 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   }
 
   // Requests can overtake each other, so any two versions may come in either order.
-  Duration errands{};
-  for (const core::TaskSpec& task : spec.group.tasks) errands += task.runs_for;
+  Duration lifecycle_time{};
+  for (const core::TaskSpec& task : spec.group.tasks) lifecycle_time += task.runs_for;
   job.least_parallel = std::min(job.least_parallel, spec.max_parallel);
-  job.longest_turn = std::max({job.longest_turn, spec.group.deadline + 1s, errands + 1s});
+  job.longest_turn = std::max({job.longest_turn, spec.group.deadline + 1s, lifecycle_time + 1s});
   job.longest_wait = std::max(job.longest_wait, spec.progress_deadline + spec.reschedule_delay);
   job.reverts = job.reverts || spec.auto_revert;
   const int replaced = std::min(job.most_allocations, spec.count);

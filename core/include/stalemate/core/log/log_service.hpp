@@ -43,7 +43,7 @@ class LogService {
   bool has_quorum() const { return followers_.size() * 2 > voters_; }
   void review_leadership();
   Task<> elect(Duration delay);
-  void crown(Address server);
+  void set_leader(Address server);
   Address successor() const;
 
   Process& process_;

@@ -32,8 +32,8 @@ class AntiEntropy {
   /// Call it with a service as it was, and as it is now.
   void mark(const LocalService& service);
   void mark_checks_of(const std::string& target);
-  /// Completes when nothing is left to push, or after `patience`.
-  Task<> pushed(Duration patience);
+  /// Completes when nothing is left to push, or after `timeout`.
+  Task<> pushed(Duration timeout);
   /// What the catalog should have for the service.
   Register registration_of(const LocalService& service) const;
 
