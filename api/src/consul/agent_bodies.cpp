@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "consul/bodies.hpp"
@@ -8,39 +10,21 @@
 namespace stalemate::api::consul {
 namespace {
 
-/// Takes the rest of a check's fields. `bad_status` is the answer to a status that it cannot have.
-core::CheckReport finish_check(BodyReader& check, const std::string& bad_status) {
+/// Takes all of a check's fields, with its ID under `id_field`.
+core::CheckDefinition take_check(BodyReader& check, std::string_view id_field) {
+  core::CheckDefinition definition{check.text(id_field), check.text("Name")};
   check.alias("deregister_critical_service_after", "DeregisterCriticalServiceAfter");
   core::CheckReport report{.ttl = check.duration("TTL"),
                            .deregister_after = check.duration("DeregisterCriticalServiceAfter"),
                            .notes = check.text("Notes")};
-  const bool has_interval = check.duration("Interval") > 0s;
-  if (has_interval && report.ttl > 0s) {
-    throw Refusal(400, "Invalid check: Interval and TTL cannot both be specified");
+  core::ProbeRequest probe{.interval = std::max(check.duration("Interval"), Duration::zero())};
+  for (const char* protocol : {"TCP", "HTTP"}) {
+    if (!check.text(protocol).empty()) probe.protocol = protocol;
   }
-  if (!has_interval && !(check.text("HTTP") + check.text("TCP")).empty()) {
-    throw Refusal(400, "Invalid check: Interval must be > 0 for Script, HTTP, or TCP checks");
-  }
-  check.refuse({"HTTP",
-                "TCP",
-                "GRPC",
-                "Args",
-                "ScriptArgs",
-                "script_args",
-                "DockerContainerID",
-                "docker_container_id",
-                "AliasNode",
-                "AliasService",
-                "Shell",
-                "Header",
-                "Method",
-                "Body",
-                "TLSSkipVerify",
-                "tls_skip_verify",
-                "GRPCUseTLS",
-                "grpc_use_tls",
-                "SuccessBeforePassing",
-                "FailuresBeforeCritical"},
+  check.refuse({"GRPC", "Args", "ScriptArgs", "script_args", "DockerContainerID",
+                "docker_container_id", "AliasNode", "AliasService", "Shell", "Header", "Method",
+                "Body", "TLSSkipVerify", "tls_skip_verify", "GRPCUseTLS", "grpc_use_tls",
+                "SuccessBeforePassing", "FailuresBeforeCritical"},
                "the agent runs no probes, so only TTL checks work");
   check.refuse({"OutputMaxSize"}, "output is always cut at 4096 bytes");
   check.refuse({"Namespace"}, "namespaces");
@@ -48,11 +32,13 @@ core::CheckReport finish_check(BodyReader& check, const std::string& bad_status)
   check.duration("Timeout");
   const std::string status = check.text("Status");
   check.finish();
-  if (status.empty()) return report;
-  const std::optional<core::CheckStatus> known = parse_status(status);
-  if (!known || known == core::CheckStatus::maintenance) throw Refusal(400, bad_status);
-  report.status = *known;
-  return report;
+  // The core refuses to start a check in maintenance, in the words that Consul has for any bad
+  // status.
+  if (!status.empty())
+    report.status = parse_status(status).value_or(core::CheckStatus::maintenance);
+  definition.report = std::move(report);
+  definition.probe_request = std::move(probe);
+  return definition;
 }
 
 void add_embedded_checks(BodyReader& body, core::LocalService& service) {
@@ -60,16 +46,7 @@ void add_embedded_checks(BodyReader& body, core::LocalService& service) {
   if (std::optional<BodyReader> single = body.object("Check"); single && !single->is_blank()) {
     checks.insert(checks.begin(), std::move(*single));
   }
-  for (BodyReader& given : checks) {
-    core::CheckDefinition check{given.text("CheckID"), given.text("Name")};
-    if (check.id.empty()) {
-      check.id = "service:" + service.id;
-      if (checks.size() > 1) check.id += fmt::format(":{}", service.checks.size() + 1);
-    }
-    if (check.name.empty()) check.name = fmt::format("Service '{}' check", service.service);
-    check.report = finish_check(given, "Status for checks must 'passing', 'warning', 'critical'");
-    service.checks.push_back(std::move(check));
-  }
+  for (BodyReader& check : checks) service.checks.push_back(take_check(check, "CheckID"));
 }
 
 }  // namespace
@@ -82,15 +59,8 @@ core::LocalService read_agent_service(std::string_view text) {
                              .id = body.text("ID"),
                              .service = body.text("Name"),
                              .port = body.integer("Port"),
-                             .tags = body.texts("Tags")};
-  if (service.id.empty()) service.id = service.service;
-  core::InstanceDetails details = take_instance_details(body);
-  if (const std::optional<std::string> family = family_of(details.address)) {
-    for (const char* network : {"lan_", "wan_"}) {
-      details.tagged_addresses.try_emplace(network + *family, details.address, service.port);
-    }
-  }
-  service.details = std::move(details);
+                             .tags = body.texts("Tags"),
+                             .details = take_instance_details(body)};
   add_embedded_checks(body, service);
   body.ignore({"Token"});
   body.finish();
@@ -100,12 +70,8 @@ core::LocalService read_agent_service(std::string_view text) {
 core::AddCheck read_agent_check(std::string_view text) {
   BodyReader body = BodyReader::of_body(text);
   body.alias("service_id", "ServiceID");
-  core::AddCheck request{{std::string(core::default_namespace), body.text("ServiceID")},
-                         {body.text("ID"), body.text("Name")}};
-  if (request.check.id.empty()) request.check.id = request.check.name;
   body.ignore({"Token"});
-  request.check.report = finish_check(body, "Bad check status");
-  return request;
+  return {{std::string(core::default_namespace), body.text("ServiceID")}, take_check(body, "ID")};
 }
 
 core::UpdateCheck read_check_update(std::string_view text) {

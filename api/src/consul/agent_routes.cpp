@@ -24,6 +24,7 @@ Task<Response> write_to_agent(const Call& call, Message message, unsigned if_mis
   const Status written = co_await call.ask_agent(std::move(message));
   if (written) co_return plain_ok();
   const Error& error = written.error();
+  if (error.code == Code::unimplemented) throw not_modelled(error.message);
   if (error.code != Code::not_found) throw refusal_for(error, error.transient() ? 500 : 400);
   if (if_missing == 404)
     throw Refusal(404, fmt::format("No service registered with ID \"{}\"", call.name));

@@ -40,43 +40,26 @@ Json definition_from(BodyReader definition) {
   return kept;
 }
 
-/// What Consul calls a check with this definition. Empty if it is no whole definition.
-std::string type_of(const Json& definition) {
-  const auto probes = [&](const char* field) {
-    return definition.contains(field) && definition.contains("Interval");
-  };
-  if (probes("GRPC")) return "grpc";
-  if (probes("HTTP")) return "http";
-  if (definition.contains("TTL")) return "ttl";
-  if (probes("TCP")) return "tcp";
-  if (definition.contains("AliasNode") || definition.contains("AliasService")) return "alias";
-  if (!definition.contains("ScriptArgs")) return "";
-  return probes("DockerContainerID") ? "docker" : "script";
-}
-
-core::Check catalog_check_from(BodyReader body) {
+void add_catalog_check(BodyReader body, core::Register& request) {
   core::Check check{.node = body.text("Node"),
                     .id = body.text("CheckID"),
                     .name = body.text("Name"),
                     .instance = body.text("ServiceID"),
                     .service = body.text("ServiceName"),
                     .service_tags = body.texts("ServiceTags")};
-  core::CheckDetails details{body.text("Notes"), body.text("Output"), body.text("Type")};
-  if (std::string status = body.text("Status"); !status.empty()) {
-    const std::optional<core::CheckStatus> known = parse_status(status);
-    check.status = known.value_or(core::CheckStatus::warning);
-    if (!known) details.unknown_status = std::move(status);
-  }
+  core::CheckDetails details{body.text("Notes"), body.text("Output"), body.text("Type"),
+                             body.text("Status")};
+  std::set<std::string>& fields = request.definition_fields.emplace_back();
   if (std::optional<BodyReader> definition = body.object("Definition")) {
     const Json kept = definition_from(std::move(*definition));
     if (!kept.empty()) details.definition = to_text(kept);
-    if (details.type.empty()) details.type = type_of(kept);
+    for (const auto& field : kept.items()) fields.insert(field.key());
   }
   check.details = std::move(details);
   body.refuse({"Namespace"}, "namespaces");
   body.ignore({"CreateIndex", "ModifyIndex"});
   body.finish();
-  return check;
+  request.checks.push_back(std::move(check));
 }
 
 /// Takes the fields that every write to the catalog has, which must be the last.
@@ -98,11 +81,8 @@ Addressed<core::Register> read_registration(std::string_view text) {
                                                                body.labels("NodeMeta")}},
                          .skip_node_update = body.flag("SkipNodeUpdate")};
   if (auto service = body.object("Service")) request.instance = instance_from(std::move(*service));
-  for (BodyReader& check : body.objects("Checks")) {
-    request.checks.push_back(catalog_check_from(std::move(check)));
-  }
-  if (auto check = body.object("Check"))
-    request.checks.push_back(catalog_check_from(std::move(*check)));
+  for (BodyReader& check : body.objects("Checks")) add_catalog_check(std::move(check), request);
+  if (auto check = body.object("Check")) add_catalog_check(std::move(*check), request);
   const std::string id = body.text("ID");
   std::string datacenter = finish_write(body);
   if (const std::optional<core::NodeId> parsed = parse_node_id(id)) {

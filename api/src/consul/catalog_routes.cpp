@@ -54,32 +54,17 @@ void read_filters(const Request& request, const Route& route, core::QueryCatalog
   query.only_passing = *parsed;
 }
 
-/// What the path's name is; empty if it has none.
-constexpr std::string_view noun_of(Listing listing) {
-  switch (listing) {
-    case Listing::node:
-    case Listing::node_checks:
-      return "node name";
-    case Listing::instances:
-    case Listing::service_checks:
-      return "service name";
-    case Listing::checks:
-      return "check state";
-    default:
-      return {};
-  }
-}
-
 using PageShape = Json (*)(const CatalogPage& page, const std::string& datacenter);
 
 Task<Response> answer_query(const Call& call, Listing listing, PageShape shape) {
-  core::QueryCatalog query{.listing = listing};
-  if (!noun_of(listing).empty()) query.name = call.required_name(noun_of(listing));
+  core::QueryCatalog query{.listing = listing, .name = call.name};
   read_blocking(call.request, query);
   read_filters(call.request, call.route, query);
   const Duration timeout =
       (query.index > 0 ? core::QueryCatalog::longest_wait : 0s) + default_call_timeout;
-  const CatalogPage page = value_of(co_await call.servers.call(std::move(query), timeout));
+  Result<CatalogPage> answer = co_await call.servers.call(std::move(query), timeout);
+  if (answer.failed_with(Code::invalid)) throw refusal_for(answer.error(), 400);
+  const CatalogPage page = value_of(std::move(answer));
   co_return call.with_index(call.answer(shape(page, call.backend.datacenter)), page.index);
 }
 

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <memory>
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 namespace stalemate::api::consul {
@@ -99,13 +98,6 @@ std::optional<core::NodeId> parse_node_id(std::string_view text) {
     id = {id.high << 4U | id.low >> 60U, id.low << 4U | digit};
   }
   return id;
-}
-
-std::optional<std::string> family_of(const std::string& address) {
-  in6_addr parsed{};
-  if (::inet_pton(AF_INET, address.c_str(), &parsed) == 1) return "ipv4";
-  if (::inet_pton(AF_INET6, address.c_str(), &parsed) == 1) return "ipv6";
-  return std::nullopt;
 }
 
 }  // namespace stalemate::api::consul

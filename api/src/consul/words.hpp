@@ -18,7 +18,5 @@ std::string duration_text(Duration duration);
 std::optional<bool> parse_flag(std::string_view text);
 std::optional<core::CheckStatus> parse_status(std::string_view text);
 std::optional<core::NodeId> parse_node_id(std::string_view text);
-/// "ipv4" or "ipv6".
-std::optional<std::string> family_of(const std::string& address);
 
 }  // namespace stalemate::api::consul

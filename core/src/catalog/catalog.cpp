@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "catalog/check_defaults.hpp"
 #include "catalog/details_rules.hpp"
 #include "catalog/table_writer.hpp"
 #include "stalemate/core/catalog/probes.hpp"
@@ -35,6 +36,7 @@ Register with_defaults(Register request) {
     if (check.id.empty()) check.id = check.name;
     if (check.instance.empty()) check.ns = default_namespace;
   }
+  complete_checks(request);
   return request;
 }
 

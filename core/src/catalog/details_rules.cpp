@@ -58,4 +58,20 @@ Status check_weights(Weights weights) {
   return Done{};
 }
 
+Status check_query(const QueryCatalog& query) {
+  if (!query.name.empty()) return Done{};
+  switch (query.listing) {
+    case Listing::node:
+    case Listing::node_checks:
+      return Error{Code::invalid, "missing node name"};
+    case Listing::instances:
+    case Listing::service_checks:
+      return Error{Code::invalid, "missing service name"};
+    case Listing::checks:
+      return Error{Code::invalid, "missing check state"};
+    default:
+      return Done{};
+  }
+}
+
 }  // namespace stalemate::core

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "stalemate/records/catalog_queries.hpp"
 #include "stalemate/records/details.hpp"
 #include "stalemate/runtime/result.hpp"
 
@@ -10,5 +11,7 @@ namespace stalemate::core {
 Status check_details(const InstanceDetails& details);
 /// An agent refuses bad weights. The catalog puts the usual ones in their place.
 Status check_weights(Weights weights);
+
+Status check_query(const QueryCatalog& query);
 
 }  // namespace stalemate::core

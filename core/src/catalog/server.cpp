@@ -1,5 +1,6 @@
 #include "stalemate/core/catalog/server.hpp"
 
+#include "catalog/details_rules.hpp"
 #include "membership/reconciler.hpp"
 #include "peering/exporter.hpp"
 #include "peering/importer.hpp"
@@ -107,6 +108,7 @@ Task<Result<ServiceView>> CatalogServer::query(QueryService request) {
 }
 
 Task<Result<CatalogPage>> CatalogServer::list(QueryCatalog request) {
+  if (const Status valid = check_query(request); !valid) co_return valid.error();
   const Duration wait = request.wait > 0s ? request.wait : QueryCatalog::usual_wait;
   const Instant deadline = process_.now() + std::min(wait, QueryCatalog::longest_wait);
   if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "catalog/details_rules.hpp"
+#include "membership/registration_rules.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -59,6 +60,7 @@ Status check_definition(const CheckDefinition& check) {
     return Error{Code::invalid, "the check ID " + check.id + " is the leader's to register"};
   }
   if (check.is_probed()) return Done{};
+  if (Status valid = check_probe_request(check); !valid) return valid;
   if (check.name.empty() || check.id.empty()) return Error{Code::invalid, "missing check name"};
   if (check.report->status == CheckStatus::maintenance) {
     return Error{Code::invalid, "bad check status"};
@@ -113,6 +115,9 @@ Status check_service(const LocalService& service) {
     if (!taken.insert(fold_case(check.id)).second) {
       return Error{Code::invalid, "the check ID " + check.id + " is taken"};
     }
+    if (check.report->status == CheckStatus::maintenance) {
+      return Error{Code::invalid, "status for checks must 'passing', 'warning', 'critical'"};
+    }
   }
   return Done{};
 }
@@ -134,6 +139,7 @@ CheckDefinition maintenance_of(const LocalService& service, std::string reason) 
 
 Result<LocalEdits> edits_for(AddService request, const LocalServices& present, WallTime now) {
   LocalService& service = request.service;
+  fill_in_defaults(service);
   if (const Status valid = check_service(service); !valid) return valid.error();
   FullName key = service.key();
   LocalEdits edits;
@@ -162,6 +168,7 @@ Result<LocalEdits> edits_for(const RemoveService& request, const LocalServices& 
 }
 
 Result<LocalEdits> edits_for(AddCheck request, const LocalServices& present, WallTime now) {
+  if (request.check.id.empty()) request.check.id = request.check.name;
   if (const Status valid = check_definition(request.check); !valid) return valid.error();
   Result<LocalService> service = draft_of(request.service, present);
   if (!service) return service.error();

@@ -5,7 +5,9 @@ namespace stalemate::fuzz {
 std::optional<sim::Step> conforming(const sim::Step& step, const sim::WorldType& world,
                                     const sim::Layout& layout) try {
   if (!layout.has_feature(step.verb->needs)) return std::nullopt;
-  return sim::Step{step.verb, conform(step.args, step.verb->args, {world, layout, sim::Value()})};
+  sim::Value args = conform(step.args, step.verb->args, {world, layout, sim::Value()});
+  drop_ineffective_keys(args, step.verb->args);
+  return sim::Step{step.verb, std::move(args)};
 } catch (const sim::InputError&) {
   return std::nullopt;
 }

@@ -7,7 +7,7 @@
 
 namespace stalemate::fuzz {
 
-/// Empty if the step makes no sense in this layout.
+/// The step without the keys that would have no effect. Empty if it makes no sense in this layout.
 std::optional<sim::Step> conforming(const sim::Step& step, const sim::WorldType& world,
                                     const sim::Layout& layout);
 

@@ -47,6 +47,12 @@ Param Param::checked_by(std::function<void(const Value&, const Context&)> rule) 
   return std::move(*this);
 }
 
+Param Param::only_with(std::string needed, std::function<bool(const Value& record)> is_there) && {
+  needs = std::move(needed);
+  has_effect = std::move(is_there);
+  return std::move(*this);
+}
+
 Param Param::holding(std::function<void(PossibleValues&)> list_values) && {
   possible = std::move(list_values);
   return std::move(*this);

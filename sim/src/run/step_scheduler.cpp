@@ -123,7 +123,13 @@ void StepScheduler::end(ScheduledStep& scheduled) {
 }
 
 Task<> StepScheduler::request(ScheduledStep& scheduled) {
-  const Status status = co_await scheduled.verb.request(stage_, scheduled.args);
+  Status status = Done{};
+  if (std::string ignored = drop_ineffective_keys(scheduled.args, scheduled.verb.args);
+      !ignored.empty()) {
+    status = Error{Code::invalid, std::move(ignored)};
+  } else {
+    status = co_await scheduled.verb.request(stage_, scheduled.args);
+  }
   scheduled.state = State::over;
   --requests_pending_;
   trace_end(scheduled, status);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/clusters.hpp"
+#include "catalog/instance_params.hpp"
 
 // What the verbs for an agent's services and those for its checks share.
 namespace stalemate::world {
@@ -32,6 +33,27 @@ inline Param deregister_after_param() {
       .drawn(Drawn::rarely);
 }
 
+inline Param probe_param() {
+  return param::choice("probe", "Ask the agent to send probes of its own, which it refuses.",
+                       {"none", "HTTP", "TCP"})
+      .by_default("none")
+      .pool({"none", "HTTP"})
+      .drawn(Drawn::rarely);
+}
+
+inline Param interval_param() {
+  return param::duration("interval", "How often it is to send them.")
+      .by_default(0s)
+      .pool({0s, 10s})
+      .drawn(Drawn::rarely);
+}
+
+/// From a record with `probe` and `interval`.
+inline core::ProbeRequest probe_request_in(const Value& check) {
+  const std::string& protocol = check["probe"].text();
+  return {protocol == "none" ? "" : protocol, check["interval"].duration()};
+}
+
 /// From a record with `ttl`, `deregister-after` and `status`.
 inline core::CheckReport report_in(const Value& check) {
   const Value& after = check["deregister-after"];
@@ -43,6 +65,29 @@ inline core::CheckReport report_in(const Value& check) {
 /// Its name is empty if the step names no service.
 inline core::FullName service_id(const Value& args) {
   return {args["namespace"].text(), instance_id(args)};
+}
+
+/// What the step's agent has stored at this moment.
+inline const core::LocalServices& services_of_agent(Stage& stage, const Value& args) {
+  return catalog_ledger(stage)
+      .clusters.at(args["cluster"].text())
+      .agents.at(args["agent"].text())
+      .services;
+}
+
+/// Null if the agent does not have the step's service.
+inline const core::LocalService* service_at_agent(Stage& stage, const Value& args) {
+  return core::find_in(services_of_agent(stage, args),
+                       {args["namespace"].text(), core::fold_case(instance_id(args))});
+}
+
+/// Sends a request about the step's service, unless the step's ID and name contradict each other.
+template <class Request>
+Task<Status> call_about_service(Stage& stage, Value args, Request request) {
+  const core::LocalService* stored = service_at_agent(stage, args);
+  const Status same = check_service_matches(args, stored != nullptr ? &stored->service : nullptr);
+  if (!same) co_return same;
+  co_return co_await call_agent(stage, args, std::move(request));
 }
 
 }  // namespace stalemate::world

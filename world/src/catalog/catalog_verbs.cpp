@@ -1,5 +1,8 @@
 // Verbs that write to the catalog directly, query it, and move its leader.
+#include <fmt/format.h>
+
 #include "catalog/clusters.hpp"
+#include "catalog/instance_params.hpp"
 #include "stalemate/core/log/protocol.hpp"
 #include "stalemate/records/catalog_queries.hpp"
 
@@ -18,17 +21,22 @@ Task<Status> register_entry(Stage& stage, Value args) {
                         .id = instance,
                         .service = args["service"].text(),
                         .port = static_cast<int>(args["port"].integer()),
-                        .tags = tags_in(args)};
+                        .tags = tags_in(args),
+                        .details = instance_details_in(args)};
   }
   for (const sim::Field& item : args["checks"].fields()) {
     const Value& check = item.value;
     const std::string& name = check["name"].text();
     const bool on_node = instance.empty() || check["on-node"].flag();
-    request.checks.push_back({.ns = ns,
-                              .id = on_node ? name : instance + ":" + name,
-                              .name = name,
-                              .instance = on_node ? "" : instance,
-                              .status = from_text<core::CheckStatus>(check["status"].text())});
+    request.checks.push_back(
+        {.ns = ns,
+         .id = on_node ? name : instance + ":" + name,
+         .name = name,
+         .instance = on_node ? "" : instance,
+         .status = from_text<core::CheckStatus>(check["status"].text()),
+         .details = core::CheckDetails{.unknown_status = check["status-word"].text()}});
+    std::set<std::string>& fields = request.definition_fields.emplace_back();
+    for (const sim::Field& field : check["definition"].fields()) fields.insert(field.value.text());
   }
   co_return co_await call_servers(stage, cluster_in(stage, args), std::move(request));
 }
@@ -36,10 +44,17 @@ Task<Status> register_entry(Stage& stage, Value args) {
 Task<Status> deregister_entry(Stage& stage, Value args) {
   core::Deregister request{.node = args["node"].text(), .ns = args["namespace"].text()};
   const std::string& instance = instance_id(args);
+  const core::Instance* stored =
+      core::find_in(cluster_in(stage, args).catalog.tables().instances,
+                    {{"", core::fold_case(request.node)}, request.ns, core::fold_case(instance)});
+  if (const Status same =
+          check_service_matches(args, stored != nullptr ? &stored->service : nullptr);
+      !same) {
+    co_return same;
+  }
   if (!args["check"].given()) {
     request.instance = instance;
   } else if (instance.empty()) {
-    request.ns = core::default_namespace;
     request.check = args["check"].text();
   } else {
     request.check = instance + ":" + args["check"].text();
@@ -72,6 +87,34 @@ std::vector<std::string> names_to_query(const Context& context) {
   return {"web", "db"};
 }
 
+/// Makes a key of `query-catalog` mean something only with these listings.
+Param only_with_lists(Param key, const std::vector<std::string>& lists) {
+  return std::move(key).only_with(
+      fmt::format("the list {}", fmt::join(lists, " or ")),
+      [lists](const Value& args) { return std::ranges::count(lists, args["list"].text()) > 0; });
+}
+
+Param catalog_check_param() {
+  const Param field = param::choice(
+      "field", "A field.",
+      {"Interval", "HTTP", "TCP", "GRPC", "TTL", "ScriptArgs", "DockerContainerID", "AliasNode"});
+  return param::record(
+      "check", "A check of the instance, or of the node if there is no instance.",
+      {check_name_param("name", "Its name.").required(),
+       status_param("Its status.")
+           .by_default("passing")
+           .only_with("no 'status-word'",
+                      [](const Value& check) { return !check["status-word"].given(); }),
+       param::flag("on-node", "It checks the whole node."),
+       param::text("status-word", "Any word as its status. One that is unknown counts as warning.")
+           .pool({"unknown", "critical"})
+           .drawn(Drawn::rarely),
+       param::list("definition", "The fields that its definition sets, which give it its type.",
+                   field)
+           .pool({2})
+           .drawn(Drawn::rarely)});
+}
+
 Task<Status> change_leader(Stage& stage, Value args) {
   const Cluster& cluster = cluster_in(stage, args);
   const Address successor =
@@ -87,39 +130,32 @@ void declare_catalog_verbs(sim::WorldType& world) {
                          .required()
                          .pool({"ext-1", "ext-2", "n1", "EXT-1"});
   const Param id = service_id_param();
-  const Param check =
-      param::record("check", "A check of the instance, or of the node if there is no instance.",
-                    {check_name_param("name", "Its name.").required(),
-                     status_param("Its status.").by_default("passing"),
-                     param::flag("on-node", "It checks the whole node.")});
-
+  std::vector<Param> entry{
+      cluster_param(),
+      node,
+      param::text("node-id", "Any label, which stands for a UUID; otherwise no ID.")
+          .pool({"id-1", "id-2"}),
+      param::text("address", "The node's address.")
+          .by_default("192.0.2.1")
+          .pool({"192.0.2.2"})
+          .drawn(Drawn::rarely),
+      only_with_instance(namespace_param()),
+      service_param("The service of an instance to write.").drawn(Drawn::always),
+      id};
+  std::ranges::move(instance_params(), std::back_inserter(entry));
+  entry.push_back(param::list("checks", "Checks to write.", catalog_check_param()).pool({1, 2}));
+  entry.push_back(param::flag("skip-node-update", "Leave the node as it is, if it exists.")
+                      .drawn(Drawn::rarely));
   world.add_request(
       {"register", "Write a node, and an instance or checks on it, straight to the catalog.",
        catalog_subsystem, clusters_feature, 8, true},
-      {cluster_param(), node,
-       param::text("node-id", "Any label, which stands for a UUID; otherwise no ID.")
-           .pool({"id-1", "id-2"}),
-       param::text("address", "The node's address.")
-           .by_default("192.0.2.1")
-           .pool({"192.0.2.2"})
-           .drawn(Drawn::rarely),
-       namespace_param(),
-       service_param("The service of an instance to write.").drawn(Drawn::always), id,
-       param::integer("port", "The instance's port.")
-           .between(0, 65'535)
-           .by_default(0)
-           .pool({80, 443})
-           .drawn(Drawn::rarely),
-       tags_param("The instance's tags."),
-       param::list("checks", "Checks to write.", check).pool({1, 2}),
-       param::flag("skip-node-update", "Leave the node as it is, if it exists.")
-           .drawn(Drawn::rarely)},
-      register_entry);
+      std::move(entry), register_entry);
 
   world.add_request(
       {"deregister", "Remove a check, else an instance, else a whole node from the catalog.",
        catalog_subsystem, clusters_feature, 4},
-      {cluster_param(), node, namespace_param(), service_param("The instance, by its service."), id,
+      {cluster_param(), node, only_with_instance(namespace_param()),
+       service_param("The instance, by its service."), id,
        check_name_param("check", "A check of that instance, or of the node.").drawn(Drawn::rarely)},
       deregister_entry);
 
@@ -127,12 +163,16 @@ void declare_catalog_verbs(sim::WorldType& world) {
       {"query-catalog", "Read one of the catalog's listings, for the invariants to judge.",
        catalog_subsystem, clusters_feature, 1},
       {cluster_param(), param::choice<core::Listing>("list", "What to list.").required(),
-       namespace_param(),
-       param::reference("name", "Of which node or service; for checks, a status or 'any'.",
-                        any_name("name", names_to_query))
-           .drawn(Drawn::always),
-       tags_param("Only instances with all of these."),
-       param::flag("passing", "Only instances whose checks all pass."),
+       only_with_lists(namespace_param(), {"services", "node", "node-checks", "instances",
+                                           "service-checks", "checks"}),
+       only_with_lists(
+           param::reference("name", "Of which node or service; for checks, a status or 'any'.",
+                            any_name("name", names_to_query))
+               .drawn(Drawn::always),
+           {"node", "node-checks", "instances", "service-checks", "checks"}),
+       only_with_lists(tags_param("Only instances with all of these."), {"instances"}),
+       only_with_lists(param::flag("passing", "Only instances whose checks all pass."),
+                       {"instances"}),
        param::duration("block", "Then ask again, and wait this long for a change.").pool({2s})},
       query_catalog);
 

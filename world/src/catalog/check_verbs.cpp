@@ -14,26 +14,47 @@ core::FullName check_id(const Value& args) {
   return id;
 }
 
+/// Fails if the step gives a check's ID, and the check with that ID has another name or service.
+Status check_id_matches(Stage& stage, const Value& args) {
+  if (!args["check-id"].given()) return Done{};
+  const core::FullName id = check_id(args);
+  const std::string instance = core::fold_case(instance_id(args));
+  for (const auto& [key, service] : services_of_agent(stage, args)) {
+    for (const core::CheckDefinition& check : service.checks) {
+      if (key.ns != id.ns || core::fold_case(check.id) != core::fold_case(id.name)) continue;
+      if (check.name == args["check"].text() && (instance.empty() || instance == key.name)) break;
+      return Error{Code::not_found,
+                   fmt::format("the check with the ID {} is '{}' of {}", check.id, check.name,
+                               service.is_node() ? "the node" : service.id)};
+    }
+  }
+  return Done{};
+}
+
 Task<Status> add_check(Stage& stage, Value args) {
-  core::AddCheck request{
-      service_id(args),
-      {.id = check_id(args).name, .name = args["check"].text(), .report = report_in(args)}};
-  co_return co_await call_agent(stage, args, std::move(request));
+  core::AddCheck request{service_id(args),
+                         {.id = check_id(args).name,
+                          .name = args["check"].text(),
+                          .report = report_in(args),
+                          .probe_request = probe_request_in(args)}};
+  co_return co_await call_about_service(stage, args, std::move(request));
 }
 
 Task<Status> update_check(Stage& stage, Value args) {
+  if (const Status same = check_id_matches(stage, args); !same) co_return same;
   core::UpdateCheck request{check_id(args), from_text<core::CheckStatus>(args["status"].text()),
                             args["output"].text()};
-  co_return co_await call_agent(stage, args, std::move(request));
+  co_return co_await call_about_service(stage, args, std::move(request));
 }
 
 Task<Status> remove_check(Stage& stage, Value args) {
-  co_return co_await call_agent(stage, args, core::RemoveCheck{check_id(args)});
+  if (const Status same = check_id_matches(stage, args); !same) co_return same;
+  co_return co_await call_about_service(stage, args, core::RemoveCheck{check_id(args)});
 }
 
 Task<Status> set_maintenance(Stage& stage, Value args) {
-  co_return co_await call_agent(stage, args,
-                                core::SetMaintenance{service_id(args), !args["end"].flag()});
+  co_return co_await call_about_service(
+      stage, args, core::SetMaintenance{service_id(args), !args["end"].flag()});
 }
 
 }  // namespace
@@ -41,7 +62,7 @@ Task<Status> set_maintenance(Stage& stage, Value args) {
 void declare_check_verbs(sim::WorldType& world) {
   const auto about_owner = [](std::vector<Param> own) {
     own.insert(own.begin(),
-               {cluster_param(), agent_param(), namespace_param(),
+               {cluster_param(), agent_param(), only_with_instance(namespace_param()),
                 service_param("The service; otherwise the agent's node."), service_id_param()});
     return own;
   };
@@ -58,7 +79,7 @@ void declare_check_verbs(sim::WorldType& world) {
        membership_subsystem, clusters_feature, 2},
       about_check({ttl_param("It turns critical if it is not updated for this long.").required(),
                    status_param("Its first status.").by_default("passing"),
-                   deregister_after_param()}),
+                   only_with_instance(deregister_after_param()), probe_param(), interval_param()}),
       add_check);
   world.add_request(
       {"update-check", "Set a TTL check's status, and start its TTL again.", membership_subsystem,

@@ -129,6 +129,9 @@ void possible_checks(sim::PossibleValues& values) {
   values.add(core::liveness_check);
   values.add_all(values.given({"", "checks.name"}));
   values.add_all(values.given({"add-check", "check"}));
+  for (const std::string& service : values.given({"add-service", "service"})) {
+    values.add(fmt::format("Service '{}' check", service));
+  }
   // An imported check has no name.
   if (!values.given({"peer", "importer"}).empty()) values.add("");
   if (values.given({"set-maintenance", "agent"}).empty()) return;

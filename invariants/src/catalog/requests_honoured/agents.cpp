@@ -1,5 +1,6 @@
 // The writes that users send to an agent.
 #include "catalog/catalog_checker.hpp"
+#include "catalog/requests_honoured/registrations.hpp"
 #include "common/request_checker.hpp"
 #include "stalemate/records/agent_requests.hpp"
 
@@ -44,8 +45,8 @@ std::string owner_text(const FullName& owner) {
 /// Only a TTL check may take the ID of another service's, and only if that is not probed.
 bool may_join(const AgentLedger& agent, const FullName& owner, const CheckDefinition& check) {
   if (fold_case(check.id) == fold_case(core::liveness_check)) return false;
-  if (!check.is_probed() && (check.id.empty() || check.name.empty() || check.report->ttl <= 0s ||
-                             check.report->status == CheckStatus::maintenance))
+  if (check.report->status == CheckStatus::maintenance || check.probe_request) return false;
+  if (!check.is_probed() && (check.id.empty() || check.name.empty() || check.report->ttl <= 0s))
     return false;
   const HeldCheck held = held_by(agent, {owner.ns, check.id});
   return held.check == nullptr || held.owner == owner ||
@@ -65,20 +66,20 @@ bool has_joined(const AgentLedger& agent, const FullName& owner, const CheckDefi
 bool may_add(const AgentLedger& agent, const LocalService& service) {
   std::set<std::string> ids;
   return !service.id.empty() && !service.service.empty() &&
-         fold_case(service.id) != core::server_service &&
+         fold_case(service.id) != core::server_service && may_describe_instance(*service.details) &&
+         are_allowed(service.details->weights) &&
          std::ranges::all_of(service.checks, [&](const CheckDefinition& check) {
            return ids.insert(fold_case(check.id)).second && may_join(agent, service.key(), check);
          });
 }
 
-bool was_added(const AgentLedger& agent, const core::AddService& request) {
-  const LocalService& asked = request.service;
+bool was_added(const AgentLedger& agent, const LocalService& asked, bool keeps_other_checks) {
   const LocalService* stored = find_in(agent.services, asked.key());
   if (stored == nullptr) return false;
   LocalService but_for_checks = *stored;
   but_for_checks.checks = asked.checks;
   return but_for_checks == asked &&
-         (request.keeps_other_checks || stored->checks.size() == asked.checks.size()) &&
+         (keeps_other_checks || stored->checks.size() == asked.checks.size()) &&
          std::ranges::all_of(asked.checks, [&](const CheckDefinition& check) {
            return has_joined(agent, asked.key(), check);
          });
@@ -86,9 +87,10 @@ bool was_added(const AgentLedger& agent, const core::AddService& request) {
 
 std::optional<Terms> service_terms(const AgentLedger& agent, const Message& request) {
   if (const auto* add = request.as<core::AddService>()) {
-    return Terms{key_of(add->service),
-                 [&agent, add] { return accept_if(may_add(agent, add->service)); },
-                 [&agent, add] { return was_added(agent, *add); }};
+    const auto asked = std::make_shared<const LocalService>(with_agent_defaults(add->service));
+    return Terms{
+        key_of(*asked), [&agent, asked] { return accept_if(may_add(agent, *asked)); },
+        [&agent, asked, add] { return was_added(agent, *asked, add->keeps_other_checks); }};
   }
   if (const auto* removal = request.as<core::RemoveService>()) {
     const FullName key = owner_key(removal->id);

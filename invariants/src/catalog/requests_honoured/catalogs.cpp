@@ -1,4 +1,5 @@
 #include "catalog/catalog_checker.hpp"
+#include "catalog/requests_honoured/registrations.hpp"
 #include "common/request_checker.hpp"
 #include "stalemate/records/catalog_requests.hpp"
 
@@ -16,7 +17,8 @@ Stance always_accept() {
 Stance stance_on(const ClusterLedger& cluster, const core::Register& request) {
   const core::Node& node = request.node;
   if ((node.address.empty() && !request.skip_node_update) ||
-      (request.instance && request.instance->service.empty()))
+      (request.instance &&
+       (request.instance->service.empty() || !may_describe_instance(*request.instance->details))))
     return Stance::must_refuse;
   const core::Node* holder = find_in(cluster.catalog->nodes, node.key());
   if (holder == nullptr || request.skip_node_update || !node.id || holder->id == node.id)
@@ -44,6 +46,9 @@ bool is_registered(const core::CatalogTables& tables, const core::Register& requ
     if (instance == nullptr || std::tie(instance->service, instance->port, instance->tags) !=
                                    std::tie(asked->service, asked->port, asked->tags))
       return false;
+    core::InstanceDetails details = *asked->details;
+    if (!are_allowed(details.weights)) details.weights = {};
+    if (*instance->details != details) return false;
   }
   // Of two checks with one ID, the later counts.
   std::map<core::EntryKey, const core::Check*> checks;
@@ -53,7 +58,7 @@ bool is_registered(const core::CatalogTables& tables, const core::Register& requ
   }
   return std::ranges::all_of(checks, [&](const auto& asked) {
     const core::Check* check = find_in(tables.checks, asked.first);
-    return check != nullptr && check->status == asked.second->status &&
+    return check != nullptr && check->status == status_asked_for(*asked.second) &&
            check->instance == asked.second->instance;
   });
 }

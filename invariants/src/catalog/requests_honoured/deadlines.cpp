@@ -1,5 +1,6 @@
 // What an agent does of its own accord: it expires TTL checks, and removes services that fail.
 #include "catalog/catalog_checker.hpp"
+#include "catalog/requests_honoured/registrations.hpp"
 #include "stalemate/records/agent_requests.hpp"
 
 namespace stalemate::invariants {
@@ -51,7 +52,8 @@ class Deadlines : public CatalogChecker {
     } else if (const auto* one = call.request.as<core::AddCheck>()) {
       renews(one->service.name.empty() ? core::own_node_key().ns : one->service.ns, one->check.id);
     } else if (const auto* all = call.request.as<core::AddService>()) {
-      for (const auto& check : all->service.checks) renews(all->service.ns, check.id);
+      const core::LocalService service = with_agent_defaults(all->service);
+      for (const auto& check : service.checks) renews(service.ns, check.id);
     }
   }
 

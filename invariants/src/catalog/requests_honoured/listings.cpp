@@ -58,7 +58,7 @@ bool is_asked_for(const QueryCatalog& query, const core::Check& check) {
   if (query.listing == Listing::node_checks) return same_name(check.node, query.name);
   if (query.listing == Listing::service_checks) return same_name(check.service, query.name);
   return query.listing == Listing::checks &&
-         (query.name == core::any_status || query.name == to_text(check.status));
+         (query.name == core::any_status || query.name == check.status_text());
 }
 
 /// No verb filters by meta, so this does not.

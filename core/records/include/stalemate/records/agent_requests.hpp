@@ -14,6 +14,8 @@ inline constexpr std::string_view local_check_kind = "AgentCheck";
 /// Adds or replaces a service with its checks. Like each of an agent's writes, it succeeds once the
 /// agent has stored it, whether or not the catalog could be told.
 ///
+/// The agent gives an ID to a service or a check that has none, and a name to such a check.
+///
 /// A TTL check whose ID the agent knows keeps its status and output, starts its TTL again, and
 /// moves here if it was another service's. A probed check never moves: that is a `conflict`.
 struct AddService {
@@ -44,7 +46,10 @@ struct AddCheck {
   FullName service;
   CheckDefinition check;
 
-  Subject subject() const { return {"register", local_check_kind, service.ns, check.id, true}; }
+  Subject subject() const {
+    return {"register", local_check_kind, service.ns, check.id.empty() ? check.name : check.id,
+            true};
+  }
 };
 
 /// Fails with `not_found`.

@@ -57,12 +57,23 @@ struct CheckReport {
   }
 };
 
+/// A probe that a user asks the agent itself to send.
+struct ProbeRequest {
+  /// "HTTP", "TCP", or empty for none.
+  std::string protocol;
+  Duration interval{};
+
+  bool operator==(const ProbeRequest&) const = default;
+};
+
 struct CheckDefinition {
   std::string id;
   std::string name;
   /// What its probe looks at. The core does not interpret it. If it is empty, `report` counts.
   std::string target;
   Shared<CheckReport> report;
+  /// The agent refuses a check that has one, so it is never stored.
+  Shared<ProbeRequest> probe_request;
 
   bool operator==(const CheckDefinition&) const = default;
   bool is_probed() const { return !target.empty(); }

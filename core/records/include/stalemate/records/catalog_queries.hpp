@@ -35,6 +35,7 @@ struct CatalogPage {
 };
 
 /// Answers once the page's index is above `index`, or a snapshot is restored, or after `wait`.
+/// Fails with `invalid` if the listing needs a name, and has none.
 struct QueryCatalog {
   using Reply = CatalogPage;
   static constexpr Duration usual_wait = 5min;

@@ -27,6 +27,9 @@ struct Register {
   bool skip_node_update = false;
   /// If not zero, do nothing unless the node is the one created at this index.
   CatalogIndex node_created = 0;
+  /// For each check in turn, the names of the fields that its definition sets, such as "HTTP". A
+  /// check with no type gets one from these. The list may be shorter than `checks`.
+  std::vector<std::set<std::string>> definition_fields;
 
   Subject subject() const {
     if (instance) return {"register", instance_kind, instance->ns, instance->service, true};

@@ -73,8 +73,8 @@ struct CheckDetails {
   std::string output;
   /// Such as "ttl".
   std::string type;
-  /// The catalog takes any word for a status. One that it does not know is kept here, and counts as
-  /// `warning`: neither passing nor critical.
+  /// The catalog takes any word for a status, and a registration may give the word here. One that
+  /// it does not know stays here, and counts as `warning`: neither passing nor critical.
   std::string unknown_status;
   /// How an outside monitor is to probe, as JSON. The core does not interpret it.
   std::string definition;

@@ -72,6 +72,11 @@ struct Param {
   std::function<void(const Value&, const Context&)> check;
   /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.
   std::function<bool(const Context&)> fallback_applies;
+  /// Optional, for a key of a request that has an effect only in some records. Elsewhere,
+  /// generators leave it out, and a step that gives it is refused. `needs` says what it lacks, for
+  /// the message.
+  std::function<bool(const Value& record)> has_effect;
+  std::string needs;
   /// For a table's column: lists what it could hold under the present plan. An expectation of no
   /// rows with any other value cannot fail. Without this, every value counts as possible.
   std::function<void(PossibleValues&)> possible;
@@ -85,6 +90,7 @@ struct Param {
   Param drawn(Drawn often) &&;
   Param between(std::int64_t low, std::int64_t high) &&;
   Param checked_by(std::function<void(const Value&, const Context&)> rule) &&;
+  Param only_with(std::string needed, std::function<bool(const Value& record)> is_there) &&;
   Param holding(std::function<void(PossibleValues&)> list_values) &&;
 };
 
@@ -121,6 +127,10 @@ Value conform(const Value& value, const Param& param, const Context& context);
 
 /// Fills in what a conforming record leaves out.
 void apply_defaults(Value& value, const Param& param, const Context& context);
+
+/// Removes each key, at any depth, that Param::has_effect rules out and that differs from its
+/// default. Returns a sentence about the first, or nothing if there is none.
+std::string drop_ineffective_keys(Value& value, const Param& param);
 
 /// What generators may draw for a parameter that is not a record, list or map.
 std::vector<Value> pool_of(const Param& param, const Context& context);
