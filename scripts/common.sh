@@ -65,17 +65,7 @@ build() {
 }
 
 # build_sanitized FOLDER TARGET [CMAKE_OPTION...]
-# Compiles each library as one unit, which takes about half the time. A library in which two files
-# use the same file-local name is then built again file by file, which is slower but as good.
 build_sanitized() {
-  local folder=$1 target=$2 log=$root/$1/build.log clashing
-  shift 2
-  configure "$folder" -DSTALEMATE_SANITIZE=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DSTALEMATE_FILE_BY_FILE= "$@"
-  if ninja -C "$root/$folder" -j "$cores" -k 0 "$target" | tee "$log" >&2; then return; fi
-  clashing=$(sed -nE 's|^FAILED: .*CMakeFiles/([^/]+)[.]dir/Unity/.*|\1|p' "$log" | paste -sd';')
-  [[ -n $clashing ]] || fail "the build failed"
-  echo "Building $clashing file by file. If a name clashed above, rename it." >&2
-  configure "$folder" "-DSTALEMATE_FILE_BY_FILE=$clashing"
-  build "$folder" "$target"
+  configure "$1" -DSTALEMATE_SANITIZE=ON "${@:3}"
+  build "$1" "$2"
 }
