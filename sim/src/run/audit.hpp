@@ -8,6 +8,7 @@
 #include "stalemate/sim/possible_values.hpp"
 #include "stalemate/sim/run.hpp"
 #include "stalemate/sim/stage.hpp"
+#include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::sim {
 
