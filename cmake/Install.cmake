@@ -25,7 +25,7 @@ endif()
 install(DIRECTORY scenarios DESTINATION "${data_folder}")
 install(DIRECTORY docs examples DESTINATION "${doc_folder}"
   PATTERN build EXCLUDE PATTERN stalemate-out EXCLUDE)
-install(FILES README.md DESTINATION "${doc_folder}")
+install(FILES README.md NOTICE DESTINATION "${doc_folder}")
 install(FILES LICENSE DESTINATION "${doc_folder}" RENAME copyright)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -42,7 +42,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds what the commands load. These are what the static libraries link with.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(needed libarchive-dev libboost-context-dev libfmt-dev libsqlite3-dev libssl-dev libyaml-dev)
+set(needed libarchive-dev libboost-context-dev libfmt-dev libprotobuf-dev libre2-dev
+  libsqlite3-dev libssl-dev libyaml-dev)
 if(STALEMATE_LIBFUZZER)
   string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CXX_COMPILER_VERSION}")
   list(APPEND needed libclang-rt-${clang_major}-dev)

@@ -1,5 +1,14 @@
 stalemate_library(core USES stalemate::runtime stalemate::records
+                  HIDES ${RE2_LIBRARY} ${PROTOBUF_LITE_LIBRARY}
                   HEADERS nlohmann_json::nlohmann_json)
+target_include_directories(stalemate_core SYSTEM PRIVATE ${RE2_INCLUDE_DIR} ${PROTOBUF_INCLUDE_DIR})
+
+# The built-in kinds' data becomes a string literal.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS data/kubernetes.tsv)
+file(READ data/kubernetes.tsv upstream_data)
+file(CONFIGURE OUTPUT embedded/kubernetes.tsv.inc CONTENT "R\"tsv(@upstream_data@)tsv\"\n" @ONLY)
+target_include_directories(stalemate_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
 stalemate_unit_for_each_folder(stalemate_core)
 stalemate_measure_coverage(stalemate_core)
 if(STALEMATE_LINE_COVERAGE)

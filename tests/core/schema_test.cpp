@@ -29,25 +29,25 @@ TEST(Schemas, PruneUnknownFieldsAndNullsAndThenFillInDefaults) {
 
 TEST(Schemas, NameTheFieldAndTheRuleThatItBreaks) {
   EXPECT_EQ(conformed(R"({"type": "integer"})", "0.5"),
-            "a: Invalid value: 0.5: it must be of type integer");
+            "a: Invalid value: 0.5: must be of type integer");
   EXPECT_THAT(conformed(R"({"type": "integer", "format": "int32"})", "2147483648"),
-              HasSubstr("at most 2147483647"));
+              HasSubstr("should fit the format int32"));
   EXPECT_THAT(conformed(R"({"type": "string", "enum": ["x"]})", R"("z")"),
-              HasSubstr(R"(one of ["x"])"));
+              HasSubstr(R"(supported values: ["x"])"));
   EXPECT_THAT(conformed(R"({"type": "string", "minLength": 2})", R"("é")"),
-              HasSubstr("length must be at least 2"));
+              HasSubstr("should have at least 2 characters"));
   EXPECT_THAT(conformed(R"({"x-kubernetes-int-or-string": true})", "true"),
-              HasSubstr("integer or string"));
+              HasSubstr("integer,string"));
   EXPECT_EQ(conformed(R"({"type": "object", "required": ["b"]})", "{}"), "a.b: Required value");
   EXPECT_THAT(
       conformed(R"({"type": "object", "additionalProperties": {"type": "string"}})", R"({"k": 1})"),
       HasSubstr("a.k: Invalid value"));
 }
 
-TEST(Schemas, RefuseAKeywordThatWouldGoUnchecked) {
-  EXPECT_THAT([] { conformed(R"({"type": "string", "pattern": "x"})", "1"); },
-              ::testing::ThrowsMessage<std::runtime_error>(
-                  HasSubstr("properties.a.pattern is not modelled")));
+TEST(Schemas, RefuseAKeywordThatKubernetesRefuses) {
+  EXPECT_THAT(
+      [] { conformed(R"({"type": "string", "$ref": "x"})", "1"); },
+      ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("properties[a].$ref: Forbidden")));
 }
 
 TEST(Schemas, CannotGrowAnObjectWithoutBound) {

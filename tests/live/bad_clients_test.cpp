@@ -46,7 +46,7 @@ TEST_F(ServeWithBadClients, RefusesEachWithAStatusAndKeepsAWatcherInformed) {
       {maps, "[]", "400", "must be an object"},
       {maps, R"({"metadata": 7})", "400", "metadata"},
       {maps, std::string(4 << 20, ' '), "413", "larger than 3145728 bytes"},
-      {"/apis/batch/v1/jobs", "{}", "404", "/apis/batch/v1/jobs is not modelled"},
+      {"/apis/batch/v2/jobs", "{}", "404", "/apis/batch/v2/jobs is not modelled"},
       {"/", "{}", "404", "is not modelled"}};
 
   ByteClient stalled = connect();

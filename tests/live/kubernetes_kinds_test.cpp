@@ -142,18 +142,6 @@ TEST_F(UsersWorld, KindsOfOneNameInTwoGroupsStayApart) {
   EXPECT_TRUE(body(1)["items"].empty());
 }
 
-TEST_F(UsersWorld, WhatADefinitionWouldLeaveUncheckedIsNotModelled) {
-  Json patterned = widget_definition("other.example");
-  patterned["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = {1};
-  const std::string definitions = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
-  EXPECT_EQ(
-      complaints_after({apply_step(widget_definition()), http_step("POST", definitions, patterned),
-                        http_step("DELETE", definitions + "/widgets.example.com")}),
-      "");
-  EXPECT_THAT(responses.at(0).unmodelled, HasSubstr("x-kubernetes-validations"));
-  EXPECT_THAT(responses.at(1).unmodelled, HasSubstr("deleting a definition"));
-}
-
 TEST_F(UsersWorld, AManifestCannotSetASpecThatIsACppType) {
   objects.add_kind({{"Widget"}});
   objects.add_apply_verb("apply-widget", "Widget", {}, [](const sim::Value&, core::Object& widget) {

@@ -13,8 +13,7 @@ class LiveVerdict : public LiveCommand {
   const std::string no_work = "steps: [apply-configmap: {name: web}]";
   const std::string one_map = "steps: [" + until_made("done") + "]";
   const std::string one_set = "steps: [apply-statefulset: {name: web}]";
-  const std::string lease =
-      R"sh(call "$kubernetes" GET /apis/coordination.k8s.io/v1/namespaces/default/leases/a;)sh";
+  const std::string unmodelled_read = R"sh(call "$kubernetes" GET /api/v1/componentstatuses/a;)sh";
   const std::string work = "make_map done; sleep 600";
 };
 
@@ -81,8 +80,9 @@ TEST_F(LiveVerdict, AProgramThatOnlyRepeatsAFailingCallIsJudged) {
 }
 
 TEST_F(LiveVerdict, AProgramIsNotBlamedForWhatIsNotModelled) {
-  EXPECT_EQ(live(one_set, lease + "sleep 600"), 3);
-  EXPECT_THAT(out, AllOf(HasSubstr("leases/a is not modelled"), Not(HasSubstr("never made"))));
+  EXPECT_EQ(live(one_set, unmodelled_read + "sleep 600"), 3);
+  EXPECT_THAT(
+      out, AllOf(HasSubstr("componentstatuses/a is not modelled"), Not(HasSubstr("never made"))));
   replaced = "service-controller";
   EXPECT_EQ(live("steps: [apply-service: {name: web, type: LoadBalancer}]", work), 3) << err;
   EXPECT_THAT(out, HasSubstr("needs cloud, whose API is not modelled"));
@@ -98,7 +98,7 @@ TEST_F(LiveVerdict, ARefusedWriteOrARetriedReadSpoilsAPass) {
       {R"sh(call "$kubernetes" POST $maps '{"metadata":{"name":"a"},"immutable":true}';)sh",
        "immutable"},
       {R"sh(call "$consul" PUT /v1/kv/a 1;)sh", "the KV store"},
-      {lease + lease + lease, "leases"}};
+      {unmodelled_read + unmodelled_read + unmodelled_read, "componentstatuses"}};
   for (const auto& [requests, name] : cases) {
     EXPECT_EQ(live(one_map, requests + work), 3) << name;
     EXPECT_THAT(out, AllOf(HasSubstr("asked for what is not modelled"), HasSubstr(name)));
@@ -114,7 +114,7 @@ TEST_F(LiveVerdict, WhatAProgramDoesWithoutChangesNoVerdict) {
       call "$kubernetes" GET "$maps?watch=1&sendInitialEvents=true"; call "$kubernetes" GET $maps
     done
     call "$kubernetes" POST $maps k8s application/vnd.kubernetes.protobuf;)sh";
-  EXPECT_EQ(live(one_map, optional + lease + work), 0) << out;
+  EXPECT_EQ(live(one_map, optional + unmodelled_read + work), 0) << out;
   EXPECT_THAT(out, AllOf(HasSubstr("/openapi/v3"), Not(HasSubstr("absent"))));
   EXPECT_EQ(
       live("steps: [" + until_made("done") + ", apply-statefulset: {name: web}]", optional + work),
@@ -123,10 +123,10 @@ TEST_F(LiveVerdict, WhatAProgramDoesWithoutChangesNoVerdict) {
 }
 
 TEST_F(LiveVerdict, NoRefusalExcusesAHarmfulWrite) {
-  EXPECT_EQ(
-      live("steps: [apply-configmap: {name: web}, wait: 1m]",
-           "while :; do " + lease + R"sh(call "$kubernetes" DELETE $maps/web; sleep 0.02; done)sh"),
-      1);
+  EXPECT_EQ(live("steps: [apply-configmap: {name: web}, wait: 1m]",
+                 "while :; do " + unmodelled_read +
+                     R"sh(call "$kubernetes" DELETE $maps/web; sleep 0.02; done)sh"),
+            1);
   EXPECT_THAT(out, HasSubstr("wanted-not-removed"));
 }
 

@@ -1,7 +1,6 @@
 // The processes behind `serve`'s Kubernetes API.
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
-#include "stalemate/core/objects/kind_registry.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
@@ -21,7 +20,6 @@ struct CloudInMemory {
 std::vector<core::Kind> stored_kinds(const ServeOptions& options) {
   std::vector<core::Kind> kinds = core::stateful_set_kinds();
   std::ranges::copy(core::balancer_kinds(), std::back_inserter(kinds));
-  kinds.push_back(core::declare_definition());
   // A pod that no node has taken has nothing to wait for.
   for (core::Kind& kind : kinds) kind.graceful = kind.graceful && options.kubelet;
   return kinds;

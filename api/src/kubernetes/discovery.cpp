@@ -44,10 +44,8 @@ void list_resource(const core::Kind& resource, Json& list) {
              {"namespaced", resource.namespaced},
              {"kind", resource.manifest_kind()},
              {"verbs", {"get", "list", "watch"}}};
-  if (!is_only_listed(resource)) {
-    for (const char* verb : {"create", "delete", "patch", "update"}) entry["verbs"].push_back(verb);
-    if (resource.namespaced) entry["verbs"].push_back("deletecollection");
-  }
+  for (const char* verb : {"create", "delete", "patch", "update"}) entry["verbs"].push_back(verb);
+  if (resource.namespaced) entry["verbs"].push_back("deletecollection");
   if (!resource.short_names.empty()) entry["shortNames"] = resource.short_names;
   list.push_back(entry);
 
@@ -107,7 +105,7 @@ std::optional<Response> describe_server(const Request& request) {
 std::optional<Response> describe_kinds(const core::KindRegistry& kinds, const Request& request) {
   const std::vector<std::string_view> path = request.segments();
   if (request.method != "GET" || path.empty() || path.size() > 3) return std::nullopt;
-  const ServedKinds served = served_kinds(kinds);
+  const ServedKinds served = kinds.served();
   if (path[0] == "api" && path.size() == 2)
     return response_with(describe_resources(served, std::string(path[1])));
   if (path[0] != "apis") return std::nullopt;

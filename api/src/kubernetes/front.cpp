@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "kubernetes/discovery.hpp"
@@ -25,6 +27,16 @@ bool asks_to_watch(const Request& request) {
   return request.method == "GET" && request.has("watch") && value != "false" && value != "0";
 }
 
+bool names_lasting_kind(const core::KindRegistry& kinds,
+                        const std::vector<std::string_view>& path) {
+  if (!path.empty() && path[0] == "api") return true;
+  const auto served = kinds.served();
+  return path.size() > 3 && std::ranges::any_of(served, [&](const core::Kind* kind) {
+           return !kind->is_defined && kind->group == path[1] &&
+                  std::ranges::count(path, kind->plural) > 0;
+         });
+}
+
 class KubernetesFront : public Front {
  public:
   KubernetesFront(Process& process, std::vector<Address> api_servers)
@@ -34,7 +46,7 @@ class KubernetesFront : public Front {
     const Request& request = exchange->request();
     if (auto health = describe_server(request)) co_return exchange->respond(std::move(*health));
     Target target;
-    const Result<core::KindRegistry> kinds = co_await discover();
+    const Result<core::KindRegistry> kinds = co_await discover(request);
     if (!kinds) co_return exchange->respond(failure_of(kinds.error(), target));
     if (auto description = describe_kinds(*kinds, request))
       co_return exchange->respond(std::move(*description));
@@ -51,10 +63,14 @@ class KubernetesFront : public Front {
   }
 
  private:
-  Task<Result<core::KindRegistry>> discover() {
-    if (fixed_kinds_) co_return *fixed_kinds_;
+  /// A read of a kind that no definition made needs no fresh registry, and may go to a server that
+  /// lags.
+  Task<Result<core::KindRegistry>> discover(const Request& request) {
+    if (known_kinds_ && request.method == "GET" &&
+        names_lasting_kind(*known_kinds_, request.segments()))
+      co_return *known_kinds_;
     Result<core::KindRegistry> kinds = co_await api_.call(core::DiscoverKinds{});
-    if (kinds && !kinds->can_grow()) fixed_kinds_ = *kinds;
+    if (kinds) known_kinds_ = *kinds;
     co_return kinds;
   }
 
@@ -64,9 +80,6 @@ class KubernetesFront : public Front {
     const bool one = !target.name.empty();
     if (method == "GET") return one ? reads_.get(target) : reads_.list(target, request);
 
-    if (is_only_listed(resource)) {
-      not_modelled(fmt::format("writing {}", resource.plural), 405, "there are never any");
-    }
     if (request.has("dryRun")) not_modelled("dryRun");
     const bool scoped = !resource.namespaced || !target.ns.empty();
     if (method == "POST" && !one && scoped) return create_object(api_, target, request);
@@ -81,8 +94,7 @@ class KubernetesFront : public Front {
 
   core::ServerList api_;
   Reads reads_;
-  /// Known once the server has said that it has no others.
-  std::optional<core::KindRegistry> fixed_kinds_;
+  std::optional<core::KindRegistry> known_kinds_;
 };
 
 }  // namespace

@@ -7,30 +7,6 @@
 #include "kubernetes/refusal.hpp"
 
 namespace stalemate::api::kubernetes {
-namespace {
-
-/// A real StatefulSet controller does not start until it has listed these.
-const core::Kind& claims() {
-  static const core::Kind kind{.name = "PersistentVolumeClaim",
-                               .group = "",
-                               .plural = "persistentvolumeclaims",
-                               .short_names = {"pvc"},
-                               .has_status = false};
-  return kind;
-}
-
-}  // namespace
-
-std::vector<const core::Kind*> served_kinds(const core::KindRegistry& kinds) {
-  std::vector<const core::Kind*> served;
-  for (const core::Kind& kind : kinds.all()) served.push_back(&kind);
-  if (kinds.find(claims().name) == nullptr) served.push_back(&claims());
-  return served;
-}
-
-bool is_only_listed(const core::Kind& kind) {
-  return &kind == &claims();
-}
 
 Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_view>& segments) {
   const auto refuse_path = [&] {
@@ -53,8 +29,9 @@ Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_
     target.ns = rest[1];
     rest = rest.subspan(2);
   }
-  for (const core::Kind* kind : served_kinds(kinds)) {
-    if (kind->plural == rest[0] && kind->is_served_as(target.api_version)) target.kind = kind;
+  for (const core::Kind* kind : kinds.served()) {
+    if (kind->plural == rest[0] && kind->is_served_as(target.api_version))
+      target.kind = &kind->in_version(target.api_version);
   }
   if (target.kind == nullptr || rest.size() > 3) refuse_path();
   const core::Kind& kind = *target.kind;

@@ -55,6 +55,7 @@ Json decode_ports(Document& document, ServiceSpec& spec, Uid uid) {
     if (spec.type != ServiceType::cluster_ip && node_port != derived_node_port(uid, port)) {
       put_if_set(entry.left(), "nodePort", node_port);
     }
+    if (member_of(entry.left(), "targetPort") == 0) entry.take("targetPort");
     drop_defaults(entry.left(), port_defaults(port));
     extras.push_back(entry.left());
   }

@@ -1,4 +1,6 @@
 // CustomResourceDefinition: the description of a kind, as an object.
+#include "kinds/definition.hpp"
+
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -73,7 +75,9 @@ Kind read_defined_kind(Document spec) {
             .has_generation = true,
             .group = spec.take_text("group"),
             .plural = names.take_text("plural"),
-            .short_names = names.take_texts("shortNames")};
+            .short_names = names.take_texts("shortNames"),
+            .put_needs_version = true,
+            .is_defined = true};
   if (!is_dns_label(kind.plural))
     manifest::invalid("spec.names.plural: must be a lowercase RFC 1123 label");
   if (!is_dns_subdomain(kind.group) || kind.group.find('.') == std::string::npos)
@@ -123,15 +127,10 @@ Status admit_definition(Object& definition, const Object* stored) {
 
 }  // namespace
 
-Kind declare_definition() {
+void add_definition_rules(Kind& kind) {
   static const manifest::Codec codec{{"spec", "status"}, encode_definition, decode_definition};
-  return {.name = definition_kind,
-          .namespaced = false,
-          .has_generation = true,
-          .admit = admit_definition,
-          .group = "apiextensions.k8s.io",
-          .short_names = {"crd", "crds"},
-          .codec = &codec};
+  kind.admit = admit_definition;
+  kind.codec = &codec;
 }
 
 }  // namespace stalemate::core

@@ -23,10 +23,23 @@ std::string_view intern(std::string_view name) {
 KindName::KindName(std::string_view name) : std::string_view(intern(name)) {}
 
 std::string Kind::singular() const {
+  if (!singular_name.empty()) return singular_name;
   std::string text(manifest_kind());
   for (char& letter : text)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return text;
+}
+
+std::string Kind::list_kind() const {
+  return list_name.empty() ? std::string(manifest_kind()) + "List" : list_name;
+}
+
+const Kind& Kind::in_version(std::string_view version) const {
+  version.remove_prefix(version.find('/') + 1);
+  for (std::size_t i = 0; i < variants.size(); ++i) {
+    if (versions[i] == version) return *variants[i];
+  }
+  return *this;
 }
 
 std::string Kind::api_version(std::string_view version) const {

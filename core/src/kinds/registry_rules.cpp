@@ -26,13 +26,13 @@ Status resolve_owners(const KindRegistry& kinds, Object& object) {
 Status name_defined_kind(const KindRegistry& kinds, Object& definition, const Object* stored) {
   DefinitionSpec spec = definition.spec.as<DefinitionSpec>();
   Kind kind = *spec.kind;
-  const auto clashes = [&](const Kind& other) {
-    return other.group == kind.group &&
-           (other.plural == kind.plural || other.manifest_kind() == kind.manifest_kind());
+  const auto clashes = [&](const Kind* other) {
+    return other->group == kind.group &&
+           (other->plural == kind.plural || other->manifest_kind() == kind.manifest_kind());
   };
   if (stored != nullptr) {
     kind.name = stored->spec.as<DefinitionSpec>().kind->name;
-  } else if (std::ranges::any_of(kinds.all(), clashes)) {
+  } else if (std::ranges::any_of(kinds.served(), clashes)) {
     return invalid(definition, "has the names of another kind in its group");
   } else if (kinds.find(kind.name) != nullptr) {
     kind.name = fmt::format("{}.{}", kind.manifest_kind(), kind.group);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "stalemate/core/manifests/schema_node.hpp"
+
 namespace stalemate::core::manifest {
 namespace {
 
@@ -34,10 +36,14 @@ const Codec& metadata_only_codec() {
   return codec;
 }
 
-void encode_content(const Object& object, Json& json) {
+void encode_content(const Kind& kind, const Object& object, Json& json) {
   if (!holds_documents(object)) return;
   fill_in(json, from_json_text(object.spec.as<JsonText>()));
   put_if_set(json, "status", from_json_text(object.status.as<JsonText>()));
+  if (kind.has_status && !kind.schema.built_in_type().empty() && !json.contains("status")) {
+    if (const Schema::Node* status = kind.schema.root()->property("status"))
+      normalise(json["status"] = Json::object(), *status);
+  }
 }
 
 void decode_content(const Kind& kind, Document& document, Object& object, const Object* stored) {

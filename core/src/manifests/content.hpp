@@ -5,7 +5,7 @@
 
 namespace stalemate::core::manifest {
 
-void encode_content(const Object& object, Json& json);
+void encode_content(const Kind& kind, const Object& object, Json& json);
 /// Takes all that is left in the document.
 void decode_content(const Kind& kind, Document& document, Object& object, const Object* stored);
 

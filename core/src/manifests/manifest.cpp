@@ -4,6 +4,7 @@
 
 #include "manifests/content.hpp"
 #include "manifests/metadata.hpp"
+#include "stalemate/core/manifests/schema_node.hpp"
 
 namespace stalemate::core::manifest {
 namespace {
@@ -87,7 +88,7 @@ Json encode(const Object& object, const Target& target) {
   json["apiVersion"] = target.api_version;
   encode_metadata(target.kinds, object, json["metadata"]);
   if (codec == nullptr) {
-    encode_content(object, json);
+    encode_content(*target.kind, object, json);
     for (const auto& [shown, stored] : target.kind->renamed_fields)
       rename_field(json, stored, shown);
     return json;
@@ -111,6 +112,8 @@ std::string encode_text(const Object& object, const Target& target) {
 Object decode(Json json, std::string_view text, const Target& target, const Object* stored) {
   Object object{.key = target.key(), .size = {bytes_in(json)}};
   if (stored != nullptr) object.managed_fields = stored->managed_fields;
+  const Schema& schema = target.kind->schema;
+  if (!schema.built_in_type().empty()) normalise(json, *schema.root());
   Document document(std::move(json), "");
   check_type(document, target);
   Json kept = decode_metadata(target.kinds, document.take_document("metadata"), object);
@@ -119,7 +122,7 @@ Object decode(Json json, std::string_view text, const Target& target, const Obje
     for (const auto& [shown, kept_as] : target.kind->renamed_fields)
       rename_field(document.left(), shown, kept_as);
     decode_content(*target.kind, document, object, stored);
-  } else {
+  } else if (schema.empty()) {
     for (const std::string& field : unknown_fields(document.left(), *target.kind))
       document.left().erase(field);
   }
@@ -137,21 +140,20 @@ Object decode(Json json, std::string_view text, const Target& target, const Obje
 std::vector<std::string> unknown_fields(const Json& json, const Kind& kind) {
   std::vector<std::string> unknown;
   if (!json.is_object()) return unknown;
-  Json content = Json::object();
+  if (const Schema::Node* root = kind.schema.root()) {
+    Json pruned = json;
+    return drop_unknown_fields(pruned, *root);
+  }
   for (const auto& [key, value] : json.items()) {
     if (key == "metadata" && value.is_object()) {
       for (const auto& member : value.items()) {
         if (!is_metadata_field(member.key())) unknown.push_back("metadata." + member.key());
       }
     } else if (key != "kind" && key != "apiVersion" && key != "metadata") {
-      if (kind.codec == nullptr) {
-        content[key] = value;
-      } else if (std::ranges::count(kind.codec->fields, key) == 0) {
+      if (kind.codec != nullptr && std::ranges::count(kind.codec->fields, key) == 0)
         unknown.push_back(key);
-      }
     }
   }
-  std::ranges::move(kind.schema.unknown_fields(to_json_text(content)), std::back_inserter(unknown));
   return unknown;
 }
 

@@ -47,8 +47,7 @@ Json decode_owners(const KindRegistry& kinds, Document& metadata, Object& object
     const OwnerReference owner = decode_owner(kinds, reference);
     if (std::ranges::count(object.owners, owner) > 0) continue;
     object.owners.push_back(owner);
-    if (reference.left() != encode_owner(kinds, owner) ||
-        !kinds.is_declared(*kinds.find(owner.kind)))
+    if (reference.left() != encode_owner(kinds, owner) || kinds.find(owner.kind)->is_defined)
       unusual.push_back(reference.left());
   }
   return unusual;

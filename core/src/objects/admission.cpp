@@ -17,7 +17,7 @@ Error refuse_field(const ObjectKey& key, std::string_view fault) {
 
 Status conform_to_schema(const Kind& kind, const ObjectKey& key, Payload& payload,
                          Schema::Part part) {
-  if (kind.schema.empty()) return Done{};
+  if (!kind.schema.is_custom()) return Done{};
   if (!payload.can_be<JsonText>())
     return refuse(Code::invalid, key, "has a schema, and so must hold JsonText");
   Result<JsonText> conformed = kind.schema.conform(payload.as<JsonText>(), part);

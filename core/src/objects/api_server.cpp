@@ -48,10 +48,24 @@ void ApiServer::learn_kinds() {
 }
 
 Task<Result<KindRegistry>> ApiServer::discover(DiscoverKinds /*request*/) {
-  if (kinds_.can_grow()) {
-    if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
-  }
+  if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
   co_return kinds_;
+}
+
+std::vector<std::string_view> ApiServer::later_kinds_in(const std::string& ns) const {
+  std::vector<std::string_view> names;
+  for (const auto& [name, objects] : tables().by_kind) {
+    const auto first = objects.lower_bound({ns, ""});
+    if (first == objects.end() || (!ns.empty() && first->first.ns != ns)) continue;
+    const Kind* kind = kinds_.find(name);
+    if (kind != nullptr && !kind->is_watched_from_the_start()) names.push_back(name);
+  }
+  return names;
+}
+
+void ApiServer::announce(std::string_view kind_name, Stream& stream) const {
+  const Kind* kind = kinds_.find(kind_name);
+  if (kind != nullptr && kind->watched_once_used) stream.send(box(KindInUse{kind->name}));
 }
 
 Task<Result<ObjectPtr>> ApiServer::get(GetObject request) {
@@ -68,6 +82,7 @@ Task<Result<ObjectList>> ApiServer::list(ListObjects request) {
     if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
   }
   ObjectList list{.version = tables().version};
+  if (request.names_later_kinds) list.later_kinds = later_kinds_in(request.ns);
   std::optional<ObjectsByName> earlier;
   if (request.exact && request.not_older_than && *request.not_older_than < list.version) {
     list.version = *request.not_older_than;
@@ -226,6 +241,9 @@ Task<> ApiServer::serve_watch(WatchObjects request, Stream stream) {
   }
   history_.for_each_after(request.after, request.kind,
                           [&](const MessagePtr& event) { stream.send(event); });
+  if (request.announces_kinds) {
+    for (const std::string_view kind : later_kinds_in({})) announce(kind, stream);
+  }
   const auto watcher = watchers_.insert(watchers_.end(), {request, &stream});
   while (co_await stream.next()) stream.send(box(WatchProgress{request.kind, tables().version}));
   watchers_.erase(watcher);
@@ -234,7 +252,10 @@ Task<> ApiServer::serve_watch(WatchObjects request, Stream stream) {
 void ApiServer::broadcast(const MessagePtr& event) {
   if (event->subject().kind == definition_kind) learn_kinds();
   history_.add(event);
+  const WatchEvent& change = *event->as<WatchEvent>();
+  const bool is_first = !change.before && tables().of_kind(change.key().kind).size() == 1;
   for (const auto& [request, stream] : watchers_) {
+    if (is_first && request.announces_kinds) announce(change.key().kind, *stream);
     // A client that listed on a server ahead of this one has seen some of these already.
     if (request.kind == event->subject().kind && tables().version > request.after) {
       stream->send(event);

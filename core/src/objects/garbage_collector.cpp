@@ -35,6 +35,7 @@ GarbageCollector::GarbageCollector(Process& process, std::vector<Address> api_se
       api_(process, std::move(api_servers)),
       queue_(process, collector_workers, std::bind_front(&GarbageCollector::sync, this)) {
   watch_new_kinds();
+  informers_.front().on_kind_in_use(std::bind_front(&GarbageCollector::watch, this));
   std::vector<Informer*> all;
   all.reserve(informers_.size());
   for (Informer& informer : informers_) all.push_back(&informer);
@@ -43,9 +44,13 @@ GarbageCollector::GarbageCollector(Process& process, std::vector<Address> api_se
 
 void GarbageCollector::watch_new_kinds() {
   for (const Kind& kind : kinds_.all()) {
-    if (informer_of(kind.name) != nullptr) continue;
-    informers_.emplace_back(api_, kind.name, std::bind_front(&GarbageCollector::on_change, this));
+    if (!kind.watched_once_used) watch(kind.name);
   }
+}
+
+void GarbageCollector::watch(std::string_view kind) {
+  if (informer_of(kind) != nullptr) return;
+  informers_.emplace_back(api_, kind, std::bind_front(&GarbageCollector::on_change, this));
 }
 
 const Informer* GarbageCollector::informer_of(std::string_view kind) const {
@@ -114,17 +119,10 @@ Task<Status> GarbageCollector::sync(ObjectKey key) {
 }
 
 Task<Result<std::vector<ObjectPtr>>> GarbageCollector::live_dependents(ObjectPtr owner) {
-  std::vector<ObjectPtr> dependents;
-  const Result<KindRegistry> kinds = co_await current_kinds(api_, kinds_);
-  if (!kinds) co_return kinds.error();
-  for (const Kind& kind : kinds->all()) {
-    if (!owner->ns().empty() && !kind.namespaced) continue;
-    const auto list = co_await api_.call(ListObjects{kind.name, owner->ns()});
-    if (!list) co_return list.error();
-    std::ranges::copy_if(list->items, std::back_inserter(dependents),
-                         [&](const ObjectPtr& item) { return item->has_owner(owner->uid); });
-  }
-  co_return dependents;
+  auto objects = co_await list_every_kind(api_, kinds_, owner->ns());
+  if (objects)
+    std::erase_if(*objects, [&](const ObjectPtr& item) { return !item->has_owner(owner->uid); });
+  co_return objects;
 }
 
 Task<Status> GarbageCollector::orphan_dependents(ObjectPtr owner) {

@@ -35,8 +35,13 @@ Task<> Informer::run() {
     if (const auto list = co_await api_.call(ListObjects{cache_.kind, {}, last_seen_})) {
       replace(*list);
       const Address server = api_.current();
-      Stream stream = process_.open(server, WatchObjects{cache_.kind, list->version});
+      Stream stream = process_.open(
+          server, WatchObjects{cache_.kind, list->version, on_kind_in_use_ != nullptr});
       while (const Answer message = co_await stream.next()) {
+        if (const auto* used = (*message)->as<KindInUse>()) {
+          on_kind_in_use_(used->kind);
+          continue;
+        }
         const WatchEvent& event = *(*message)->as<WatchEvent>();
         last_seen_ = event.version;
         store(event.key().name, event.after);

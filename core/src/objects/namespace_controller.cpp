@@ -24,23 +24,10 @@ NamespaceController::NamespaceController(Process& process, std::vector<Address> 
   queue_.start_after({&namespaces_});
 }
 
-Task<Result<std::vector<ObjectPtr>>> NamespaceController::contents_of(std::string ns) {
-  std::vector<ObjectPtr> contents;
-  const Result<KindRegistry> kinds = co_await current_kinds(api_, kinds_);
-  if (!kinds) co_return kinds.error();
-  for (const Kind& kind : kinds->all()) {
-    if (!kind.namespaced) continue;
-    const auto list = co_await api_.call(ListObjects{kind.name, ns});
-    if (!list) co_return list.error();
-    contents.insert(contents.end(), list->items.begin(), list->items.end());
-  }
-  co_return contents;
-}
-
 Task<Status> NamespaceController::sync(ObjectKey key) {
   const ObjectPtr space = namespaces_.get(key.name);
   if (!needs_emptying(space.get())) co_return Done{};
-  const auto contents = co_await contents_of(space->name());
+  const auto contents = co_await list_every_kind(api_, kinds_, space->name());
   if (!contents) co_return contents.error();
 
   // After the lists, and not before: they may be of a new namespace with the same name.

@@ -5,6 +5,7 @@
 #include "objects/json_values.hpp"
 #include "objects/registry.hpp"
 #include "stalemate/core/manifests/manifest.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -54,6 +55,7 @@ Task<Status> apply_manifest(Stage& stage, Value args) {
   if (target.kind == nullptr || !target.kind->is_served_as(target.api_version))
     co_return Error{Code::unimplemented,
                     fmt::format("this store has no kind {} of {}", kind, target.api_version)};
+  target.kind = &target.kind->in_version(target.api_version);
   if (target.kind->namespaced) {
     target.ns = object["metadata"]["namespace"].text();
     if (target.ns.empty()) target.ns = core::default_namespace;
@@ -111,7 +113,8 @@ void note_defined_kind(const ObjectRegistry* registry, Presence presence, const 
     return;
 
   std::string name = spec["names"]["kind"].text();
-  if (registry->find_kind(name) != nullptr) name += "." + sim::plain_text(spec["group"]);
+  if (registry->find_kind(name) != nullptr || core::find_built_in_kind(name) != nullptr)
+    name += "." + sim::plain_text(spec["group"]);
   if (std::ranges::count(kinds.fields(), Value(name), &sim::Field::value) > 0) return;
   if (!kinds.given()) kinds = Value::list();
   if (!cluster.given()) cluster = Value::record();
@@ -144,7 +147,7 @@ void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registr
 
 void draw_manifests_of(const FuzzedKind& type, sim::WorldType& world) {
   std::vector<std::string> samples = type.samples;
-  if (samples.empty() && !type.kind.schema.empty()) samples.emplace_back("{}");
+  if (samples.empty() && type.kind.schema.is_custom()) samples.emplace_back("{}");
   for (const std::string& sample : samples) {
     Json json = Json::parse(sample, nullptr, false);
     if (!json.is_object()) throw std::invalid_argument("a sample must be a JSON object: " + sample);

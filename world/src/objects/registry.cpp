@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "stalemate/core/objects/built_in_kinds.hpp"
+
 namespace stalemate::world {
 namespace {
 
@@ -40,13 +42,18 @@ const FuzzedKind* ObjectRegistry::find_kind(std::string_view name) const {
 
 // The world's lay-out and build functions keep the registry alive.
 sim::Domain ObjectRegistry::kind_names() const {
-  return {"kind", [this](const Context& context) {
+  return {"kind",
+          [this](const Context& context) {
             std::vector<std::string> names;
             for (const FuzzedKind& type : kinds) names.emplace_back(type.kind.name);
             const sim::Layout::Names& custom = context.layout.names(custom_kinds_key);
             names.insert(names.end(), custom.begin(), custom.end());
             if (!custom.empty()) names.emplace_back(core::definition_kind);
             return names;
+          },
+          [this](const Context& context, std::string_view name) {
+            return find_kind(name) != nullptr || core::find_built_in_kind(name) != nullptr ||
+                   std::ranges::count(context.layout.names(custom_kinds_key), name) > 0;
           }};
 }
 

@@ -3,6 +3,7 @@
 
 #include "objects/registry.hpp"
 #include "stalemate/core/objects/api_server.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
 #include "stalemate/core/objects/store_processes.hpp"
@@ -48,8 +49,7 @@ void lay_out_store(const std::shared_ptr<ObjectRegistry>& registry, const Value&
       layout.add_name(custom_kinds_key, "", kind.value.text());
       grown.add_kind(core::KindName(kind.value.text()), true);
     }
-    for (Calls* client : {&grown.collector, &grown.namespace_controller})
-      client->push_back({core::DiscoverKinds::subject().op});
+    grown.collector.push_back({core::DiscoverKinds::subject().op});
     calls = {layout.keep(grown.api_server), layout.keep(grown.collector),
              layout.keep(grown.namespace_controller)};
   }
@@ -70,8 +70,9 @@ std::vector<core::Kind> declared_kinds(const ObjectRegistry& registry, const Val
   std::vector<core::Kind> kinds;
   kinds.reserve(registry.kinds.size());
   for (const FuzzedKind& type : registry.kinds) kinds.push_back(type.kind);
-  // Other runs are spared the collector's watch of definitions.
-  if (!custom_kinds_in(setup).empty()) kinds.push_back(core::declare_definition());
+  // Faults of such a run may name the collector's first list of definitions.
+  if (!custom_kinds_in(setup).empty())
+    kinds.emplace_back(core::built_in_kind(core::definition_kind)).watched_once_used = false;
   for (const auto& adjust : registry.adjustments) {
     for (core::Kind& kind : kinds) adjust(stage, kind);
   }
@@ -80,13 +81,11 @@ std::vector<core::Kind> declared_kinds(const ObjectRegistry& registry, const Val
 
 std::vector<ledger::ObjectCopy> copies_in(const ObjectRegistry& registry, Stage& stage) {
   std::vector<ledger::ObjectCopy> copies;
-  const core::KindRegistry kinds = stored_kinds(stage);
   for (const Address address : api_servers(stage)) {
     const auto* server = stage.simulation().host(address).program<core::ApiServer>();
     if (server == nullptr) continue;
-    for (const core::Kind& kind : kinds.all()) {
-      copies.push_back({address, kind.name, &server->tables().of_kind(kind.name)});
-    }
+    for (const auto& [kind, objects] : stored_objects(stage).by_kind)
+      copies.push_back({address, kind, &server->tables().of_kind(kind)});
   }
   const auto add = [&](const sim::Host& host, const std::vector<const core::ObjectCache*>& caches) {
     for (const core::ObjectCache* cache : caches) {

@@ -69,6 +69,9 @@ void declare_object_tables(Objects& objects, const ObjectRegistry* registry) {
     std::erase(names, core::namespace_kind);
     return names;
   };
+  kinds.contains = [any = kinds.contains](const Context& context, std::string_view name) {
+    return name != core::namespace_kind && any(context, name);
+  };
   objects.world().tables.push_back(
       {"objects", "Every object in the store, but for namespaces.", kubernetes_feature,
        object_columns({param::reference("kind", "Its kind.", std::move(kinds))}), all_objects,

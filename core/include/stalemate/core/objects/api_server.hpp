@@ -30,6 +30,10 @@ class ApiServer {
 
   void learn_kinds();
   Task<Result<KindRegistry>> discover(DiscoverKinds request);
+  /// See ObjectList::later_kinds.
+  std::vector<std::string_view> later_kinds_in(const std::string& ns) const;
+  /// Sends a KindInUse, if it is that sort of kind.
+  void announce(std::string_view kind_name, Stream& stream) const;
   Task<Result<ObjectPtr>> get(GetObject request);
   Task<Result<ObjectList>> list(ListObjects request);
   Task<Result<ObjectPtr>> create(CreateObject request);

@@ -20,6 +20,7 @@ class GarbageCollector {
   enum class OwnerState : std::uint8_t { present, absent, awaiting_dependents };
 
   void watch_new_kinds();
+  void watch(std::string_view kind);
   /// Null if there is none yet.
   const Informer* informer_of(std::string_view kind) const;
   void on_change(const Object* before, const Object* after);

@@ -21,6 +21,12 @@ class Informer {
   /// controller that may have made or read one in that time must look again: this says when.
   void on_relist(std::function<void()> listener) { on_relist_ = std::move(listener); }
 
+  /// Hears, perhaps more than once, of each kind that is watched only once it is used and has an
+  /// object. The news comes with this informer's watch, so a store that has none pays nothing.
+  void on_kind_in_use(std::function<void(std::string_view)> listener) {
+    on_kind_in_use_ = std::move(listener);
+  }
+
   /// Completes once the first list is in.
   Task<> filled();
 
@@ -43,6 +49,7 @@ class Informer {
   Process& process_;
   Handler handler_;
   std::function<void()> on_relist_;
+  std::function<void(std::string_view)> on_kind_in_use_;
   ObjectCache cache_;
   std::optional<Version> last_seen_;
   Signal listed_;

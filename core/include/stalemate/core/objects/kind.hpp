@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -73,7 +74,7 @@ struct Kind {
 
   /// Empty for the core group.
   std::string group = "example.com";
-  /// Each is served alike. The first is preferred.
+  /// The first is preferred. Each is served alike, unless there are `variants`.
   std::vector<std::string> versions = {"v1"};
   /// If this is empty, a registry makes it the name in lower case with an "s".
   std::string plural;
@@ -102,19 +103,39 @@ struct Kind {
   std::vector<std::string> selectable_fields;
   std::vector<PrinterColumn> printer_columns;
 
-  /// Prunes, defaults and validates the documents of a kind that has no codec.
+  /// A custom schema prunes, defaults and validates the documents of a kind that has no codec. A
+  /// built-in kind's checks the types in each manifest, and a registry finds it by group and name.
   Schema schema;
   /// Converts between manifests and the C++ types of a built-in kind. Without it, an object's spec
   /// and status are JsonText: the manifest without its type, metadata and status, and its status.
   const manifest::Codec* codec = nullptr;
 
+  /// Such as "all", for `kubectl get all`.
+  std::vector<std::string> categories;
+  /// If these are empty, they are the name in lower case, and the name with "List".
+  std::string singular_name;
+  std::string list_name;
+  /// The collector and the namespace controller make no call about it until it has an object.
+  bool watched_once_used = false;
+  /// A CustomResourceDefinition made it.
+  bool is_defined = false;
+  /// What a client that uses this version is told.
+  std::string deprecation_warning;
+  /// Empty, or this kind as each of `versions` has it. This one then has the rules of the version
+  /// that is stored.
+  std::vector<std::shared_ptr<const Kind>> variants;
+
+  /// `version` is such as "v1" or "example.com/v1". It gives this kind if there is no such variant.
+  const Kind& in_version(std::string_view version) const;
+  bool is_watched_from_the_start() const { return !watched_once_used && !is_defined; }
   std::string_view manifest_kind() const { return name.substr(0, name.find('.')); }
   std::string_view stored_name() const { return view_of.empty() ? name : view_of; }
   /// Whether its group is not one of Kubernetes' own.
   bool is_custom() const {
-    return group.find('.') != std::string::npos && !group.ends_with(".k8s.io");
+    return is_defined || (group.find('.') != std::string::npos && !group.ends_with(".k8s.io"));
   }
   std::string singular() const;
+  std::string list_kind() const;
   std::string api_version(std::string_view version) const;
   std::string api_version() const { return api_version(versions.front()); }
   bool is_served_as(std::string_view asked_api_version) const;

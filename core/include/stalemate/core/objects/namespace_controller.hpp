@@ -15,7 +15,6 @@ class NamespaceController {
 
  private:
   Task<Status> sync(ObjectKey key);
-  Task<Result<std::vector<ObjectPtr>>> contents_of(std::string ns);
 
   KindRegistry kinds_;
   ServerList api_;

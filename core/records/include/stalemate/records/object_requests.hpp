@@ -35,6 +35,9 @@ struct GetObject {
 struct ObjectList {
   std::vector<ObjectPtr> items;  ///< Sorted by name.
   Version version = 0;
+  /// If they were asked for: the kinds that have objects in the namespace, of those that a
+  /// definition made or that are watched only once they are used.
+  std::vector<std::string_view> later_kinds;
 };
 
 struct ListObjects {
@@ -45,6 +48,7 @@ struct ListObjects {
   std::optional<Version> not_older_than;
   /// The objects as they were at `not_older_than`. It fails with `expired` if that is too long ago.
   bool exact = false;
+  bool names_later_kinds = false;
   Subject subject() const { return {"list", kind, ns}; }
 };
 
@@ -125,7 +129,15 @@ struct DeleteObject {
 struct WatchObjects {
   std::string_view kind;
   Version after = 0;
+  /// The stream also carries a KindInUse for each such kind, now and later.
+  bool announces_kinds = false;
   Subject subject() const { return {"watch", kind}; }
+};
+
+/// A kind that is watched only once it is used has an object.
+struct KindInUse {
+  std::string_view kind;
+  Subject subject() const { return {"in-use", kind}; }
 };
 
 struct WatchEvent {

@@ -82,6 +82,13 @@ struct SizeEstimate {
   bool operator==(const SizeEstimate& /*other*/) const { return true; }
 };
 
+/// The version of its kind in which a manifest wrote an object, if the versions have rules of their
+/// own. It does not count in equality.
+struct WrittenAs {
+  std::string_view version;
+  bool operator==(const WrittenAs& /*other*/) const { return true; }
+};
+
 struct Object {
   ObjectKey key;
   Uid uid{};
@@ -103,6 +110,7 @@ struct Object {
   /// Sorted. In a write, those that the client asks for, which the server completes.
   std::vector<Reservation> reservations;
   SizeEstimate size;
+  WrittenAs written_as;
 
   bool operator==(const Object&) const = default;
 
