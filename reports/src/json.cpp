@@ -42,7 +42,8 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
             {"warnings", json_of(result.run.warnings)},
             {"uncaught", result.uncaught},
             {"untested", Json::array()},
-            {"excused", result.run.excused}};
+            {"excused", result.run.excused},
+            {"remarks", result.run.remarks}};
   if (scenario.story && &result == &scenario.worst()) json["story"] = to_lines(*scenario.story);
   if (scenario.scenario.checks.twin) json["twin"] = sim::to_text(result.run.twin);
   if (const std::vector<std::string> lines = doubts(scenario, result); !lines.empty()) {

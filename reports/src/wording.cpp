@@ -60,7 +60,9 @@ std::vector<std::string> reasons(const ScenarioReport& scenario,
 std::vector<std::string> remarks(const ScenarioReport& scenario) {
   std::map<std::pair<std::size_t, std::string>, std::size_t> seeds;
   std::map<std::string, std::set<std::string>> excused;
+  std::set<std::string> notes;
   for (const sim::RegressionResult& result : scenario.results) {
+    notes.insert(result.run.remarks.begin(), result.run.remarks.end());
     for (const sim::StepNote& note : result.run.warnings) {
       const auto is_a_reason = [&](const sim::Untested& untested) {
         return untested.step == note.step && untested.text == note.text;
@@ -78,6 +80,7 @@ std::vector<std::string> remarks(const ScenarioReport& scenario) {
       lines.back() += fmt::format(" ({} of {} seeds)", count, scenario.results.size());
     }
   }
+  for (const std::string& note : notes) lines.push_back("note: " + note);
   for (const auto& [process, invariants] : excused) {
     lines.push_back(fmt::format(
         "excused: {}, as far as they depend on {}, which a fault hinders through settle",

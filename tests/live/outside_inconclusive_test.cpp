@@ -91,8 +91,7 @@ TEST_F(LiveVerdict, AProgramIsNotBlamedForWhatIsNotModelled) {
 TEST_F(LiveVerdict, ARefusedWriteOrARetriedReadSpoilsAPass) {
   setup = "{kubernetes: {}, clusters: {east: {}}}";
   const std::vector<std::pair<std::string, std::string>> cases{
-      {R"sh(call "$kubernetes" PUT $maps/a k8s application/vnd.kubernetes.protobuf;)sh",
-       "protobuf"},
+      {R"sh(call "$kubernetes" PUT $maps/a k8s application/cbor;)sh", "cbor"},
       {R"sh(call "$kubernetes" PATCH $maps/a {} application/apply-patch+yaml;)sh",
        "server-side apply"},
       {R"sh(call "$kubernetes" POST $maps '{"metadata":{"name":"a"},"immutable":true}';)sh",

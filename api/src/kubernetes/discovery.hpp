@@ -8,10 +8,10 @@
 
 namespace stalemate::api::kubernetes {
 
-/// Health, the version and the core group's versions, which need no store.
+/// Health and the version, which need no store.
 std::optional<Response> describe_server(const Request& request);
 
-/// The groups, and the resources of each of their versions.
+/// The groups, the resources of each of their versions, and their OpenAPI documents.
 std::optional<Response> describe_kinds(const core::KindRegistry& kinds, const Request& request);
 
 }  // namespace stalemate::api::kubernetes

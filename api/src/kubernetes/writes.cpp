@@ -5,6 +5,7 @@
 #include "kubernetes/patches.hpp"
 #include "kubernetes/reads.hpp"
 #include "kubernetes/refusal.hpp"
+#include "stalemate/core/manifests/protobuf.hpp"
 #include "stalemate/core/manifests/syntax.hpp"
 #include "stalemate/core/objects/names.hpp"
 #include "stalemate/records/object_requests.hpp"
@@ -23,6 +24,7 @@ std::string_view media_type_of(const Request& request) {
 
 Json json_body_of(const Request& request) {
   const std::string_view type = media_type_of(request);
+  if (type == manifest::protobuf_media_type) return manifest::from_protobuf(request.body);
   if (!type.empty() && type != "application/json") {
     not_modelled(std::string(type), 415, "send application/json");
   }
@@ -30,6 +32,11 @@ Json json_body_of(const Request& request) {
   if (!json) malformed(json.error().message);
   if (!json->is_object()) malformed("the body must be an object");
   return std::move(*json);
+}
+
+std::string json_text_of(const Request& request) {
+  return media_type_of(request) == manifest::protobuf_media_type ? to_text(json_body_of(request))
+                                                                 : request.body;
 }
 
 /// As a real server does, it drops a field that it does not know, and says so.
@@ -116,7 +123,7 @@ Task<Response> create_object(core::ServerList& api, Target target, const Request
   Json body = json_body_of(request);
   manifest::generate_name(body, api.process());
   Fields warnings = warnings_about(body, target);
-  const Object object = decode(std::move(body), request.body, target, nullptr);
+  const Object object = decode(std::move(body), json_text_of(request), target, nullptr);
   target.name = object.name();
   const Result<ObjectPtr> created = co_await api.call(core::CreateObject{object});
   if (!created) co_return create_failure(created.error(), target, object);
@@ -134,7 +141,7 @@ Task<Response> replace_object(core::ServerList& api, Target target, const Reques
         document = body;
         return Done{};
       },
-      request.body);
+      json_text_of(request));
   put.preconditions = preconditions;
   const Result<ObjectPtr> stored = co_await api.call(std::move(put));
   if (stored.failed_with(Code::not_found) && target.kind->put_creates &&

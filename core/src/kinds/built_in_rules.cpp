@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "kinds/definition.hpp"
+#include "definitions/definition.hpp"
 #include "stalemate/core/objects/kind_registry.hpp"
 
 namespace stalemate::core {

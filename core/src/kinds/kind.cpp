@@ -47,6 +47,7 @@ std::string Kind::api_version(std::string_view version) const {
 }
 
 bool Kind::is_served_as(std::string_view asked_api_version) const {
+  if (!is_served) return false;
   return std::ranges::any_of(versions, [&](const std::string& version) {
     return api_version(version) == asked_api_version;
   });

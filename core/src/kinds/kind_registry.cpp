@@ -46,7 +46,9 @@ std::vector<const Kind*> KindRegistry::served() const {
   for (const Kind& kind : built_in_kinds()) {
     if (find(kind.name) == &kind) kinds.push_back(&kind);
   }
-  for (const Kind& kind : all()) kinds.push_back(&kind);
+  for (const Kind& kind : all()) {
+    if (kind.is_served) kinds.push_back(&kind);
+  }
   return kinds;
 }
 
@@ -74,7 +76,7 @@ const Kind* KindRegistry::find_owner(std::string_view name) const {
 }
 
 bool KindRegistry::is_cluster_scoped(std::string_view name) const {
-  const Kind* kind = find(name);
+  const Kind* kind = find_owner(name);
   return kind != nullptr && !kind->namespaced;
 }
 

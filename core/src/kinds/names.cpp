@@ -1,6 +1,9 @@
 #include "stalemate/core/objects/names.hpp"
 
 #include <algorithm>
+#include <tuple>
+
+#include <re2/re2.h>
 
 namespace stalemate::core {
 namespace {
@@ -20,7 +23,23 @@ bool is_word(std::string_view text, std::string_view joiners, bool capitals) {
          });
 }
 
+/// A smaller rank is preferred.
+auto rank_of_version(std::string_view version) {
+  static const RE2 form(R"(v(\d{1,9})(?:(alpha|beta)(\d{1,9}))?)");
+  int major = 0;
+  std::string stage;
+  std::string minor;
+  if (!RE2::FullMatch({version.data(), version.size()}, form, &major, &stage, &minor))
+    return std::tuple(3, 0, 0, version);
+  if (stage.empty()) return std::tuple(0, -major, 0, version);
+  return std::tuple(stage == "beta" ? 1 : 2, -major, -std::stoi(minor), version);
+}
+
 }  // namespace
+
+bool is_preferred_version(std::string_view one, std::string_view other) {
+  return rank_of_version(one) < rank_of_version(other);
+}
 
 bool is_dns_label(std::string_view text) {
   return text.size() <= longest_label && is_word(text, "-", false);

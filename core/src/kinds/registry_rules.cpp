@@ -4,13 +4,25 @@
 
 #include <fmt/core.h>
 
-#include "objects/metadata_rules.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 
 namespace stalemate::core {
 namespace {
 
-Status resolve_owners(const KindRegistry& kinds, Object& object) {
+Status resolve_owners(const KindRegistry& kinds, Object& object, const Object* stored) {
   for (OwnerReference& owner : object.owners) {
+    if (stored != nullptr && stored->has_owner(owner.uid)) {
+      // The owner's definition may have gone since, and the owner with it.
+      const OwnerReference& earlier =
+          *std::ranges::find(stored->owners, owner.uid, &OwnerReference::uid);
+      if (is_unknown_owner_kind(owner.kind) && kinds.find_owner(earlier.kind) == nullptr)
+        owner.kind = earlier.kind;
+      if (owner.kind == earlier.kind) {
+        owner.kind = earlier.kind;  // The stored view outlives the request.
+        continue;
+      }
+    }
+    if (is_unknown_owner_kind(owner.kind)) continue;
     const Kind* kind = kinds.find(owner.kind);
     // A reference does not say in which namespace to look.
     if (kind == nullptr || (kind->namespaced && object.ns().empty())) {
@@ -23,30 +35,51 @@ Status resolve_owners(const KindRegistry& kinds, Object& object) {
   return Done{};
 }
 
-Status name_defined_kind(const KindRegistry& kinds, Object& definition, const Object* stored) {
+std::vector<std::string> names_in_group(const Kind& kind) {
+  std::vector<std::string> names{kind.list_kind(), std::string(kind.manifest_kind()), kind.plural,
+                                 kind.singular()};
+  names.insert(names.end(), kind.short_names.begin(), kind.short_names.end());
+  return names;
+}
+
+/// Empty if no other kind of its group has any of its names.
+std::string taken_name_of(const Kind& kind, const KindRegistry& kinds) {
+  const std::vector<std::string> own = names_in_group(kind);
+  for (const std::vector<Kind>* others : {&kinds.all(), &built_in_kinds()}) {
+    for (const Kind& other : *others) {
+      if (other.group != kind.group) continue;
+      const auto taken = std::ranges::find_first_of(own, names_in_group(other));
+      if (taken != own.end()) return *taken;
+    }
+  }
+  return {};
+}
+
+void name_defined_kind(const KindRegistry& kinds, Object& definition, const Object* stored) {
+  if (stored != nullptr && definition.spec == stored->spec) return;
   DefinitionSpec spec = definition.spec.as<DefinitionSpec>();
   Kind kind = *spec.kind;
-  const auto clashes = [&](const Kind* other) {
-    return other->group == kind.group &&
-           (other->plural == kind.plural || other->manifest_kind() == kind.manifest_kind());
-  };
-  if (stored != nullptr) {
+  if (stored != nullptr && stored->spec.as<DefinitionSpec>().taken_name.empty()) {
     kind.name = stored->spec.as<DefinitionSpec>().kind->name;
-  } else if (std::ranges::any_of(kinds.served(), clashes)) {
-    return invalid(definition, "has the names of another kind in its group");
-  } else if (kinds.find(kind.name) != nullptr) {
-    kind.name = fmt::format("{}.{}", kind.manifest_kind(), kind.group);
+  } else {
+    spec.taken_name = taken_name_of(kind, kinds);
+    if (kinds.find(kind.name) != nullptr)
+      kind.name = fmt::format("{}.{}", kind.manifest_kind(), kind.group);
+  }
+  for (std::shared_ptr<const Kind>& variant : kind.variants) {
+    auto named = std::make_shared<Kind>(*variant);
+    named->name = kind.name;
+    variant = std::move(named);
   }
   spec.kind = std::make_shared<const Kind>(std::move(kind));
   definition.spec = Payload(std::move(spec));
-  return Done{};
 }
 
 }  // namespace
 
 Status admit_to_registry(const KindRegistry& kinds, Object& object, const Object* stored) {
-  if (object.key.kind == definition_kind) return name_defined_kind(kinds, object, stored);
-  return resolve_owners(kinds, object);
+  if (object.key.kind == definition_kind) name_defined_kind(kinds, object, stored);
+  return resolve_owners(kinds, object, stored);
 }
 
 }  // namespace stalemate::core

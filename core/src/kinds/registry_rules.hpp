@@ -4,8 +4,8 @@
 
 namespace stalemate::core {
 
-/// The last step of admission, for the rules that span kinds: the collector must be able to look up
-/// each owner, and a new definition must not take another kind's names. `stored` is null on a
+/// The last step of admission, for the rules that span kinds: each owner gets the registry's name
+/// for its kind, and a definition whose names are taken is not served. `stored` is null on a
 /// create.
 Status admit_to_registry(const KindRegistry& kinds, Object& object, const Object* stored);
 

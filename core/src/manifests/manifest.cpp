@@ -28,6 +28,16 @@ std::size_t bytes_in(const Json& json) {
   return bytes;
 }
 
+/// An object may have been written in another version, or before its definition changed.
+void show_by_current_schemas(Json& json, const Target& target) {
+  const Schema& stored = target.kinds.find(target.kind->name)->schema;
+  Json metadata = std::exchange(json["metadata"], Json::object());
+  prune_and_default(json, *stored.root());
+  if (target.kind->schema.text() != stored.text())
+    drop_unknown_fields(json, *target.kind->schema.root());
+  json["metadata"] = std::move(metadata);
+}
+
 void rename_field(Json& json, const std::string& from, const std::string& to) {
   if (!json.contains(from)) return;
   json[to] = std::move(json[from]);
@@ -89,6 +99,7 @@ Json encode(const Object& object, const Target& target) {
   encode_metadata(target.kinds, object, json["metadata"]);
   if (codec == nullptr) {
     encode_content(*target.kind, object, json);
+    if (target.kind->is_defined) show_by_current_schemas(json, target);
     for (const auto& [shown, stored] : target.kind->renamed_fields)
       rename_field(json, stored, shown);
     return json;
@@ -112,6 +123,7 @@ std::string encode_text(const Object& object, const Target& target) {
 Object decode(Json json, std::string_view text, const Target& target, const Object* stored) {
   Object object{.key = target.key(), .size = {bytes_in(json)}};
   if (stored != nullptr) object.managed_fields = stored->managed_fields;
+  if (target.kind->is_defined) object.written_as.version = KindName(target.api_version);
   const Schema& schema = target.kind->schema;
   if (!schema.built_in_type().empty()) normalise(json, *schema.root());
   Document document(std::move(json), "");

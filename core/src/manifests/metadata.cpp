@@ -22,7 +22,8 @@ Json encode_owner(const KindRegistry& kinds, const OwnerReference& owner) {
   return json;
 }
 
-OwnerReference decode_owner(const KindRegistry& kinds, Document reference) {
+OwnerReference decode_owner(const KindRegistry& kinds, Document reference,
+                            const Object& dependent) {
   const auto required = [&](const char* key) {
     std::string text = reference.take_text(key);
     if (text.empty()) invalid(reference.path_to(key) + ": Required value");
@@ -31,12 +32,11 @@ OwnerReference decode_owner(const KindRegistry& kinds, Document reference) {
   const std::string api_version = required("apiVersion");
   const std::string kind = required("kind");
   const Kind* found = kinds.find_in_group(group_of(api_version), kind);
-  // The collector could not look it up, and would take it for gone.
-  if (found == nullptr) {
-    not_modelled(fmt::format("an owner of the kind {} of {}", kind, api_version));
-  }
-  return {found->name, required("name"), uid_from(required("uid")),
-          reference.take_flag("controller"), reference.take_flag("blockOwnerDeletion")};
+  // The collector leaves alone an object whose owner it cannot look up.
+  const bool can_be_found = found != nullptr && (!found->namespaced || !dependent.ns().empty());
+  return {can_be_found ? found->name : unknown_owner_kind(api_version, kind), required("name"),
+          uid_from(required("uid")), reference.take_flag("controller"),
+          reference.take_flag("blockOwnerDeletion")};
 }
 
 /// Returns those that encode_owner() would not spell as they were sent. A registry that is older
@@ -44,10 +44,11 @@ OwnerReference decode_owner(const KindRegistry& kinds, Document reference) {
 Json decode_owners(const KindRegistry& kinds, Document& metadata, Object& object) {
   Json unusual = Json::array();
   for (Document& reference : metadata.take_documents("ownerReferences")) {
-    const OwnerReference owner = decode_owner(kinds, reference);
+    const OwnerReference owner = decode_owner(kinds, reference, object);
     if (std::ranges::count(object.owners, owner) > 0) continue;
     object.owners.push_back(owner);
-    if (reference.left() != encode_owner(kinds, owner) || kinds.find(owner.kind)->is_defined)
+    if (reference.left() != encode_owner(kinds, owner) || is_unknown_owner_kind(owner.kind) ||
+        kinds.find(owner.kind)->is_defined)
       unusual.push_back(reference.left());
   }
   return unusual;

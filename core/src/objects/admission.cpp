@@ -15,15 +15,30 @@ Error refuse_field(const ObjectKey& key, std::string_view fault) {
   return refuse(Code::invalid, key, fmt::format("is invalid: {}", fault));
 }
 
-Status conform_to_schema(const Kind& kind, const ObjectKey& key, Payload& payload,
-                         Schema::Part part) {
-  if (!kind.schema.is_custom()) return Done{};
+/// `written` is the kind in the version of the write. `before` is null on a create.
+Status conform_to_schema(const Kind& kind, const Kind& written, const ObjectKey& key,
+                         Payload& payload, Schema::Part part, const Payload* before) {
+  if (!written.schema.is_custom()) return Done{};
   if (!payload.can_be<JsonText>())
     return refuse(Code::invalid, key, "has a schema, and so must hold JsonText");
-  Result<JsonText> conformed = kind.schema.conform(payload.as<JsonText>(), part);
-  if (!conformed) return refuse(Code::invalid, key, "is invalid: " + conformed.error().message);
+  Result<JsonText> conformed = written.schema.conform(
+      payload.as<JsonText>(), part, before != nullptr ? &before->as<JsonText>() : nullptr,
+      before != nullptr ? "" : key.name.name);
+  if (!conformed) return refuse_field(key, conformed.error().message);
+  if (written.schema.text() != kind.schema.text()) conformed = kind.schema.coerce(*conformed, part);
   payload = Payload(std::move(*conformed));
   return Done{};
+}
+
+Schema::Part spec_part_of(const Kind& kind) {
+  return kind.has_status ? Schema::Part::all_but_status : Schema::Part::whole;
+}
+
+/// A definition may have gained a default since `stored` was written. Storing that is no change.
+bool is_same_spec(const Kind& kind, const Object& proposed, const Object& stored) {
+  if (proposed.spec == stored.spec) return true;
+  return kind.is_defined && proposed.spec.as<JsonText>() ==
+                                kind.schema.coerce(stored.spec.as<JsonText>(), spec_part_of(kind));
 }
 
 Status validate(const Kind& kind, Object& object, const Object* stored) {
@@ -37,12 +52,16 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
         object.key,
         "metadata.finalizers: Invalid value: it cannot both orphan and await its dependents");
   }
-  const auto part = kind.has_status ? Schema::Part::all_but_status : Schema::Part::whole;
+  const Kind& written = kind.in_version(object.written_as.version);
   if (stored == nullptr || object.spec != stored->spec) {
-    if (Status conformed = conform_to_schema(kind, object.key, object.spec, part); !conformed)
-      return conformed;
+    Status conformed =
+        conform_to_schema(kind, written, object.key, object.spec, spec_part_of(written),
+                          stored != nullptr ? &stored->spec : nullptr);
+    if (!conformed) return conformed;
   }
-  return kind.admit != nullptr ? kind.admit(object, stored) : Done{};
+  // In a version without the subresource, the status is a part of the rest.
+  if (kind.is_defined && !written.has_status) object.status = {};
+  return written.admit != nullptr ? written.admit(object, stored) : Done{};
 }
 
 Status validate_while_finalizing(const Kind& kind, const Object& stored, const Object& proposed) {
@@ -142,29 +161,34 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   if (!valid) return valid.error();
 
   if (proposed == stored) return Admitted{};
-  if (kind.has_generation && proposed.spec != stored.spec) ++proposed.generation;
+  if (kind.has_generation && !is_same_spec(kind, proposed, stored)) ++proposed.generation;
   const bool remove = released(proposed);
   return Admitted{std::move(proposed), remove};
 }
 
-Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status) {
-  const Status conformed = conform_to_schema(kind, stored.key, status, Schema::Part::status);
+Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status,
+                              std::string_view version) {
+  const Kind& written = kind.in_version(version);
+  const Status conformed =
+      conform_to_schema(kind, written, stored.key, status, Schema::Part::status, &stored.status);
   if (!conformed) return conformed.error();
   if (stored.status == status) return Admitted{};
   Admitted admitted{stored};
   admitted.next->status = std::move(status);
-  if (kind.admit_status == nullptr) return admitted;
-  if (const Status valid = kind.admit_status(*admitted.next, stored); !valid) return valid.error();
+  if (written.admit_status == nullptr) return admitted;
+  if (const Status valid = written.admit_status(*admitted.next, stored); !valid)
+    return valid.error();
   return *admitted.next == stored ? Admitted{} : admitted;
 }
 
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed) {
   const Payload status = proposed.status;
+  const std::string_view version = proposed.written_as.version;
   proposed.spec = stored.spec;
   proposed.reservations = stored.reservations;
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
   if (!admitted) return admitted;
-  Result<Admitted> of_status = admit_status(kind, stored, status);
+  Result<Admitted> of_status = admit_status(kind, stored, status, version);
   if (!of_status || !admitted->next) return of_status;
   if (of_status->next) admitted->next->status = of_status->next->status;
   return admitted;
@@ -172,8 +196,6 @@ Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Obje
 
 Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
                               WallTime now) {
-  if (kind.name == definition_kind)
-    return Error{Code::unimplemented, "deleting a definition is not modelled by this server"};
   Object marked = stored;
   choose_propagation(marked, request.propagation);
   if (request.insist_on_propagation && propagation_of(marked) != request.propagation) {
@@ -182,6 +204,8 @@ Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const Dele
   }
   if (!marked.deleted) {
     marked.deleted = now;
+    if (kind.name == definition_kind && !marked.has_finalizer(definition_finalizer))
+      marked.finalizers.emplace_back(definition_finalizer);
     marked.in_grace_period = kind.graceful;
     if (kind.has_generation) ++marked.generation;
   }

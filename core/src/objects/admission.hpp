@@ -23,7 +23,9 @@ Error name_taken(const Object& holder);
 
 Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime now);
 Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object proposed);
-Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status);
+/// `version` is that of WrittenAs.
+Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload status,
+                              std::string_view version = {});
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed);
 Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const DeleteObject& request,
                               WallTime now);

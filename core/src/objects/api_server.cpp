@@ -2,6 +2,7 @@
 
 #include "kinds/registry_rules.hpp"
 #include "objects/admission.hpp"
+#include "stalemate/core/objects/definitions.hpp"
 #include "stalemate/core/objects/probes.hpp"
 
 namespace stalemate::core {
@@ -108,6 +109,9 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
         if (kind.namespaced) {
           if (const Status open = check_open(key, space.get()); !open) return open.error();
         }
+        if (kind.is_defined && definition_of(tables(), kind.name)->deleted)
+          return Error{Code::forbidden,
+                       "create not allowed while custom resource definition is terminating"};
         if (stored != nullptr) return name_taken(*stored);
         Result<Admitted> admitted = admit_create(kind, request.object, uid, process_.wall_time());
         // Or the object could land after its namespace has been found empty.
@@ -218,8 +222,9 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
     SwapObject swap{key, stored ? stored->version : 0, nullptr, admitted->remove,
                     admitted->namespace_version};
     if (admitted->next) swap.next = std::make_shared<const Object>(std::move(*admitted->next));
-    if (key.kind == definition_kind && !stored)
-      swap.expected_count = tables().of_kind(key.kind).size();
+    if (key.kind == definition_kind) swap.newest_of_kind = tables().version;
+    // Or the object could land after its kind has been found empty.
+    if (!stored) swap.expected_definition = definition_of(tables(), key.kind);
     const ObjectPtr last = swap.next ? swap.next : stored;
     const Result<WatchEvent> swapped = co_await replica_.append(std::move(swap));
     if (swapped && !swapped->after && !deleted_with_it.empty()) {
@@ -250,7 +255,10 @@ Task<> ApiServer::serve_watch(WatchObjects request, Stream stream) {
 }
 
 void ApiServer::broadcast(const MessagePtr& event) {
-  if (event->subject().kind == definition_kind) learn_kinds();
+  if (event->subject().kind == definition_kind) {
+    learn_kinds();
+    end_watches_of_old_form(*event->as<WatchEvent>());
+  }
   history_.add(event);
   const WatchEvent& change = *event->as<WatchEvent>();
   const bool is_first = !change.before && tables().of_kind(change.key().kind).size() == 1;
@@ -260,6 +268,15 @@ void ApiServer::broadcast(const MessagePtr& event) {
     if (request.kind == event->subject().kind && tables().version > request.after) {
       stream->send(event);
     }
+  }
+}
+
+void ApiServer::end_watches_of_old_form(const WatchEvent& change) {
+  if (!change.before || (change.after && change.after->spec == change.before->spec)) return;
+  const std::string_view kind = change.before->spec.as<DefinitionSpec>().kind->name;
+  for (const Watcher& watcher : watchers_) {
+    if (watcher.request.kind == kind)
+      watcher.stream->close({Code::unavailable, "the kind's definition has changed"});
   }
 }
 

@@ -1,5 +1,6 @@
 #include "stalemate/core/objects/garbage_collector.hpp"
 
+#include "stalemate/core/objects/definitions.hpp"
 #include "stalemate/core/objects/probes.hpp"
 
 namespace stalemate::core {
@@ -68,7 +69,9 @@ std::vector<const ObjectCache*> GarbageCollector::caches() const {
 }
 
 ObjectKey GarbageCollector::key_of(const OwnerReference& owner, const Object& dependent) const {
-  return {owner.kind, {kinds_.is_cluster_scoped(owner.kind) ? "" : dependent.ns(), owner.name}};
+  const Kind* kind = kinds_.find_owner(owner.kind);
+  if (kind == nullptr) return {owner.kind, {dependent.ns(), owner.name}};
+  return {kind->stored_name(), {kind->namespaced ? dependent.ns() : "", owner.name}};
 }
 
 ObjectPtr GarbageCollector::cached(const ObjectKey& key, Uid uid) const {
@@ -90,6 +93,7 @@ void GarbageCollector::on_change(const Object* before, const Object* after) {
   if (object.key.kind == definition_kind) {
     kinds_ = kinds_.with_definitions(informer_of(definition_kind)->cache().objects);
     watch_new_kinds();
+    if (after != nullptr && after->deleted) queue_.add(object.key);
   }
   const bool awaits_dependents = finalizing_with(object, foreground_finalizer);
   if (after == nullptr || awaits_dependents) {
@@ -113,6 +117,8 @@ Task<Status> GarbageCollector::sync(ObjectKey key) {
   const Result<ObjectPtr> live = co_await api_.call(GetObject{std::move(key)});
   if (!live) co_return status_of(live, Code::not_found);
   const ObjectPtr& object = *live;
+  if (object->key.kind == definition_kind && finalizing_with(*object, definition_finalizer))
+    co_return co_await empty_definition(api_, object);
   if (finalizing_with(*object, orphan_finalizer)) co_return co_await orphan_dependents(object);
   if (finalizing_with(*object, foreground_finalizer)) co_return co_await await_dependents(object);
   co_return co_await collect(object);
@@ -186,15 +192,27 @@ Task<Result<GarbageCollector::OwnerState>> GarbageCollector::state_of(ObjectKey 
                                                           : OwnerState::present;
 }
 
+Task<Result<GarbageCollector::OwnerState>> GarbageCollector::state_without_kind(ObjectKey owner) {
+  const Result<KindRegistry> kinds = co_await api_.call(DiscoverKinds{});
+  if (!kinds) co_return kinds.error();
+  // Without its kind's scope, the key may be wrong, and the owner would seem to be gone.
+  if (kinds->find(owner.kind) != nullptr) co_return not_cached_yet(owner);
+  co_return OwnerState::absent;
+}
+
 Task<Status> GarbageCollector::collect(ObjectPtr dependent) {
   std::vector<Uid> leaving;
   bool awaited = false;
   Status later = Done{};
   for (const OwnerReference& owner : dependent->owners) {
     const ObjectKey key = key_of(owner, *dependent);
-    // Without its kind's scope, the key may be wrong, and the owner would seem to be gone.
-    if (kinds_.find(owner.kind) == nullptr) co_return not_cached_yet(key);
-    const Result<OwnerState> state = co_await state_of(key, owner.uid);
+    const Kind* kind = kinds_.find_owner(owner.kind);
+    // As in Kubernetes, an owner that cannot be looked up keeps its dependent.
+    if (is_unknown_owner_kind(owner.kind) &&
+        (kind == nullptr || (kind->namespaced && key.name.ns.empty())))
+      continue;
+    const Result<OwnerState> state =
+        co_await (kind != nullptr ? state_of(key, owner.uid) : state_without_kind(key));
     if (!state) co_return state.error();
     if (*state != OwnerState::present) {
       leaving.push_back(owner.uid);

@@ -31,8 +31,17 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePubl
       return Error{Code::conflict, "the namespace has changed"};
   }
 
-  if (swap.expected_count && *swap.expected_count != tables_.of_kind(swap.key.kind).size())
-    return Error{Code::conflict, "the kind has another object now"};
+  const auto is_newer = [&](const auto& peer) {
+    return peer.second->version > swap.newest_of_kind;
+  };
+  if (swap.newest_of_kind && std::ranges::any_of(tables_.of_kind(swap.key.kind), is_newer))
+    return Error{Code::conflict, "another object of the kind has changed"};
+
+  if (swap.expected_definition) {
+    const ObjectPtr definition = tables_.find(swap.expected_definition->key);
+    if (!definition || definition->version != swap.expected_definition->version)
+      return Error{Code::conflict, "the kind's definition has changed"};
+  }
 
   if (swap.next && (!before || before->reservations != swap.next->reservations)) {
     for (const Reservation& reservation : swap.next->reservations) {

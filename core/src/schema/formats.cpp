@@ -79,6 +79,26 @@ bool is_base64(std::string_view text) {
   return RE2::FullMatch({text.data(), text.size()}, form);
 }
 
+std::string to_base64(std::string_view bytes) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+      bits = bits << 8U | (i < count ? static_cast<unsigned char>(bytes[at + i]) : 0U);
+    for (std::size_t i = 0; i < 4; ++i)
+      text += i <= count ? digits[bits >> (18 - 6 * i) & 63U] : '=';
+  }
+  return text;
+}
+
+std::string utc_text(std::int64_t unix_seconds, std::string_view fraction) {
+  const std::tm utc = fmt::gmtime(static_cast<std::time_t>(unix_seconds));
+  return fmt::format("{:04}-{:%m-%dT%H:%M:%S}{}Z", utc.tm_year + 1900, utc, fraction);
+}
+
 std::optional<std::string> canonical_time(const std::string& text, bool with_microseconds) {
   static const RE2 form(
       R"((.{10})T([01]\d|2[0-3]):([0-5]\d):([0-5]\d)(\.\d+)?(Z|[-+](?:[01]\d|2[0-4]):[0-5]\d))");
@@ -97,9 +117,7 @@ std::optional<std::string> canonical_time(const std::string& text, bool with_mic
         (zone[0] == '-' ? -1 : 1) * (std::stoi(zone.substr(1)) * 60 + std::stoi(zone.substr(4)));
   const std::time_t time = std::chrono::seconds(day->time_since_epoch()).count() +
                            std::time_t{hour * 60 + minute} * 60 + second;
-  const std::tm utc = fmt::gmtime(time);
-  return fmt::format("{:04}-{:%m-%dT%H:%M:%S}{}Z", utc.tm_year + 1900, utc,
-                     with_microseconds ? fraction : "");
+  return utc_text(time, with_microseconds ? fraction : "");
 }
 
 bool has_format(const std::string& text, std::string_view format) {

@@ -71,9 +71,13 @@ const Node::Pointer& built_in_node(std::string_view type);
 
 /// Reads the keywords that custom and built-in schemas share, but not the nested schemas.
 void read_shape(const Json& json, Node& node);
+/// The faults of a custom schema that is being read, and what its patterns have cost so far.
+struct Reading : Faults {
+  std::size_t pattern_instructions = 0;
+};
 /// `json` has been normalised, so each keyword has its right type.
 Node::Pointer read_custom_node(const Json& json, const std::string& path, bool is_root,
-                               Faults& faults);
+                               Reading& faults);
 /// The rules that Kubernetes has for the schema of a CustomResourceDefinition.
 void check_structural(const Json& json, const std::string& path, Faults& faults);
 
@@ -86,6 +90,9 @@ void validate(const Json& value, const Node& node, const Json* before, const std
 /// True for a format that Kubernetes does not know.
 bool has_format(const std::string& text, std::string_view format);
 bool is_base64(std::string_view text);
+std::string to_base64(std::string_view bytes);
+/// RFC 3339. `fraction` is empty, or such as ".5".
+std::string utc_text(std::int64_t unix_seconds, std::string_view fraction);
 /// From RFC 3339 to UTC, with whole seconds or with microseconds. Empty if it is no such time.
 std::optional<std::string> canonical_time(const std::string& text, bool with_microseconds);
 

@@ -84,4 +84,15 @@ std::vector<std::string> drop_unknown_fields(Json& value, const Schema::Node& no
   return unknown;
 }
 
+void prune_and_default(Json& value, const Schema::Node& node) {
+  drop_unknown_fields(value, node);
+  Json filled = value;
+  try {
+    schema::fill_defaults(filled, node);
+  } catch (const Rejection&) {
+    return;  // An object that is stored must stay readable.
+  }
+  value = std::move(filled);
+}
+
 }  // namespace stalemate::core::manifest

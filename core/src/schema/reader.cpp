@@ -15,14 +15,14 @@ ValueRules::Range range_of(const Json& json, const char* least, const char* most
 }
 
 Node::Pointer read_nested(const Json& json, const char* key, const std::string& path,
-                          Faults& faults) {
+                          Reading& faults) {
   const auto found = json.find(key);
   if (found == json.end() || !found->is_object()) return nullptr;
   return read_custom_node(*found, member_path(path, key), false, faults);
 }
 
 std::vector<Node::Pointer> read_alternatives(const Json& json, const char* key,
-                                             const std::string& path, Faults& faults) {
+                                             const std::string& path, Reading& faults) {
   std::vector<Node::Pointer> nodes;
   if (!json.contains(key)) return nodes;
   for (const Json& item : json[key]) {
@@ -32,7 +32,21 @@ std::vector<Node::Pointer> read_alternatives(const Json& json, const char* key,
   return nodes;
 }
 
-ValueRules read_value_rules(const Json& json, const std::string& path, Faults& faults) {
+std::shared_ptr<const RE2> compile_pattern(const std::string& text, const std::string& path,
+                                           Reading& faults) {
+  constexpr std::size_t most_instructions = 1'000'000;
+  auto pattern = std::make_shared<const RE2>(text, RE2::Quiet);
+  if (!pattern->ok()) {
+    faults.add_invalid(path, text, "must be a valid regular expression: " + pattern->error());
+    return nullptr;
+  }
+  faults.pattern_instructions += pattern->ProgramSize();
+  if (faults.pattern_instructions > most_instructions)
+    faults.add(path, "Too long", "the patterns of a schema may compile to a million instructions");
+  return pattern;
+}
+
+ValueRules read_value_rules(const Json& json, const std::string& path, Reading& faults) {
   ValueRules rules{.choices = json.value("enum", Json()),
                    .required = json.value("required", std::vector<std::string>()),
                    .minimum = keyword_of<double>(json, "minimum"),
@@ -47,13 +61,9 @@ ValueRules read_value_rules(const Json& json, const std::string& path, Faults& f
                    .any_of = read_alternatives(json, "anyOf", path, faults),
                    .one_of = read_alternatives(json, "oneOf", path, faults),
                    .none_of = read_nested(json, "not", path, faults)};
-  if (const auto pattern = keyword_of<std::string>(json, "pattern")) {
-    rules.pattern = std::make_shared<const RE2>(*pattern, RE2::Quiet);
-    if (!rules.pattern->ok()) {
-      faults.add_invalid(path + ".pattern", *pattern,
-                         "must be a valid regular expression: " + rules.pattern->error());
-    }
-  }
+  const auto pattern = keyword_of<std::string>(json, "pattern");
+  if (pattern && faults.empty())
+    rules.pattern = compile_pattern(*pattern, path + ".pattern", faults);
   return rules;
 }
 
@@ -65,7 +75,7 @@ void add_resource_fields(Node::Properties& properties, ValueRules& rules) {
                                  built_in_node("apimachinery.pkg.apis.meta.v1.ObjectMeta"));
 }
 
-void check_default(const Node& node, const std::string& path, Faults& faults) {
+void check_default(const Node& node, const std::string& path, Reading& faults) {
   Json value = node.fallback;
   if (!manifest::drop_unknown_fields(value, node).empty())
     faults.add_invalid(path, node.fallback, "must not have unknown fields");
@@ -87,7 +97,7 @@ void read_shape(const Json& json, Node& node) {
 }
 
 Node::Pointer read_custom_node(const Json& json, const std::string& path, bool is_root,
-                               Faults& faults) {
+                               Reading& faults) {
   Node node{.values = read_nested(json, "additionalProperties", path, faults),
             .items = read_nested(json, "items", path, faults),
             .nullable = json.contains("nullable"),

@@ -53,7 +53,7 @@ Schema::Schema(std::string_view json, const std::string& path) : text_(std::stri
   Json parsed = Json::parse(json, nullptr, false);
   if (!parsed.is_object()) manifest::malformed("a schema must be a JSON object");
   manifest::normalise(parsed, *schema::built_in_node(schema::schema_type), path);
-  schema::Faults faults;
+  schema::Reading faults;
   schema::check_structural(parsed, path, faults);
   root_ = schema::read_custom_node(parsed, path, true, faults);
   faults.raise();
@@ -67,6 +67,16 @@ Schema Schema::of_built_in_type(std::string_view type) {
 
 const Schema::Node* Schema::root() const {
   return built_in_type_.empty() ? root_.get() : schema::built_in_node(built_in_type_).get();
+}
+
+JsonText Schema::coerce(const JsonText& document, Part part) const {
+  if (!root_) return document;
+  Json json = schema::as_manifest(document, part, {});
+  manifest::prune_and_default(json, *root_);
+  if (part == Part::status) return manifest::to_json_text(json.value("status", Json::object()));
+  if (part == Part::all_but_status) json.erase("status");
+  json.erase("metadata");
+  return manifest::to_json_text(json);
 }
 
 Result<JsonText> Schema::conform(const JsonText& document, Part part, const JsonText* before,

@@ -79,7 +79,9 @@ class DeletionCompletes : public ObjectChecker {
   }
 
   void check_dangling(const core::Object& dependent, const core::OwnerReference& owner) {
-    if (dependent.deleted || is_excused(objects().collector)) return;
+    if (dependent.deleted || is_excused(objects().collector) ||
+        objects().is_unknown_kind(owner.kind))
+      return;
     referee().report(
         {.what = "an object refers to an owner that is gone",
          .keys = {key_of(dependent.key), key_of(objects().owner_key(dependent, owner))},
@@ -106,9 +108,21 @@ class DeletionCompletes : public ObjectChecker {
     });
   }
 
+  /// Its objects have all been deleted, and some are still there.
+  bool awaits_its_objects(const core::Object& definition) const {
+    return std::ranges::any_of(objects().store->by_kind, [&](const auto& kind) {
+      const auto is_deleted = [](const auto& entry) { return entry.second->deleted.has_value(); };
+      return objects().definition_of(kind.first).get() == &definition && !kind.second.empty() &&
+             std::ranges::all_of(kind.second, is_deleted);
+    });
+  }
+
   bool excuses(const core::Object& object, const std::string& finalizer) const {
     const Address holder = objects().holder_of(object, finalizer);
     if (holder == objects().namespace_controller && has_contents(object)) return true;
+    if (objects().finalizer_holders.contains({object.key.kind, finalizer}) &&
+        holder == objects().collector && awaits_its_objects(object))
+      return true;
     return holder == Address::nobody || is_excused(holder);
   }
 

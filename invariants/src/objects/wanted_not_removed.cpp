@@ -23,6 +23,10 @@ class ObjectRemovals : public ObjectChecker {
     const auto rule = objects().may_delete.find(writer);
     if (rule != objects().may_delete.end() && rule->second(*object)) return;
     if (writer == objects().collector && is_garbage(*object)) return;
+    if (writer == objects().collector) {
+      const ObjectPtr definition = objects().definition_of(object->key.kind);
+      if (definition && definition->deleted) return;
+    }
     if (writer == objects().namespace_controller && objects().is_in_deleted_namespace(*object))
       return;
     referee().report(

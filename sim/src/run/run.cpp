@@ -59,6 +59,7 @@ class PlanRun {
     result_.events = simulation_.events();
     result_.simulated = std::max(simulation_.now().time_since_epoch(), Duration::zero());
     result_.probes = simulation_.probes();
+    result_.remarks = stage_.remarks();
     // The user's tasks refer to the scheduler.
     simulation_.destroy_processes();
   }

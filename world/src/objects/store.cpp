@@ -4,8 +4,10 @@
 #include "objects/registry.hpp"
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/built_in_kinds.hpp"
+#include "stalemate/core/objects/definitions.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
+#include "stalemate/core/objects/not_run.hpp"
 #include "stalemate/core/objects/store_processes.hpp"
 #include "stalemate/invariants/objects.hpp"
 #include "stalemate/runtime/backoff.hpp"
@@ -114,6 +116,10 @@ void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
   };
   objects.api_servers = api_servers(stage);
   objects.collector = stage.address(core::collector_name);
+  objects.finalizer_holders[{core::definition_kind, core::definition_finalizer}] =
+      objects.collector;
+  objects.definition_of = std::bind_front(core::definition_of, std::cref(*objects.store));
+  objects.is_unknown_kind = core::is_unknown_owner_kind;
   objects.namespace_controller = stage.address(core::namespace_controller_name);
   for (const auto& [type, caches_in] : registry.controllers) {
     const Address address = stage.address(type.name);
@@ -122,7 +128,11 @@ void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
     if (type.may_delete)
       objects.may_delete[address] = std::bind_front(type.may_delete, std::cref(stage));
   }
-  stage.simulation().feed().on_change<core::StoredObject>([&objects](const auto& change) {
+  stage.simulation().feed().on_change<core::StoredObject>([&objects, &stage](const auto& change) {
+    if (change.after != nullptr) {
+      for (std::string& part : core::parts_not_run(*change.after->object))
+        stage.remark(std::move(part));
+    }
     objects.record(change, change.writer.process == sim::user_address);
   });
 }

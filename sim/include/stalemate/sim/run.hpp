@@ -76,6 +76,8 @@ struct RunResult {
   std::vector<Untested> untested;
   /// For each invariant that left a check out, the processes that a lasting fault hindered.
   std::map<std::string, std::set<std::string>> excused;
+  /// See Stage::remark(). One says, for instance, that a webhook was installed and is not run.
+  std::set<std::string> remarks;
   /// Why the run proves nothing, if so.
   std::string inconclusive;
   /// It is inconclusive because an assertion failed, or an exception came from outside any process.

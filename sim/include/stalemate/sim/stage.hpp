@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -64,6 +65,10 @@ class Stage {
     return static_cast<P&>(find_part(type_tag<P>()));
   }
 
+  /// Tells the reader of a report something that holds for the whole run, and fails nothing.
+  void remark(std::string text) { remarks_.insert(std::move(text)); }
+  const std::set<std::string>& remarks() const { return remarks_; }
+
   /// The longest of the parts'.
   Duration settle_bound() const;
   Duration quiet_window() const;
@@ -77,6 +82,7 @@ class Stage {
 
   Part& find_part(TypeTag type) const;
 
+  std::set<std::string> remarks_;
   Layout layout_;
   std::vector<std::string> defects_;
   Conditions conditions_;

@@ -85,6 +85,9 @@ namespace manifest {
 /// Removes the members that the schema does not know, and returns their paths.
 std::vector<std::string> drop_unknown_fields(Json& value, const Schema::Node& node);
 
+/// The same for a custom schema, and then fills in its defaults, as far as their limit allows.
+void prune_and_default(Json& value, const Schema::Node& node);
+
 /// Gives a value of a built-in type the form in which Kubernetes would return it: unknown and empty
 /// fields go, fields that Go always writes appear, and times and quantities become canonical.
 /// Throws WrongType, whose message starts with `path`.

@@ -49,6 +49,8 @@ class ApiServer {
 
   Task<> serve_watch(WatchObjects request, Stream stream);
   void broadcast(const MessagePtr& event);
+  /// A watcher shows objects by the schema that it began with, so it must begin again.
+  void end_watches_of_old_form(const WatchEvent& change);
   void forget_history();
 
   Process& process_;

@@ -8,8 +8,9 @@
 
 namespace stalemate::core {
 
-/// Deletes objects whose owners are gone, and carries out orphan and foreground deletion. Its
-/// caches only suggest where to look: whatever it acts on, it first reads live.
+/// Deletes objects whose owners are gone, carries out orphan and foreground deletion, and empties
+/// the kind of a deleted definition. Its caches only suggest where to look: whatever it acts on, it
+/// first reads live.
 class GarbageCollector {
  public:
   GarbageCollector(Process& process, std::vector<Address> api_servers, KindRegistry kinds);
@@ -35,6 +36,8 @@ class GarbageCollector {
   Task<Result<std::set<Uid>>> waiting_for(ObjectPtr object);
   Task<Status> await_dependents(ObjectPtr owner);
   Task<Result<OwnerState>> state_of(ObjectKey owner, Uid uid);
+  /// Either the cache lacks its kind's definition yet, or that has been deleted.
+  Task<Result<OwnerState>> state_without_kind(ObjectKey owner);
   Task<Status> collect(ObjectPtr dependent);
 
   KindRegistry kinds_;

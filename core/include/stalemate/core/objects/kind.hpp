@@ -124,6 +124,8 @@ struct Kind {
   /// Empty, or this kind as each of `versions` has it. This one then has the rules of the version
   /// that is stored.
   std::vector<std::shared_ptr<const Kind>> variants;
+  /// False for a defined kind none of whose versions is served. `versions` then has the stored one.
+  bool is_served = true;
 
   /// `version` is such as "v1" or "example.com/v1". It gives this kind if there is no such variant.
   const Kind& in_version(std::string_view version) const;

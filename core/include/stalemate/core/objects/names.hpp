@@ -13,4 +13,7 @@ bool is_dns_subdomain(std::string_view text);
 bool is_qualified_name(std::string_view text);
 bool is_label_value(std::string_view text);
 
+/// The order of API versions: v2, v1, v1beta2, v1beta1, v1alpha1, and then other names by alphabet.
+bool is_preferred_version(std::string_view one, std::string_view other);
+
 }  // namespace stalemate::core

@@ -16,8 +16,11 @@ struct SwapObject {
   bool remove = false;
   /// If not zero, the key's namespace must be at this version too.
   Version expected_namespace = 0;
-  /// If given, the key's kind must have this many objects. A new definition's names rest on that.
-  std::optional<std::size_t> expected_count;
+  /// If given, the key's kind must have no object newer than this. A definition's names rest on
+  /// that.
+  std::optional<Version> newest_of_kind;
+  /// If given, the definition of the key's kind must still be this very version.
+  ObjectPtr expected_definition;
   Subject subject() const { return subject_of("swap", key, true); }
 };
 

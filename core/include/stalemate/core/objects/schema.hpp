@@ -40,6 +40,9 @@ class Schema {
   /// `before` is not checked again. `name` is the object's, if it is new.
   Result<JsonText> conform(const JsonText& document, Part part, const JsonText* before = nullptr,
                            std::string_view name = {}) const;
+  /// Only drops unknown fields and fills in defaults, as for an object that another schema
+  /// admitted.
+  JsonText coerce(const JsonText& document, Part part) const;
 
  private:
   std::shared_ptr<const Node> root_;

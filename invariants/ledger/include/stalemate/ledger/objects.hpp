@@ -41,6 +41,11 @@ class ObjectLedger : public DomainLedger {
   const core::ObjectTables* store = nullptr;
   std::function<std::vector<ObjectCopy>()> copies;
   std::function<bool(std::string_view kind)> is_cluster_scoped;
+  /// The CustomResourceDefinition that made a kind, or null.
+  std::function<core::ObjectPtr(std::string_view kind)> definition_of;
+  /// Whether an owner's kind could not be looked up when the reference was written. Kubernetes
+  /// never collects such a dependent.
+  bool (*is_unknown_kind)(std::string_view owner_kind) = nullptr;
   /// By kind. A kind that is not listed may have any rules and defaults.
   std::map<std::string_view, KindRules> rules;
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "stalemate/core/manifests/document.hpp"
+
+namespace stalemate::core::manifest {
+
+inline constexpr std::string_view protobuf_media_type = "application/vnd.kubernetes.protobuf";
+/// The manifest of a protobuf body may nest this deep, as one that is sent as JSON may.
+inline constexpr int deepest_protobuf = 100;
+
+/// The manifest in a body that client-go has sent as protobuf: any built-in kind, DeleteOptions,
+/// Scale, Eviction and so on. Fields whose numbers are unknown are skipped. Throws Rejection.
+Json from_protobuf(std::string_view body);
+
+}  // namespace stalemate::core::manifest
