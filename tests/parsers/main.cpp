@@ -13,13 +13,14 @@ extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
 int main(int argc, char** argv) {
   using namespace stalemate::test;
   static void (*chosen)(std::string_view) = nullptr;
-  const std::map<std::string_view, decltype(chosen)> parsers{{"scenario", fuzz_scenario},
-                                                             {"snapshot", fuzz_snapshot},
-                                                             {"campaign", fuzz_campaign_file},
-                                                             {"http", fuzz_http},
-                                                             {"selector", fuzz_selector}};
+  const std::map<std::string_view, decltype(chosen)> parsers{
+      {"scenario", fuzz_scenario}, {"snapshot", fuzz_snapshot}, {"campaign", fuzz_campaign_file},
+      {"http", fuzz_http},         {"protobuf", fuzz_protobuf}, {"schema", fuzz_schema},
+      {"selector", fuzz_selector}};
   if (argc < 2 || !parsers.contains(argv[1])) {
-    fmt::print(stderr, "error: name a parser: scenario, snapshot, campaign, http or selector\n");
+    fmt::print(
+        stderr,
+        "error: name a parser: scenario, snapshot, campaign, http, protobuf, schema or selector\n");
     return 2;
   }
   chosen = parsers.at(argv[1]);

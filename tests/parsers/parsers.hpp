@@ -17,5 +17,9 @@ void fuzz_campaign_file(std::string_view bytes);
 /// As a connection's bytes, and as lines of "METHOD TARGET CONTENT-TYPE BODY" for a fresh `serve`.
 void fuzz_http(std::string_view bytes);
 void fuzz_selector(std::string_view bytes);
+/// What it accepts must print as JSON, and normalise to something that stays as it is.
+void fuzz_protobuf(std::string_view bytes);
+/// A line with a custom schema, and then a document for it or the manifest of a built-in kind.
+void fuzz_schema(std::string_view bytes);
 
 }  // namespace stalemate::test

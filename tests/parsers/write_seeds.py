@@ -1,5 +1,6 @@
 """Writes the first inputs for each parser into FOLDER/PARSER/, from the project's own samples."""
 
+import base64
 import json
 import re
 import sys
@@ -19,6 +20,16 @@ def request_lines(case):
         yield re.sub(r"\$\{\w+\}", "7", f"{step['method']} {step['path']} {media_type} {body}")
 
 
+def schema_inputs(case):
+    """Each body of a case, after the schema that the case has defined."""
+    schema = {"type": "object"}
+    for body in (step["body"] for step in case["steps"] if isinstance(step.get("body"), dict)):
+        if body.get("kind") == "CustomResourceDefinition":
+            for version in body.get("spec", {}).get("versions", []):
+                schema = version.get("schema", {}).get("openAPIV3Schema", schema)
+        yield f"{json.dumps(schema)}\n{json.dumps(body)}".encode()
+
+
 def seeds():
     scenarios = files("scenarios/**/*.yaml", "corpus/seeds/*.yaml")
     cases = [json.loads(line) for text in files("tests/conformance/*.jsonl") for line in text.splitlines()]
@@ -31,6 +42,9 @@ def seeds():
         "http": [*("\n".join(request_lines(case)).encode() for case in cases),
                  b"PUT /a?b=%20 HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n{}"
                  b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\n\r\n"],
+        "protobuf": [base64.b64decode(step["body_base64"])
+                     for case in cases for step in case["steps"] if "body_base64" in step],
+        "schema": sorted({data for case in cases for data in schema_inputs(case)}),
         "selector": [b"app in (web, db),!a.io/b,c!=d,e notin (f)\nmetadata.name==web-0"],
     }
 

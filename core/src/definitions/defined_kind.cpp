@@ -135,7 +135,7 @@ Kind read_defined_kind(const Json& spec, FieldErrors& errors) {
   read_names(member_of(spec, "names"), kind, errors);
   if (spec.contains("preserveUnknownFields"))
     errors.invalid("spec.preserveUnknownFields", true,
-                   "cannot be set to true; use x-kubernetes-preserve-unknown-fields");
+                   "cannot be set to true: use x-kubernetes-preserve-unknown-fields");
   check_conversion(member_of(spec, "conversion"), errors);
   const Json& versions = member_of(spec, "versions");
   const std::size_t stored = check_versions(versions, errors);

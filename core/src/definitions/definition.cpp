@@ -77,16 +77,16 @@ Json stored_versions_of(const Object& definition) {
 void encode_definition(const Object& definition, Json& json) {
   const auto& spec = definition.spec.as<DefinitionSpec>();
   json["spec"] = manifest::from_json_text(spec.json);
-  json["status"] = {{"acceptedNames", spec.taken_name.empty() ? json["spec"]["names"]
-                                                              : Json{{"kind", ""}, {"plural", ""}}},
+  json["status"] = {{"acceptedNames", spec.taken_name.empty()
+                                          ? json["spec"]["names"]
+                                          : Json{{"kind", ""}, {"plural", spec.kind->plural}}},
                     {"conditions", conditions_of(definition)},
                     {"storedVersions", stored_versions_of(definition)}};
   json["metadata"].erase("deletionGracePeriodSeconds");
 }
 
-/// A version in which objects may have been stored must stay defined. With `adds_current`, the one
-/// that is stored now joins the list.
-void settle_stored_versions(Object& definition, bool adds_current, FieldErrors& errors) {
+/// The version that is stored now joins the list, and each that is on it must stay defined.
+void settle_stored_versions(Object& definition, FieldErrors& errors) {
   const Json versions =
       manifest::from_json_text(definition.spec.as<DefinitionSpec>().json)["versions"];
   Json stored = stored_versions_of(definition);
@@ -94,9 +94,6 @@ void settle_stored_versions(Object& definition, bool adds_current, FieldErrors& 
     if (member_of(version, "storage") != true ||
         std::count(stored.begin(), stored.end(), version["name"]) > 0)
       continue;
-    if (!adds_current)
-      errors.invalid("status.storedVersions", stored,
-                     "must have the storage version " + version.value("name", ""));
     stored.push_back(version["name"]);
   }
   for (std::size_t i = 0; i < stored.size(); ++i) {
@@ -131,7 +128,7 @@ Status admit_definition(Object& definition, const Object* stored) {
     errors.invalid("metadata.name", definition.name(),
                    R"(must be spec.names.plural+"."+spec.group)");
   check_approval(definition, *kind, errors);
-  settle_stored_versions(definition, true, errors);
+  settle_stored_versions(definition, errors);
   if (stored != nullptr) {
     const auto& was = stored->spec.as<DefinitionSpec>();
     const auto scope_of = [](const Kind& scoped) {
@@ -147,12 +144,6 @@ Status admit_definition(Object& definition, const Object* stored) {
   return errors.status(definition);
 }
 
-Status admit_definition_status(Object& definition, const Object& /*stored*/) {
-  FieldErrors errors;
-  settle_stored_versions(definition, false, errors);
-  return errors.status(definition);
-}
-
 }  // namespace
 
 std::string definition_name_of(const Kind& kind) {
@@ -162,7 +153,6 @@ std::string definition_name_of(const Kind& kind) {
 void add_definition_rules(Kind& kind) {
   static const manifest::Codec codec{{"spec", "status"}, encode_definition, decode_definition};
   kind.admit = admit_definition;
-  kind.admit_status = admit_definition_status;
   kind.put_needs_version = true;
   kind.codec = &codec;
 }

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "definitions/defined_kind.hpp"
 #include "stalemate/core/manifests/schema_node.hpp"
@@ -80,17 +81,19 @@ PrinterColumn read_column(const Json& json, const std::string& at, FieldErrors& 
                        json.value("format", ""),  json.value("description", ""),
                        json.value("priority", 0), json.value("jsonPath", "")};
   if (column.name.empty()) errors.required(at + ".name");
+  const auto check = [&](const char* key, const std::string& value,
+                         const std::set<std::string_view>& choices) {
+    if (!choices.contains(value))
+      errors.invalid(at + key, value, fmt::format("must be one of {}", fmt::join(choices, ",")));
+  };
   if (column.type.empty()) {
     errors.required(at + ".type");
   } else {
-    errors.check_choice(at + ".type", column.type,
-                        {"boolean", "date", "integer", "number", "string"});
+    check(".type", column.type, {"boolean", "date", "integer", "number", "string"});
   }
-  if (!column.format.empty()) {
-    errors.check_choice(
-        at + ".format", column.format,
-        {"byte", "date", "date-time", "double", "float", "int32", "int64", "password"});
-  }
+  if (!column.format.empty())
+    check(".format", column.format,
+          {"byte", "date", "date-time", "double", "float", "int32", "int64", "password"});
   if (column.json_path.empty()) {
     errors.required(at + ".JSONPath");
   } else if (!column.json_path.starts_with('.')) {
@@ -130,6 +133,12 @@ void read_version_rules(const Json& versions, std::size_t index, Kind& kind, Fie
 
   const Json& subresources = member_of(version, "subresources");
   kind.has_status = subresources.contains("status");
+  for (const char* key :
+       {"allOf", "anyOf", "oneOf", "not", "enum", "default", "minProperties", "maxProperties"}) {
+    if (kind.has_status && schema.contains(key))
+      errors.invalid(path_to("schema") + ".openAPIV3Schema", key,
+                     "is not allowed at the root if the status is a subresource");
+  }
   if (subresources.contains("scale"))
     read_scale(subresources["scale"], path_to("subresources") + ".scale.", kind, errors);
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "stalemate/core/objects/built_in_kinds.hpp"
+#include "stalemate/core/objects/definitions.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -33,26 +33,6 @@ Status resolve_owners(const KindRegistry& kinds, Object& object, const Object* s
     owner.kind = kind->name;
   }
   return Done{};
-}
-
-std::vector<std::string> names_in_group(const Kind& kind) {
-  std::vector<std::string> names{kind.list_kind(), std::string(kind.manifest_kind()), kind.plural,
-                                 kind.singular()};
-  names.insert(names.end(), kind.short_names.begin(), kind.short_names.end());
-  return names;
-}
-
-/// Empty if no other kind of its group has any of its names.
-std::string taken_name_of(const Kind& kind, const KindRegistry& kinds) {
-  const std::vector<std::string> own = names_in_group(kind);
-  for (const std::vector<Kind>* others : {&kinds.all(), &built_in_kinds()}) {
-    for (const Kind& other : *others) {
-      if (other.group != kind.group) continue;
-      const auto taken = std::ranges::find_first_of(own, names_in_group(other));
-      if (taken != own.end()) return *taken;
-    }
-  }
-  return {};
 }
 
 void name_defined_kind(const KindRegistry& kinds, Object& definition, const Object* stored) {

@@ -11,6 +11,8 @@ namespace {
 
 void check_type(Document& document, const Target& target) {
   const std::string kind(target.kind->manifest_kind());
+  if (target.kind->is_defined && !(document.has("kind") && document.has("apiVersion")))
+    malformed("a custom object must have its kind and its apiVersion");
   const std::string sent_kind = document.take_text("kind", kind);
   const std::string sent_version = document.take_text("apiVersion", target.api_version);
   if (sent_kind != kind || sent_version != target.api_version) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "objects/metadata_rules.hpp"
+#include "stalemate/core/manifests/document.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -24,6 +25,7 @@ Status conform_to_schema(const Kind& kind, const Kind& written, const ObjectKey&
   Result<JsonText> conformed = written.schema.conform(
       payload.as<JsonText>(), part, before != nullptr ? &before->as<JsonText>() : nullptr,
       before != nullptr ? "" : key.name.name);
+  if (conformed.failed_with(Code::corrupt)) return conformed.error();
   if (!conformed) return refuse_field(key, conformed.error().message);
   if (written.schema.text() != kind.schema.text()) conformed = kind.schema.coerce(*conformed, part);
   payload = Payload(std::move(*conformed));
@@ -34,11 +36,13 @@ Schema::Part spec_part_of(const Kind& kind) {
   return kind.has_status ? Schema::Part::all_but_status : Schema::Part::whole;
 }
 
-/// A definition may have gained a default since `stored` was written. Storing that is no change.
-bool is_same_spec(const Kind& kind, const Object& proposed, const Object& stored) {
-  if (proposed.spec == stored.spec) return true;
-  return kind.is_defined && proposed.spec.as<JsonText>() ==
-                                kind.schema.coerce(stored.spec.as<JsonText>(), spec_part_of(kind));
+/// A definition may have gained a default since `stored` was written. Reads show it already, so a
+/// write that only repeats it changes nothing.
+void ignore_new_defaults(const Kind& kind, Object& proposed, const Object& stored) {
+  if (!kind.is_defined || proposed.spec == stored.spec) return;
+  const Schema::Part part = spec_part_of(kind.in_version(proposed.written_as.version));
+  if (proposed.spec.as<JsonText>() == kind.schema.coerce(stored.spec.as<JsonText>(), part))
+    proposed.spec = stored.spec;
 }
 
 Status validate(const Kind& kind, Object& object, const Object* stored) {
@@ -60,7 +64,13 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
     if (!conformed) return conformed;
   }
   // In a version without the subresource, the status is a part of the rest.
-  if (kind.is_defined && !written.has_status) object.status = {};
+  if (kind.is_defined && !written.has_status) {
+    object.status = {};
+  } else if (kind.is_defined && stored != nullptr && stored->status == Payload()) {
+    const manifest::Json rest = manifest::from_json_text(stored->spec.as<JsonText>());
+    if (manifest::member_of(rest, "status").is_object())
+      object.status = Payload(manifest::to_json_text(rest["status"]));
+  }
   return written.admit != nullptr ? written.admit(object, stored) : Done{};
 }
 
@@ -157,11 +167,12 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   proposed.in_grace_period = stored.in_grace_period;
   proposed.status = stored.status;
   Status valid = validate(kind, proposed, &stored);
+  if (valid) ignore_new_defaults(kind, proposed, stored);
   if (valid && stored.deleted) valid = validate_while_finalizing(kind, stored, proposed);
   if (!valid) return valid.error();
 
   if (proposed == stored) return Admitted{};
-  if (kind.has_generation && !is_same_spec(kind, proposed, stored)) ++proposed.generation;
+  if (kind.has_generation && proposed.spec != stored.spec) ++proposed.generation;
   const bool remove = released(proposed);
   return Admitted{std::move(proposed), remove};
 }
@@ -184,6 +195,12 @@ Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload st
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed) {
   const Payload status = proposed.status;
   const std::string_view version = proposed.written_as.version;
+  if (kind.is_defined) {
+    // Of a custom object, such a write leaves the metadata alone too.
+    const Status current =
+        check_preconditions(stored.key, &stored, Preconditions::unchanged(proposed));
+    return current ? admit_status(kind, stored, status, version) : current.error();
+  }
   proposed.spec = stored.spec;
   proposed.reservations = stored.reservations;
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
@@ -207,7 +224,7 @@ Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const Dele
     if (kind.name == definition_kind && !marked.has_finalizer(definition_finalizer))
       marked.finalizers.emplace_back(definition_finalizer);
     marked.in_grace_period = kind.graceful;
-    if (kind.has_generation) ++marked.generation;
+    if (kind.has_generation && kind.name != definition_kind) ++marked.generation;
   }
   if (request.skip_grace_period) marked.in_grace_period = false;
   if (released(marked)) return Admitted{.remove = true};

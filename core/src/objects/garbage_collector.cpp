@@ -94,6 +94,9 @@ void GarbageCollector::on_change(const Object* before, const Object* after) {
     kinds_ = kinds_.with_definitions(informer_of(definition_kind)->cache().objects);
     watch_new_kinds();
     if (after != nullptr && after->deleted) queue_.add(object.key);
+    for (const auto& [name, definition] : informer_of(definition_kind)->cache().objects) {
+      if (waits_for_a_name(*definition)) queue_.add(definition->key);
+    }
   }
   const bool awaits_dependents = finalizing_with(object, foreground_finalizer);
   if (after == nullptr || awaits_dependents) {
@@ -119,6 +122,10 @@ Task<Status> GarbageCollector::sync(ObjectKey key) {
   const ObjectPtr& object = *live;
   if (object->key.kind == definition_kind && finalizing_with(*object, definition_finalizer))
     co_return co_await empty_definition(api_, object);
+  if (waits_for_a_name(*object)) {
+    if (Status claimed = co_await claim_names_if_free(api_, kinds_, object); !claimed)
+      co_return claimed;
+  }
   if (finalizing_with(*object, orphan_finalizer)) co_return co_await orphan_dependents(object);
   if (finalizing_with(*object, foreground_finalizer)) co_return co_await await_dependents(object);
   co_return co_await collect(object);

@@ -15,10 +15,10 @@ void prune(Json& value, const Node& node, bool inherited, const std::string& pat
   }
   // The wrong type is reported later, and with the whole value.
   if (!node.type.empty() && node.type != value.type_name()) return;
-  if (value.is_array() && node.items) {
+  if (value.is_array() && (node.items || !keeps)) {
     for (std::size_t i = 0; i < value.size(); ++i) {
       if (value[i].is_structured())
-        prune(value[i], *node.items, keeps, item_path(path, i), unknown);
+        prune(value[i], node.items ? *node.items : node, keeps, item_path(path, i), unknown);
     }
   }
   if (!value.is_object()) return;
@@ -42,7 +42,9 @@ class Defaulter {
     if (value.is_array() && node.items) {
       for (Json& item : value) fill(item, *node.items);
     }
-    if (!value.is_object() || node.is_built_in) return;
+    // The metadata of an embedded resource.
+    if (node.is_built_in) return manifest::normalise(value, node, "metadata");
+    if (!value.is_object()) return;
     if (node.properties) {
       for (const auto& [key, child] : *node.properties) {
         if (!child->fallback.is_null() && !value.contains(key)) set_default(value[key], *child);

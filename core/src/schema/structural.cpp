@@ -9,19 +9,14 @@
 namespace stalemate::core::schema {
 namespace {
 
+using manifest::member_of;
+
 constexpr const char* int_or_string_key = "x-kubernetes-int-or-string";
 constexpr const char* preserve_key = "x-kubernetes-preserve-unknown-fields";
 constexpr const char* embedded_key = "x-kubernetes-embedded-resource";
 constexpr const char* list_type_key = "x-kubernetes-list-type";
 constexpr const char* list_keys_key = "x-kubernetes-list-map-keys";
 constexpr const char* map_type_key = "x-kubernetes-map-type";
-
-/// Null if it is absent.
-const Json& member_of(const Json& json, std::string_view key) {
-  static const Json absent;
-  const auto found = json.find(key);
-  return found == json.end() ? absent : *found;
-}
 
 std::string property_path(const std::string& path, std::string_view name) {
   return fmt::format("{}.properties[{}]", path, name);
@@ -47,6 +42,11 @@ void check_keywords(const Json& json, const std::string& path, Faults& faults) {
   const Json& others = member_of(json, "additionalProperties");
   if (json.contains("properties") && !others.is_null() && others != true)
     faults.add(path + ".additionalProperties", "Forbidden", "it cannot stand beside properties");
+  const Json& rules = member_of(json, "x-kubernetes-validations");
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    if (member_of(rules[i], "rule") == "")
+      faults.add(item_path(path + ".x-kubernetes-validations", i) + ".rule", "Required value");
+  }
   if (member_of(json, preserve_key) == false)
     faults.add_invalid(member_path(path, preserve_key), false, "must be true or undefined");
 }

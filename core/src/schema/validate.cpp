@@ -56,11 +56,7 @@ struct ValueCheck {
   }
 
   void check_number() const {
-    using Int32 = std::numeric_limits<std::int32_t>;
     const double number = value.get<double>();
-    if (node.type == "integer" && node.format == "int32" &&
-        (number < Int32::min() || number > Int32::max()))
-      reject("should fit the format int32");
     if (rules.minimum &&
         (rules.excludes_minimum ? number <= *rules.minimum : number < *rules.minimum))
       reject(fmt::format("should be greater than {}{}",
@@ -127,9 +123,23 @@ struct ValueCheck {
       else if (value[key] == "")
         faults.add_invalid(member_path(path, key), "", "must not be empty");
     }
+    const std::string_view api_version =
+        manifest::text_in(manifest::member_of(value, "apiVersion"));
+    if (std::ranges::count(api_version, '/') > 1)
+      faults.add_invalid(path + ".apiVersion", api_version,
+                         "must be a version, or a group and a version");
+    static const RE2 word("([[:alpha:]]([-[:alnum:]]{0,61}[[:alnum:]])?)?");
+    const std::string kind(manifest::text_in(manifest::member_of(value, "kind")));
+    if (!RE2::FullMatch(kind, word))
+      faults.add_invalid(path + ".kind", kind, "must be letters, digits and '-'");
+
     Json metadata = value.value("metadata", Json::object());
     manifest::normalise(metadata, *node.property("metadata"), path + ".metadata");
-    for (const auto& [key, label] : metadata["labels"].items()) {
+    const std::string_view name = manifest::text_in(manifest::member_of(metadata, "name"));
+    if (name == "." || name == ".." || name.find_first_of("/%") != std::string_view::npos)
+      faults.add_invalid(path + ".metadata.name", name,
+                         "may not be '.' or '..', or contain '/' or '%'");
+    for (const auto& [key, label] : manifest::member_of(metadata, "labels").items()) {
       if (!is_qualified_name(key) || !is_label_value(label.get<std::string>()))
         faults.add_invalid(path + ".metadata.labels", key, "it is no valid label");
     }
@@ -156,8 +166,7 @@ void validate(const Json& value, const Node& node, const Json* before, const std
               Faults& faults) {
   // Ratcheting: a stricter schema does not reject what an update leaves as it was.
   if (before != nullptr && *before == value) return;
-  if (value.is_null() && node.nullable) return;
-  if (!has_type(value, node)) {
+  if (!has_type(value, node) && !(value.is_null() && node.nullable)) {
     const bool either = node.form == Node::Form::int_or_string;
     return faults.add_invalid(path, value,
                               "must be of type " + (either ? "integer,string" : node.type));
@@ -175,7 +184,7 @@ void validate(const Json& value, const Node& node, const Json* before, const std
                fmt::format("{:.60}: supported values: {:.400}", manifest::dump(value),
                            manifest::dump(rules.choices)));
   }
-  check.check_alternatives();
+  if (!value.is_null()) check.check_alternatives();
 }
 
 }  // namespace stalemate::core::schema

@@ -88,7 +88,7 @@ bool breaks_a_rule(const ledger::ObjectLedger& objects, const Object& asked, con
       asked.has_finalizer(core::foreground_finalizer))
     return true;
   const auto is_namespaced = [&](const core::OwnerReference& owner) {
-    return !objects.is_cluster_scoped(owner.kind);
+    return !objects.is_unknown_kind(owner.kind) && !objects.is_cluster_scoped(owner.kind);
   };
   if (asked.ns().empty() && std::ranges::any_of(asked.owners, is_namespaced)) return true;
   const ledger::KindRules* rules = core::find_in(objects.rules, asked.key.kind);
