@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "kinds/basic_kinds.hpp"
 #include "kinds/built_in_rules.hpp"
 #include "stalemate/core/manifests/document.hpp"
 #include "stalemate/core/manifests/upstream_data.hpp"
@@ -60,8 +61,7 @@ Kind kind_from(const manifest::UpstreamRow& row) {
   return kind;
 }
 
-/// We convert between no versions, so autoscaling/v1 is left out. A namesake in another group gets
-/// that group in its name.
+/// A namesake in another group gets that group in its name.
 std::vector<Kind> derive_built_in_kinds() {
   std::vector<Kind> kinds;
   for (const manifest::UpstreamRow& row : upstream_rows(UpstreamTable::resources)) {
@@ -72,6 +72,8 @@ std::vector<Kind> derive_built_in_kinds() {
       kind.name = fmt::format("{}.{}", kind.manifest_kind(), kind.group);
     }
     add_built_in_rules(kind);
+    add_plain_defaults(kind);
+    if (kind.name == "HorizontalPodAutoscaler") add_autoscaler_versions(kind);
     kinds.push_back(std::move(kind));
   }
   return kinds;

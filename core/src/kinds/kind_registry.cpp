@@ -44,7 +44,7 @@ KindRegistry KindRegistry::with_definitions(const ObjectsByName& definitions) co
 std::vector<const Kind*> KindRegistry::served() const {
   std::vector<const Kind*> kinds;
   for (const Kind& kind : built_in_kinds()) {
-    if (find(kind.name) == &kind) kinds.push_back(&kind);
+    if (std::ranges::count(all(), kind.name, &Kind::name) == 0) kinds.push_back(&kind);
   }
   for (const Kind& kind : all()) {
     if (kind.is_served) kinds.push_back(&kind);
