@@ -1,6 +1,6 @@
 stalemate_library(core USES stalemate::runtime stalemate::records
                   HIDES ${RE2_LIBRARY} ${PROTOBUF_LITE_LIBRARY}
-                  HEADERS nlohmann_json::nlohmann_json)
+                  HEADERS Boost::headers nlohmann_json::nlohmann_json)
 target_include_directories(stalemate_core SYSTEM PRIVATE ${RE2_INCLUDE_DIR} ${PROTOBUF_INCLUDE_DIR})
 
 # The built-in kinds' data becomes a string literal.

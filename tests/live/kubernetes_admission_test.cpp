@@ -66,10 +66,21 @@ Json varied(const Sample& sample, sim::Random& random) {
   return manifest;
 }
 
+/// The HTTP API names the object and lists its faults in Kubernetes' way, and a step in ours.
+std::string faults_in(std::string message) {
+  constexpr std::string_view lead = " is invalid: ";
+  if (const std::size_t at = message.find(lead); at != std::string::npos)
+    message.erase(0, at + lead.size());
+  std::erase_if(message, [](char letter) {
+    return std::string_view("[],;").find(letter) != std::string_view::npos;
+  });
+  return message;
+}
+
 Task<Status> note_answer(sim::Verb::Request request, std::vector<std::string>* answers,
                          sim::Stage& stage, sim::Value args) {
   const Status status = co_await request(stage, std::move(args));
-  answers->push_back(status ? "ok" : status.error().message);
+  answers->push_back(status ? "ok" : faults_in(status.error().message));
   co_return status;
 }
 
@@ -96,9 +107,10 @@ class OneAdmissionPath : public ::testing::Test {
     Json stored = Json::parse(responses_.back().body);
     responses_.pop_back();
     for (const Response& response : responses_)
-      answers_.push_back(response.status < 300 ? "ok" : Json::parse(response.body)["message"]);
+      answers_.push_back(response.status < 300 ? "ok"
+                                               : faults_in(Json::parse(response.body)["message"]));
     stored.erase("status");
-    for (const char* field : {"creationTimestamp", "resourceVersion"})
+    for (const char* field : {"creationTimestamp", "resourceVersion", "managedFields"})
       stored["metadata"].erase(field);
     answers_.push_back(to_text(stored));
     return answers_;
@@ -141,11 +153,15 @@ TEST_F(OneAdmissionPath, AVerbWithKeysOfItsOwnMeetsTheSameRules) {
   for (const std::string name : {"web", "a.b", "Bad_Name"}) {
     for (const std::vector<int>& ports : {std::vector<int>(), {0}, {80, 65'535}, {80, 65'536}}) {
       Json manifest{{"metadata", {{"name", name}}}};
-      for (const int port : ports) manifest["spec"]["ports"].push_back({{"port", port}});
+      Json& list = manifest["spec"]["ports"];
+      for (const int port : ports)
+        list.push_back({{"port", port}, {"name", "port-" + std::to_string(list.size())}});
+      if (ports.size() == 1) list[0].erase("name");
       const std::string step = to_text({{"apply-service", {{"name", name}, {"ports", ports}}}});
       const std::string path = std::string(services).append("/").append(name);
-      EXPECT_EQ(outcome_of({step}, path),
-                outcome_of({http_step("POST", services, manifest)}, path));
+      // What is stored shows whether it was refused. A manifest has more fields to find fault with.
+      EXPECT_EQ(outcome_of({step}, path).back(),
+                outcome_of({http_step("POST", services, manifest)}, path).back());
     }
   }
 }

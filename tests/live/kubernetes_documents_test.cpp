@@ -13,8 +13,13 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
+Target pods() {
+  const core::KindRegistry kinds(core::stateful_set_kinds());
+  return {kinds, kinds.find("Pod"), "v1"};
+}
+
 bool selects(std::string_view labels, std::string_view fields = "") {
-  return Selector(labels, fields)
+  return Selector(labels, fields, pods())
       .matches({.key = {"Pod", {"shop", "web-0"}}, .labels = {{"app", "web"}, {"tier", ""}}});
 }
 
@@ -34,37 +39,43 @@ TEST(Selectors, EachOperatorSeesPresentAndAbsentKeys) {
 TEST(Selectors, ThatCannotBeReadAreRefusedWithThePlace) {
   EXPECT_THAT([] { selects("app in (web"); },
               ThrowsMessage<Refusal>(HasSubstr("expected ')' at position 11")));
-  EXPECT_THAT([] { selects("", "spec.nodeName=a"); },
-              ThrowsMessage<Refusal>(HasSubstr("not supported: spec.nodeName")));
-  for (const char* text : {",", "app,", "=web", "app>1", "app web", "app=a b"}) {
+  EXPECT_THAT([] { selects("", "spec.hostname=a"); },
+              ThrowsMessage<Refusal>(HasSubstr("not supported: spec.hostname")));
+  for (const char* text : {",", "app,", "=web", "app>x", "app web", "app=a b"}) {
     EXPECT_THROW(selects(text), Refusal) << text;
   }
 }
 
 std::string patched(const std::string& type, std::string_view document, std::string_view patch) {
   Json json = Json::parse(document);
-  read_patch("application/" + type + "-patch+json", patch)(json);
+  read_patch("application/" + type + "-patch+json", patch, pods()).apply(json);
   return to_text(json);
 }
 
 TEST(Patches, AMergeReplacesAListThatAStrategicMergeAddsTo) {
-  const auto* const before = R"({"finalizers":["a"],"x":1})";
-  const auto* const patch = R"({"finalizers":["b"],"x":null})";
-  EXPECT_EQ(patched("merge", before, patch), R"({"finalizers":["b"]})");
-  EXPECT_EQ(patched("strategic-merge", before, patch), R"({"finalizers":["b","a"]})");
+  const auto* const before = R"({"metadata":{"finalizers":["a"]},"x":1})";
+  const auto* const patch = R"({"metadata":{"finalizers":["b"]},"x":null})";
+  EXPECT_EQ(patched("merge", before, patch), R"({"metadata":{"finalizers":["b"]}})");
+  EXPECT_EQ(patched("strategic-merge", before, patch), R"({"metadata":{"finalizers":["b","a"]}})");
+}
+
+std::string merged_containers(const std::string& patch) {
+  const auto* const before = R"({"spec":{"containers":[{"name":"a","image":"1"},{"name":"b"}]}})";
+  const std::string after = patched("strategic-merge", before, R"({"spec":)" + patch + "}");
+  return to_text(Json::parse(after)["spec"]["containers"]);
 }
 
 TEST(Patches, AStrategicMergeFollowsKeysAndDirectives) {
-  const auto* const before = R"({"containers":[{"name":"a","image":"1"},{"name":"b"}]})";
-  EXPECT_EQ(patched("strategic-merge", before, R"({"containers":[{"name":"a","image":"2"}]})"),
-            R"({"containers":[{"image":"2","name":"a"},{"name":"b"}]})");
-  EXPECT_EQ(
-      patched("strategic-merge", before, R"({"containers":[{"name":"a","$patch":"delete"}]})"),
-      R"({"containers":[{"name":"b"}]})");
-  EXPECT_EQ(patched("strategic-merge", R"({"finalizers":["a","b"]})",
-                    R"({"$deleteFromPrimitiveList/finalizers":["a"]})"),
-            R"({"finalizers":["b"]})");
-  EXPECT_THAT([&] { patched("strategic-merge", before, R"({"containers":[{}]})"); },
+  EXPECT_EQ(merged_containers(R"({"containers":[{"name":"a","image":"2"}]})"),
+            R"([{"image":"2","name":"a"},{"name":"b"}])");
+  EXPECT_EQ(merged_containers(R"({"containers":[{"name":"a","$patch":"delete"}]})"),
+            R"([{"name":"b"}])");
+  EXPECT_EQ(merged_containers(R"({"$setElementOrder/containers":[{"name":"b"},{"name":"a"}]})"),
+            R"([{"name":"b"},{"image":"1","name":"a"}])");
+  EXPECT_EQ(patched("strategic-merge", R"({"metadata":{"finalizers":["a","b"]}})",
+                    R"({"metadata":{"$deleteFromPrimitiveList/finalizers":["a"]}})"),
+            R"({"metadata":{"finalizers":["b"]}})");
+  EXPECT_THAT([&] { merged_containers(R"({"containers":[{}]})"); },
               ThrowsMessage<Refusal>(HasSubstr(R"(lacks its "name")")));
 }
 

@@ -81,11 +81,7 @@ TEST_F(KubernetesApi, WhatIsNotModelledIsRefusedByName) {
   };
   refused(send("POST", sets, set_with(R"("minReadySeconds":5)")), "spec.minReadySeconds");
   refused(send("POST", sets, set_with(R"("volumeClaimTemplates":[{}])")), "volumeClaimTemplates");
-  refused(send("POST", sets + "?dryRun=All", set_with(R"("replicas":1)")), "dryRun");
-  refused(send("GET", maps + "?watch=1&sendInitialEvents=true"), "sendInitialEvents");
   refused(send("GET", "/api/v1/componentstatuses"), "/api/v1/componentstatuses");
-  refused(send("GET", maps + "?fieldSelector=data.a%3Db"), "metadata.namespace");
-  EXPECT_THAT(send("GET", maps + "?labelSelector=a%3E1").answer.unmodelled, HasSubstr("a>1"));
   const Response& missing = send("GET", sets + "/web").answer;
   EXPECT_EQ(missing.status, 404U);
   EXPECT_EQ(missing.unmodelled, "");

@@ -92,10 +92,6 @@ TEST_F(LiveVerdict, ARefusedWriteOrARetriedReadSpoilsAPass) {
   setup = "{kubernetes: {}, clusters: {east: {}}}";
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"sh(call "$kubernetes" PUT $maps/a k8s application/cbor;)sh", "cbor"},
-      {R"sh(call "$kubernetes" PATCH $maps/a {} application/apply-patch+yaml;)sh",
-       "server-side apply"},
-      {R"sh(call "$kubernetes" POST $maps '{"metadata":{"name":"a"},"immutable":true}';)sh",
-       "immutable"},
       {R"sh(call "$consul" PUT /v1/kv/a 1;)sh", "the KV store"},
       {unmodelled_read + unmodelled_read + unmodelled_read, "componentstatuses"}};
   for (const auto& [requests, name] : cases) {
@@ -106,15 +102,15 @@ TEST_F(LiveVerdict, ARefusedWriteOrARetriedReadSpoilsAPass) {
 
 TEST_F(LiveVerdict, WhatAProgramDoesWithoutChangesNoVerdict) {
   const std::string optional = R"sh(
-    call "$kubernetes" GET /openapi/v3
+    call "$kubernetes" GET /metrics
     for try in 1 2 3; do
       call "$kubernetes" GET $maps/absent
       call "$kubernetes" POST /api/v1/namespaces/default/events {}
-      call "$kubernetes" GET "$maps?watch=1&sendInitialEvents=true"; call "$kubernetes" GET $maps
+      call "$kubernetes" GET $maps
     done
     call "$kubernetes" POST $maps k8s application/vnd.kubernetes.protobuf;)sh";
   EXPECT_EQ(live(one_map, optional + unmodelled_read + work), 0) << out;
-  EXPECT_THAT(out, AllOf(HasSubstr("/openapi/v3"), Not(HasSubstr("absent"))));
+  EXPECT_THAT(out, AllOf(HasSubstr("/metrics"), Not(HasSubstr("absent"))));
   EXPECT_EQ(
       live("steps: [" + until_made("done") + ", apply-statefulset: {name: web}]", optional + work),
       1)

@@ -97,9 +97,10 @@ void fuzz_http(std::string_view bytes) {
 
 void fuzz_selector(std::string_view bytes) {
   const std::string_view labels = take_until('\n', bytes);
+  const core::KindRegistry kinds;
   try {
-    kubernetes::Selector(labels, bytes)
-        .matches({.key = {"Pod", {"default", "web-0"}}, .labels = {{"app", "web"}}});
+    kubernetes::Selector(labels, bytes, {kinds, kinds.find("Event"), "v1"})
+        .matches({.key = {"Event", {"default", "web-0"}}, .labels = {{"app", "web"}}});
   } catch (const kubernetes::Refusal& refusal) {
     STALEMATE_ASSERT(refusal.status == 400);
   }

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 namespace stalemate::api {
-namespace {
 
 bool nests_too_deeply(std::string_view text) {
   int depth = 0;
@@ -23,8 +22,6 @@ bool nests_too_deeply(std::string_view text) {
   }
   return false;
 }
-
-}  // namespace
 
 Result<Json> parse_json(std::string_view text) {
   if (nests_too_deeply(text)) {

@@ -14,6 +14,8 @@ using Json = nlohmann::json;
 /// Copying, comparing and printing JSON all recurse, so a body may nest no deeper than this.
 inline constexpr int deepest_json = 100;
 
+bool nests_too_deeply(std::string_view text);
+
 /// For a client's text. The error names the cause and the place.
 Result<Json> parse_json(std::string_view text);
 

@@ -29,6 +29,7 @@ std::vector<DiscoveredSubresource> discovered_subresources(const core::Kind& kin
   std::vector<DiscoveredSubresource> all;
   if (kind.scale)
     all.push_back({"scale", {{"group", "autoscaling"}, {"version", "v1"}, {"kind", "Scale"}}});
+  if (kind.name == core::namespace_kind) all.push_back({.name = "finalize", .verbs = {"update"}});
   if (kind.has_status) all.push_back({"status"});
   return all;
 }

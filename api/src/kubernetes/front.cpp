@@ -3,28 +3,37 @@
 #include <fmt/core.h>
 
 #include "kubernetes/discovery.hpp"
+#include "kubernetes/field_validation.hpp"
+#include "kubernetes/options.hpp"
 #include "kubernetes/reads.hpp"
 #include "kubernetes/refusal.hpp"
+#include "kubernetes/watch.hpp"
 #include "kubernetes/writes.hpp"
 #include "stalemate/api/kubernetes.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
 
-/// A type with `as=` asks for another form of the objects, such as a table.
-void check_accepts_json(std::string_view accept) {
-  for (std::string_view rest = accept; !rest.empty();) {
-    const std::string_view type = rest.substr(0, rest.find(','));
-    const auto has = [&](std::string_view text) { return type.find(text) != std::string::npos; };
-    if ((has("application/json") || has("*/*") || has("application/*")) && !has("as=")) return;
-    rest.remove_prefix(std::min(type.size() + 1, rest.size()));
-  }
-  if (!accept.empty()) not_modelled(std::string(accept), 406, "accept application/json");
+bool asks_to_watch(const Request& request, const Target& target) {
+  return request.method == "GET" && target.subresource.empty() &&
+         (flag_in(request, "watch").value_or(false) || is_watch_path(request.segments()));
 }
 
-bool asks_to_watch(const Request& request) {
-  const std::string_view value = request.parameter("watch");
-  return request.method == "GET" && request.has("watch") && value != "false" && value != "0";
+Task<Response> route(Call& call) {
+  const std::string& method = call.request.method;
+  const Target& target = call.target;
+  const bool one = !target.name.empty();
+  const bool scoped = !target.kind->namespaced || !target.ns.empty();
+  if (method == "PUT" && one) return replace_object(call);
+  if (target.subresource != "finalize") {
+    if (method == "GET") return one ? get_object(call) : list_objects(call);
+    if (method == "PATCH" && one) return patch_object(call);
+  }
+  if (method == "POST" && !one && scoped) return create_object(call);
+  if (method == "DELETE" && one && target.subresource.empty()) return delete_object(call);
+  if (method == "DELETE" && !one && scoped && target.kind->name != core::namespace_kind)
+    return delete_collection(call);
+  throw Refusal(405, fmt::format("the server does not allow {} on {}", method, call.request.path));
 }
 
 bool names_lasting_kind(const core::KindRegistry& kinds,
@@ -40,7 +49,7 @@ bool names_lasting_kind(const core::KindRegistry& kinds,
 class KubernetesFront : public Front {
  public:
   KubernetesFront(Process& process, std::vector<Address> api_servers)
-      : api_(process, std::move(api_servers)), reads_(api_) {}
+      : api_(process, std::move(api_servers)) {}
 
   Task<> handle(Exchange* exchange) override {
     const Request& request = exchange->request();
@@ -52,9 +61,13 @@ class KubernetesFront : public Front {
       co_return exchange->respond(std::move(*description));
     try {
       target = target_of(*kinds, request.segments());
-      check_accepts_json(request.header("accept"));
-      if (asks_to_watch(request)) co_return co_await reads_.watch(target, *exchange);
-      exchange->respond(co_await route(target, request));
+      Call call{api_, request, target, Presenter(request, target, api_.process())};
+      if (asks_to_watch(request, target))
+        co_return co_await watch_objects(call, *exchange, last_event_);
+      Response response = co_await route(call);
+      if (!target.kind->deprecation_warning.empty())
+        response.headers.push_back(warning_header(target.kind->deprecation_warning));
+      exchange->respond(std::move(response));
     } catch (const Refusal& refusal) {
       exchange->respond(failure_of(refusal, target));
     } catch (const manifest::Rejection& rejection) {
@@ -74,26 +87,8 @@ class KubernetesFront : public Front {
     co_return kinds;
   }
 
-  Task<Response> route(const Target& target, const Request& request) {
-    const std::string& method = request.method;
-    const core::Kind& resource = *target.kind;
-    const bool one = !target.name.empty();
-    if (method == "GET") return one ? reads_.get(target) : reads_.list(target, request);
-
-    if (request.has("dryRun")) not_modelled("dryRun");
-    const bool scoped = !resource.namespaced || !target.ns.empty();
-    if (method == "POST" && !one && scoped) return create_object(api_, target, request);
-    if (method == "PUT" && one) return replace_object(api_, target, request);
-    if (method == "PATCH" && one) return patch_object(api_, target, request);
-    if (method == "DELETE" && one && target.subresource.empty())
-      return delete_object(api_, target, request);
-    if (method == "DELETE" && !one && !target.ns.empty())
-      return delete_collection(api_, target, request);
-    throw Refusal(405, fmt::format("the server does not allow {} on {}", method, request.path));
-  }
-
   core::ServerList api_;
-  Reads reads_;
+  LastEventText last_event_;
   std::optional<core::KindRegistry> known_kinds_;
 };
 

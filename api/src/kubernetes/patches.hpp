@@ -1,16 +1,22 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "http/json.hpp"
+#include "kubernetes/resources.hpp"
 
 namespace stalemate::api::kubernetes {
 
-/// Changes a document in place. Throws Refusal.
-using Patch = std::function<void(Json& document)>;
+struct Patch {
+  /// Changes a document in place. Throws Refusal.
+  std::function<void(Json& document)> apply;
+  /// As in Body.
+  std::vector<std::string> repeated_keys;
+};
 
 /// A JSON patch, a merge patch or a strategic merge patch. Throws Refusal.
-Patch read_patch(std::string_view media_type, std::string_view body);
+Patch read_patch(std::string_view media_type, std::string_view body, const Target& target);
 
 }  // namespace stalemate::api::kubernetes

@@ -1,145 +1,103 @@
 #include "kubernetes/reads.hpp"
 
-#include <charconv>
-
+#include <boost/algorithm/hex.hpp>
 #include <fmt/core.h>
 
+#include "kubernetes/options.hpp"
 #include "kubernetes/refusal.hpp"
+#include "kubernetes/selector.hpp"
 #include "stalemate/core/manifests/syntax.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
 
-Duration watch_length(const Request& request) {
-  const std::string_view text = request.parameter("timeoutSeconds");
-  const char* const last = text.data() + text.size();
-  std::uint32_t seconds = 0;
-  const auto [end, failure] = std::from_chars(std::to_address(text.begin()), last, seconds);
-  if (!text.empty() && (failure != std::errc() || end != last))
-    malformed("timeoutSeconds must be a count of seconds");
-  return seconds == 0 ? forever : std::chrono::seconds(seconds);
+/// Where the next page of a list starts. The server keeps nothing for it.
+struct ContinueToken {
+  /// Of the first page. Zero gives up that snapshot, and goes on with the latest.
+  core::Version version = 0;
+  core::FullName after;
+
+  std::string text() const {
+    return boost::algorithm::hex(fmt::format("{}/{}/{}", version, after.ns, after.name));
+  }
+};
+
+ContinueToken read_continue_token(const std::string& text) try {
+  const std::string plain = boost::algorithm::unhex(text);
+  const std::size_t first = plain.find('/');
+  const std::size_t last = plain.rfind('/');
+  const std::int64_t version = integer_from(plain.substr(0, first)).value_or(-1);
+  if (first == last || version < 0) throw boost::algorithm::hex_decode_error();
+  return {static_cast<core::Version>(version),
+          {plain.substr(first + 1, last - first - 1), plain.substr(last + 1)}};
+} catch (const boost::algorithm::hex_decode_error&) {
+  malformed("invalid continue token: this server did not give it out");
 }
 
-bool is_watched(const core::ObjectPtr& object, const Target& target, const Selector& selector) {
-  return object && (target.ns.empty() || object->ns() == target.ns) &&
-         (target.name.empty() || object->name() == target.name) && selector.matches(*object);
-}
-
-Response from_the_future(core::Version asked, core::Version current) {
-  const std::string message =
-      fmt::format("Too large resource version: {}, current: {}", asked, current);
-  Response response = failure_of(Refusal(504, message), {});
-  Json body = Json::parse(response.body);
-  body["details"]["causes"] = {
-      {{"reason", "ResourceVersionTooLarge"}, {"message", "Too large resource version"}}};
-  response.body = to_text(body);
-  return response;
+Task<core::ObjectList> fetch_rest(Call& call, ContinueToken token) {
+  try {
+    core::ObjectList list = co_await fetch_list(
+        call, token.version == 0 ? std::nullopt : std::optional(token.version), true);
+    std::erase_if(list.items,
+                  [&](const core::ObjectPtr& item) { return item->key.name <= token.after; });
+    co_return list;
+  } catch (const manifest::Rejection& rejection) {
+    if (rejection.code != Code::expired) throw;
+    Refusal refusal(410,
+                    "the snapshot of this continue token is too old; list again from the start, or "
+                    "go on with the token in this answer and get later versions of the rest");
+    refusal.additions["metadata"]["continue"] = ContinueToken{0, token.after}.text();
+    throw std::move(refusal);
+  }
 }
 
 }  // namespace
 
-Selector selector_of(const Request& request) {
-  return {request.parameter("labelSelector"), request.parameter("fieldSelector")};
+Task<core::ObjectList> fetch_list(Call& call, std::optional<core::Version> version, bool exact) {
+  Result<core::ObjectList> list = co_await call.api.call(
+      core::ListObjects{call.target.kind->stored_name(), call.target.ns, version, exact});
+  if (!list) throw manifest::Rejection(list.error().code, list.error().message);
+  if (list->version >= version.value_or(0)) co_return std::move(*list);
+  Refusal refusal(504, fmt::format("Timeout: Too large resource version: {}, current: {}",
+                                   version.value_or(0), list->version));
+  refusal.additions["details"]["causes"] = {
+      {{"reason", "ResourceVersionTooLarge"}, {"message", "Too large resource version"}}};
+  throw std::move(refusal);
 }
 
-std::string list_text(const std::vector<core::ObjectPtr>& items, core::Version version,
-                      const Target& target) {
-  std::string text = fmt::format(
-      R"({{"kind":"{}List","apiVersion":"{}","metadata":{{"resourceVersion":"{}"}},"items":[)",
-      target.kind->manifest_kind(), target.api_version, version);
-  for (const core::ObjectPtr& item : items) {
-    if (item != items.front()) text += ',';
-    text += encode_text(*item, target);
+Task<Response> get_object(Call& call) {
+  const core::Version oldest = manifest::version_from(call.request.parameter("resourceVersion"));
+  const auto object = co_await call.api.call(core::GetObject{call.target.key()});
+  // Only a list can tell whether the store has come as far as that version.
+  if (oldest > (object ? (*object)->version : 0)) co_await fetch_list(call, oldest);
+  if (!object) co_return failure_of(object.error(), call.target);
+  co_return Response{200, call.presenter.object(**object)};
+}
+
+Task<Response> list_objects(Call& call) {
+  const Selector selector(call.request, call.target);
+  const ListOptions options = list_options_of(call.request, false);
+  const bool continues = !options.continue_token.empty();
+  core::ObjectList list;
+  if (continues) {
+    list = co_await fetch_rest(call, read_continue_token(options.continue_token));
+  } else {
+    list = co_await fetch_list(call, options.version, options.exact);
   }
-  return text + "]}";
-}
+  // As in Kubernetes, a list at any version comes whole.
+  const std::size_t limit = options.version == 0 && !continues ? 0 : options.limit;
 
-Task<Response> Reads::get(Target target) {
-  const auto object = co_await api_.call(core::GetObject{target.key()});
-  if (!object) co_return failure_of(object.error(), target);
-  co_return Response{200, target.subresource == "scale" ? to_text(scale_of(**object, target))
-                                                        : encode_text(**object, target)};
-}
-
-// The API lets a server ignore `limit` and answer in one page, so no `continue` is ever given out.
-Task<Response> Reads::list(Target target, const Request& request) {
-  if (!request.parameter("continue").empty()) malformed("this server gave out no continue token");
-  if (request.parameter("resourceVersionMatch") == "Exact")
-    not_modelled("resourceVersionMatch=Exact");
-  const Selector selector = selector_of(request);
-  core::ListObjects query{target.kind->name, target.ns};
-  const std::string_view asked = request.parameter("resourceVersion");
-  const core::Version oldest = manifest::version_from(asked);
-  if (!asked.empty()) query.not_older_than = oldest;
-
-  auto list = co_await api_.call(std::move(query));
-  if (!list) co_return failure_of(list.error(), target);
-  if (list->version < oldest) co_return from_the_future(oldest, list->version);
-  std::erase_if(list->items, [&](const core::ObjectPtr& item) { return !selector.matches(*item); });
-  co_return Response{200, list_text(list->items, list->version, target)};
-}
-
-std::string Reads::line_for(std::string_view type, const core::ObjectPtr& object,
-                            core::Version version, const Target& target) {
-  if (last_encoded_.object != object || last_encoded_.version != version ||
-      last_encoded_.api_version != target.api_version) {
-    // An object that has gone is shown as it last was, at the version of its going.
-    core::Object shown = *object;
-    shown.version = version;
-    last_encoded_ = {object, version, target.api_version, encode_text(shown, target)};
+  std::vector<core::ObjectPtr> page;
+  auto next = list.items.begin();
+  for (; next != list.items.end() && (limit == 0 || page.size() < limit); ++next) {
+    if (selector.matches(**next)) page.push_back(*next);
   }
-  return fmt::format("{{\"type\":\"{}\",\"object\":{}}}\n", type, last_encoded_.text);
-}
-
-void Reads::relay(const core::WatchEvent& event, const Target& target, const Selector& selector,
-                  Exchange& exchange) {
-  const bool was = is_watched(event.before, target, selector);
-  if (is_watched(event.after, target, selector)) {
-    exchange.stream(line_for(was ? "MODIFIED" : "ADDED", event.after, event.version, target));
-  } else if (was) {
-    exchange.stream(line_for("DELETED", event.before, event.version, target));
+  Json metadata{{"resourceVersion", std::to_string(list.version)}};
+  if (next != list.items.end()) {
+    metadata["continue"] = ContinueToken{list.version, page.back()->key.name}.text();
+    if (selector.empty()) metadata["remainingItemCount"] = list.items.end() - next;
   }
-}
-
-Task<> Reads::watch(Target target, Exchange& exchange) {
-  const Request& request = exchange.request();
-  // Refused, a client falls back to a list. Ignored, it would wait for ever.
-  if (request.has("sendInitialEvents")) not_modelled("sendInitialEvents");
-  const Selector selector = selector_of(request);
-  const Duration length = watch_length(request);
-  Process& process = api_.process();
-  const Instant started = process.now();
-
-  const std::string_view asked = request.parameter("resourceVersion");
-  core::ObjectList present{.version = manifest::version_from(asked)};
-  if (present.version == 0) {
-    auto list = co_await api_.call(core::ListObjects{target.kind->name, target.ns});
-    if (!list) co_return exchange.respond(failure_of(list.error(), target));
-    present = std::move(*list);
-  }
-  exchange.begin_stream({});
-  for (const core::ObjectPtr& item : present.items)
-    relay({item->version, nullptr, item}, target, selector, exchange);
-  present.items.clear();
-
-  const Address server = api_.current();
-  Stream stream = process.open(server, core::WatchObjects{target.kind->name, present.version});
-  for (;;) {
-    const Duration left = length == forever ? forever : length - (process.now() - started);
-    if (left <= Duration::zero()) co_return;
-    const Answer message = co_await stream.next(left);
-    if (message) {
-      relay(*(*message)->as<core::WatchEvent>(), target, selector, exchange);
-      continue;
-    }
-    if (message.failed_with(Code::expired)) {
-      exchange.stream(fmt::format("{{\"type\":\"ERROR\",\"object\":{}}}\n",
-                                  failure_of(message.error(), target).body));
-    } else if (!message.failed_with(Code::timeout)) {
-      api_.avoid(server);
-    }
-    co_return;
-  }
+  co_return Response{200, call.presenter.list(page, metadata)};
 }
 
 }  // namespace stalemate::api::kubernetes

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "http/json.hpp"
+#include "kubernetes/causes.hpp"
 #include "kubernetes/resources.hpp"
 #include "stalemate/api/kubernetes.hpp"
+#include "stalemate/core/manifests/managed_fields.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -47,47 +49,97 @@ Json status_object(unsigned status, const std::string& message) {
           {"code", status}};
 }
 
-Json status_about(unsigned status, const std::string& message, const Target& target) {
-  Json body = status_object(status, message);
-  if (target.kind == nullptr || target.name.empty()) return body;
-  const core::Kind& resource = *target.kind;
-  Json& details = body["details"];
-  details = {
-      {"name", target.name},
-      {"kind", status == 422 ? resource.manifest_kind() : std::string_view(resource.plural)}};
-  if (!resource.group.empty()) details["group"] = resource.group;
-  // Of an Invalid, kubectl prints only the causes.
-  if (status == 422) details["causes"] = {{{"reason", "FieldValueInvalid"}, {"message", message}}};
+/// `noun` is a kind or a plural.
+Json details_of(std::string_view noun, std::string_view group, std::string_view name) {
+  Json details{{"kind", noun}};
+  manifest::put_if_set(details, "group", group);
+  manifest::put_if_set(details, "name", name);
+  return details;
+}
+
+std::string subject_text(std::string_view noun, std::string_view group, std::string_view name) {
+  return fmt::format(R"({}{}{} "{}")", noun, group.empty() ? "" : ".", group, name);
+}
+
+/// Its message names the object between `before` and `after`.
+Json status_about(unsigned status, std::string_view before, const Target& target,
+                  std::string_view after) {
+  if (target.kind == nullptr)
+    return status_object(status, fmt::format("{}the resource{}", before, after));
+  const core::Kind& kind = *target.kind;
+  Json body = status_object(
+      status,
+      fmt::format("{}{}{}", before, subject_text(kind.plural, kind.group, target.name), after));
+  body["details"] = details_of(kind.plural, kind.group, target.name);
   return body;
 }
 
-std::string subject_text(const Target& target) {
-  if (target.kind == nullptr) return "the resource";
-  const core::Kind& kind = *target.kind;
-  return fmt::format(R"({}{}{} "{}")", kind.plural, kind.group.empty() ? "" : ".", kind.group,
-                     target.name);
+/// Of an Invalid, kubectl prints only the causes.
+Json invalid_status(std::string_view faults, std::string_view kind, std::string_view group,
+                    std::string_view name) {
+  const Json causes = field_causes(faults);
+  Json body = status_object(
+      422, fmt::format("{} is invalid: {}", subject_text(kind, group, name), causes_text(causes)));
+  body["details"] = details_of(kind, group, name);
+  body["details"]["causes"] = causes;
+  return body;
+}
+
+Json invalid_status(std::string_view message, const Target& target) {
+  if (target.kind == nullptr) return status_object(422, std::string(message));
+  const std::string lead = target.key().text() + " is invalid: ";
+  if (message.starts_with(lead)) message.remove_prefix(lead.size());
+  return invalid_status(message, target.kind->manifest_kind(), target.kind->group, target.name);
+}
+
+Json conflict_status(const Error& error, const Target& target) {
+  if (error.message.starts_with(manifest::apply_conflict_prefix)) {
+    Json body = status_object(409, error.message);
+    body["details"]["causes"] = conflict_causes(error.message);
+    return body;
+  }
+  // Operators look for these words.
+  const std::string why = error.message.ends_with("has been modified")
+                              ? "the object has been modified; please apply your changes to the "
+                                "latest version and try again"
+                              : error.message;
+  return status_about(409, "Operation cannot be fulfilled on ", target, ": " + why);
+}
+
+Json forbidden_status(const Error& error, const Target& target) {
+  if (!error.message.ends_with("is in a namespace that is being deleted"))
+    return status_about(403, "", target, " is forbidden: " + error.message);
+  Json body = status_about(403, "", target,
+                           fmt::format(" is forbidden: unable to create new content in namespace "
+                                       "{} because it is being terminated",
+                                       target.ns));
+  // A real controller stops retrying when it sees this cause.
+  body["details"]["causes"] = {
+      {{"reason", "NamespaceTerminating"},
+       {"field", "metadata.namespace"},
+       {"message", fmt::format("namespace {} is being terminated", target.ns)}}};
+  return body;
 }
 
 Json status_for(const Error& error, const Target& target) {
-  const std::string subject = subject_text(target);
   switch (error.code) {
     case Code::not_found:
-      return status_about(404, subject + " not found", target);
+      return status_about(404, "", target, " not found");
     case Code::already_exists: {
-      Json body = status_about(409, error.message, target);
+      const bool is_going = error.message.ends_with("is being deleted");
+      Json body =
+          status_about(409, is_going ? "object is being deleted: " : "", target, " already exists");
       body["reason"] = "AlreadyExists";
       return body;
     }
     case Code::in_use:
     case Code::conflict:
-      return status_about(
-          409, fmt::format("Operation cannot be fulfilled on {}: {}", subject, error.message),
-          target);
+      return conflict_status(error, target);
     case Code::forbidden:
-      return status_about(403, error.message, target);
+      return forbidden_status(error, target);
     case Code::invalid:
     case Code::unimplemented:
-      return status_about(422, error.message, target);
+      return invalid_status(error.message, target);
     case Code::corrupt:
       return status_object(400, error.message);
     case Code::expired:
@@ -132,9 +184,13 @@ Response failure_of(const Error& error, const Target& target) {
 }
 
 Response failure_of(const Refusal& refusal, const Target& target) {
+  Json body = refusal.status != 422 ? status_object(refusal.status, refusal.what())
+              : refusal.options_type.empty()
+                  ? invalid_status(refusal.what(), target)
+                  : invalid_status(refusal.what(), refusal.options_type, "meta.k8s.io", "");
+  body.merge_patch(refusal.additions);
   return {.status = refusal.status,
-          .body = to_text(refusal.status == 422 ? status_about(422, refusal.what(), target)
-                                                : status_object(refusal.status, refusal.what())),
+          .body = to_text(body),
           .unmodelled = refusal.is_unmodelled ? refusal.what() : ""};
 }
 

@@ -20,6 +20,10 @@ struct Refusal : std::runtime_error {
   unsigned status;
   /// The fault lies with this server, and not with the request. See Response::unmodelled.
   bool is_unmodelled = false;
+  /// Such as "ListOptions", if it is the request's options that are invalid, and not its object.
+  std::string options_type;
+  /// A merge patch for the Status.
+  Json additions = Json::object();
 };
 
 /// 400: it cannot be read.

@@ -8,6 +8,11 @@
 
 namespace stalemate::api::kubernetes {
 
+bool is_watch_path(const std::vector<std::string_view>& segments) {
+  const std::size_t place = !segments.empty() && segments[0] == "api" ? 2 : 3;
+  return segments.size() > place + 1 && segments[place] == "watch";
+}
+
 Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_view>& segments) {
   const auto refuse_path = [&] {
     not_modelled(fmt::format("the server could not find the requested resource: /{}",
@@ -24,8 +29,9 @@ Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_
     rest = rest.subspan(3);
   }
   if (target.api_version.empty()) refuse_path();
+  if (is_watch_path(segments)) rest = rest.subspan(1);
 
-  if (rest.size() > 2 && rest[0] == "namespaces" && rest[2] != "status") {
+  if (rest.size() > 2 && rest[0] == "namespaces" && rest[2] != "status" && rest[2] != "finalize") {
     target.ns = rest[1];
     rest = rest.subspan(2);
   }
@@ -40,9 +46,10 @@ Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_
 
   const bool well_scoped =
       kind.namespaced ? !target.ns.empty() || target.name.empty() : target.ns.empty();
-  const bool has_subresource = target.subresource.empty() ||
-                               (target.subresource == "status" && kind.has_status) ||
-                               (target.subresource == "scale" && kind.scale);
+  const bool has_subresource =
+      target.subresource.empty() || (target.subresource == "status" && kind.has_status) ||
+      (target.subresource == "scale" && kind.scale) ||
+      (target.subresource == "finalize" && kind.name == core::namespace_kind);
   if (!well_scoped || !has_subresource) refuse_path();
   return target;
 }

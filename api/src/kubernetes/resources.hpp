@@ -12,6 +12,9 @@ namespace stalemate::api::kubernetes {
 namespace manifest = core::manifest;
 using manifest::Target;
 
+/// Whether it has the older form of a watch, such as /api/v1/watch/pods.
+bool is_watch_path(const std::vector<std::string_view>& segments);
+
 /// Throws Refusal.
 Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_view>& segments);
 

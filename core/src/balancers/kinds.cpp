@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "balancers/service_allocation.hpp"
 #include "balancers/service_manifest.hpp"
 #include "objects/metadata_rules.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
@@ -20,12 +21,17 @@ Status check_ports(const Object& service, const ServiceSpec& spec, bool may_have
 Status admit_service(Object& service, const Object* stored) {
   ServiceSpec spec = service.spec.as<ServiceSpec>();
   const ServiceSpec was = stored != nullptr ? stored->spec.as<ServiceSpec>() : ServiceSpec();
-  if (spec.cluster_ip.empty()) spec.cluster_ip = was.cluster_ip;
-  if (stored != nullptr && spec.cluster_ip != was.cluster_ip) {
-    return Error{Code::invalid, service.key.text() + " cannot change its cluster IP"};
+  if (stored == nullptr && service.name().find_first_of("0123456789") == 0)
+    return invalid(
+        service,
+        "is invalid: metadata.name: Invalid value: a Service's name must start with a letter");
+  if (stored != nullptr && !spec.is_alias() && !was.is_alias()) {
+    if (spec.cluster_ip.empty()) spec.cluster_ip = was.cluster_ip;
+    if (spec.cluster_ip != was.cluster_ip) return invalid(service, "cannot change its cluster IP");
+    if (service.reservations.empty()) service.reservations = stored->reservations;
   }
   // A controller may close the ports of a Service that is being deleted.
-  const bool portless = spec.cluster_ip == "None" || (stored != nullptr && stored->deleted);
+  const bool portless = !spec.has_cluster_ip() || (stored != nullptr && stored->deleted);
   if (Status ports = check_ports(service, spec, portless); !ports) return ports;
   if (spec.type == ServiceType::cluster_ip && spec.traffic_policy != TrafficPolicy::cluster) {
     // A policy that is left over from the last type is erased. One that is asked for is a mistake.
@@ -49,11 +55,14 @@ std::vector<Kind> balancer_kinds() {
       {"spec", "status"}, manifest::encode_service, manifest::decode_service};
   return {{.name = service_kind,
            .admit = admit_service,
+           .allocate = allocate_for_service,
            .group = "",
            .short_names = {"svc"},
            .names_may_have_dots = false,
            .put_creates = true,
            .delete_returns_object = true,
+           .deleted_with_it = "Endpoints",
+           .selectable_fields = {"spec.clusterIP", "spec.type"},
            .codec = &codec}};
 }
 

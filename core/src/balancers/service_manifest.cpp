@@ -1,67 +1,86 @@
-// Nothing allocates addresses or node ports. Those that a client does not choose are worked out
-// from the Service's UID, and are not stored.
 #include "balancers/service_manifest.hpp"
 
 #include <fmt/core.h>
 
+#include "balancers/service_allocation.hpp"
+#include "rules/document_rules.hpp"
+#include "rules/service_spec.hpp"
 #include "stalemate/records/balancers.hpp"
-#include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::core::manifest {
 namespace {
 
 constexpr const char* internal_annotation = "networking.gke.io/load-balancer-type";
 
-std::string derived_cluster_ip(Uid uid) {
-  const auto bits = static_cast<std::uint64_t>(uid);
-  return fmt::format("10.{}.{}.{}", 96 + (bits >> 16U & 15U), bits >> 8U & 255U, bits & 255U);
-}
-
-/// `port` is zero for the health check's.
-int derived_node_port(Uid uid, int port) {
-  return 30'000 + static_cast<int>((mix(static_cast<std::uint64_t>(uid), 0) % 2768 + port) % 2768);
-}
-
-bool has_health_port(const ServiceSpec& spec) {
-  return spec.type == ServiceType::load_balancer && spec.traffic_policy == TrafficPolicy::local;
-}
-
-Json port_defaults(int port) {
-  return {{"port", port}, {"protocol", "TCP"}, {"targetPort", port}};
-}
-
-Json service_defaults(const ServiceSpec& spec) {
-  Json defaults{{"ipFamilies", {"IPv4"}},
-                {"ipFamilyPolicy", "SingleStack"},
-                {"sessionAffinity", "None"},
-                {"internalTrafficPolicy", "Cluster"}};
-  if (spec.type == ServiceType::load_balancer) defaults["allocateLoadBalancerNodePorts"] = true;
-  return defaults;
-}
-
-void drop_defaults(Json& json, const Json& defaults) {
-  for (const auto& [key, value] : defaults.items()) {
-    if (json.contains(key) && json[key] == value) json.erase(key);
+Json encode_ports(const Object& service, const Json& details) {
+  const std::vector<int>& numbers = service.spec.as<ServiceSpec>().ports;
+  Json ports = Json::array();
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    Json port = i < details.size() ? details[i] : Json::object();
+    fill_in(port, {{"port", numbers[i]}, {"protocol", "TCP"}, {"targetPort", numbers[i]}});
+    // A write that is not a manifest gives only numbers.
+    if (numbers.size() > 1) port.emplace("name", fmt::format("port-{}", i));
+    put_if_set(port, "nodePort", reserved_by(service, Reservation::Use::node_port, i));
+    ports.push_back(std::move(port));
   }
+  return ports;
 }
 
-/// Returns what is not a default in each port, or nothing if all is.
-Json decode_ports(Document& document, ServiceSpec& spec, Uid uid) {
-  Json extras = Json::array();
-  for (Document& entry : document.take_documents("ports")) {
-    const int port = entry.take_int("port");
-    spec.ports.push_back(port);
-    const int node_port = entry.take_int("nodePort");
-    if (spec.type != ServiceType::cluster_ip && node_port != derived_node_port(uid, port)) {
-      put_if_set(entry.left(), "nodePort", node_port);
-    }
-    if (member_of(entry.left(), "targetPort") == 0) entry.take("targetPort");
-    drop_defaults(entry.left(), port_defaults(port));
-    extras.push_back(entry.left());
+Json encode_service_spec(const Object& service) {
+  const auto& spec = service.spec.as<ServiceSpec>();
+  Json json = from_json_text(spec.remainder);
+  json["type"] = spec.is_alias() ? "ExternalName" : to_text(spec.type);
+  Json ports = encode_ports(service, member_of(json, "ports"));
+  json.erase("ports");
+  put_if_set(json, "ports", std::move(ports));
+  if (spec.type != ServiceType::cluster_ip)
+    json["externalTrafficPolicy"] = to_text(spec.traffic_policy);
+  put_if_set(json, "healthCheckNodePort",
+             reserved_by(service, Reservation::Use::health_check_port));
+  const std::uint32_t address = reserved_by(service, Reservation::Use::cluster_ip);
+  put_if_set(json, "clusterIP", address != 0 ? ipv4_text(address) : spec.cluster_ip);
+  // A write that is not a manifest leaves the fields of an earlier type in the remainder.
+  if (spec.type != ServiceType::load_balancer) {
+    for (const char* field :
+         {"allocateLoadBalancerNodePorts", "loadBalancerClass", "loadBalancerSourceRanges"})
+      json.erase(field);
   }
-  const bool plain =
-      std::all_of(extras.begin(), extras.end(), [](const Json& extra) { return extra.empty(); });
-  return plain ? Json() : extras;
+  complete_service_spec(json, nullptr);
+  if (json.contains("clusterIP"))
+    fill_in(json, {{"ipFamilies", {"IPv4"}}, {"ipFamilyPolicy", "SingleStack"}});
+  return json;
+}
+
+/// From a spec that has been completed and checked.
+ServiceSpec take_service_spec(Json json, std::vector<Reservation>& reservations) {
+  constexpr std::size_t most_ports = 2000;
+  const auto reserve = [&](Reservation::Use use, std::size_t index, std::uint32_t value) {
+    if (value != 0) reservations.push_back({use, static_cast<std::uint16_t>(index), value});
+  };
+  Document in(std::move(json), "spec");
+  ServiceSpec spec;
+  const std::string type = in.take_text("type");
+  spec.external_name = type == "ExternalName";
+  if (!spec.external_name) spec.type = from_text<ServiceType>(type);
+  if (spec.type != ServiceType::cluster_ip)
+    spec.traffic_policy = from_text<TrafficPolicy>(in.take_text("externalTrafficPolicy"));
+  const std::string address = in.take_text("clusterIP");
+  if (address == "None") spec.cluster_ip = address;
+  reserve(Reservation::Use::cluster_ip, 0, ipv4_from(address).value_or(0));
+  in.take("clusterIPs");
+
+  Json details = Json::array();
+  for (Document& port : in.take_documents("ports")) {
+    reserve(Reservation::Use::node_port, spec.ports.size(), port.take_int("nodePort"));
+    spec.ports.push_back(port.take_int("port"));
+    details.push_back(port.left());
+  }
+  if (spec.ports.size() > most_ports)
+    not_modelled(fmt::format("a Service with more than {} ports", most_ports));
+  reserve(Reservation::Use::health_check_port, 0, in.take_int("healthCheckNodePort"));
+  put_if_set(in.left(), "ports", std::move(details));
+  spec.remainder = to_json_text(in.left());
+  return spec;
 }
 
 Json encode_service_status(const ServiceStatus& status) {
@@ -104,61 +123,27 @@ bool take_internal(Json& remainder) {
 }  // namespace
 
 void encode_service(const Object& service, Json& json) {
-  const auto& spec = service.spec.as<ServiceSpec>();
-  if (spec.internal) json["metadata"]["annotations"][internal_annotation] = "Internal";
+  if (service.spec.as<ServiceSpec>().internal)
+    json["metadata"]["annotations"][internal_annotation] = "Internal";
+  json["spec"] = encode_service_spec(service);
   json["status"] = encode_service_status(service.status.as<ServiceStatus>());
-
-  Json& out = json["spec"] = from_json_text(spec.remainder);
-  fill_in(out, service_defaults(spec));
-  out["type"] = to_text(spec.type);
-  out["clusterIP"] = spec.cluster_ip.empty() ? derived_cluster_ip(service.uid) : spec.cluster_ip;
-  out["clusterIPs"] = Json::array({out["clusterIP"]});
-  const bool exposed = spec.type != ServiceType::cluster_ip;
-  if (exposed) out["externalTrafficPolicy"] = to_text(spec.traffic_policy);
-  if (has_health_port(spec)) out.emplace("healthCheckNodePort", derived_node_port(service.uid, 0));
-  // A write that is not a manifest leaves the fields of an earlier type in the remainder.
-  if (!has_health_port(spec)) out.erase("healthCheckNodePort");
-  if (spec.type != ServiceType::load_balancer) out.erase("allocateLoadBalancerNodePorts");
-
-  Json ports = Json::array();
-  const Json extras = out.value("ports", Json::array());
-  for (const int port : spec.ports) {
-    Json entry = ports.size() < extras.size() ? extras[ports.size()] : Json::object();
-    fill_in(entry, port_defaults(port));
-    if (exposed) entry.emplace("nodePort", derived_node_port(service.uid, port));
-    if (!exposed) entry.erase("nodePort");
-    ports.push_back(std::move(entry));
-  }
-  out.erase("ports");
-  put_if_set(out, "ports", std::move(ports));
 }
 
 void decode_service(Document& document, Object& service, const Object* stored) {
-  const Uid uid = stored != nullptr ? stored->uid : Uid{};
-  Document in = document.take_document("spec");
-  if (in.left().value("type", Json()) == "ExternalName") not_modelled("the type ExternalName");
+  const Json before = stored != nullptr ? encode_service_spec(*stored) : Json();
+  Json json = document.take_document("spec").left();
+  complete_service_spec(json, before);
   ServiceSpec spec;
-  spec.type =
-      static_cast<ServiceType>(in.take_choice("type", {"ClusterIP", "LoadBalancer", "NodePort"}));
-  spec.traffic_policy =
-      static_cast<TrafficPolicy>(in.take_choice("externalTrafficPolicy", {"Cluster", "Local"}));
-  spec.internal = take_internal(document.left());
-  spec.cluster_ip = in.take_text("clusterIP");
-  if (spec.cluster_ip == derived_cluster_ip(uid)) spec.cluster_ip.clear();
-  in.take("clusterIPs");
-
-  Json extras = decode_ports(in, spec, uid);
-  const int health_port = in.take_int("healthCheckNodePort");
-  Json& rest = in.left();
-  put_if_set(rest, "ports", std::move(extras));
-  put_if_set(rest, "selector", in.take_map("selector"));
-  if (has_health_port(spec) && health_port != derived_node_port(uid, 0)) {
-    put_if_set(rest, "healthCheckNodePort", health_port);
+  if (stored != nullptr && json == before) {
+    spec = stored->spec.as<ServiceSpec>();
+    service.reservations = stored->reservations;
+  } else {
+    FieldErrors errors;
+    check_service_spec(errors, json, before, stored != nullptr && stored->deleted);
+    if (const Status valid = errors.status(service); !valid) invalid(valid.error().message);
+    spec = take_service_spec(std::move(json), service.reservations);
   }
-  if (spec.type != ServiceType::load_balancer) rest.erase("allocateLoadBalancerNodePorts");
-  drop_defaults(rest, service_defaults(spec));
-  spec.remainder = to_json_text(rest);
-
+  spec.internal = take_internal(document.left());
   service.spec = Payload(std::move(spec));
   service.status = Payload(decode_service_status(
       document.take_document("status"),

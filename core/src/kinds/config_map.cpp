@@ -1,40 +1,49 @@
-#include <algorithm>
-#include <cctype>
-
-#include <fmt/core.h>
-
 #include "kinds/basic_kinds.hpp"
-#include "objects/metadata_rules.hpp"
+#include "rules/document_rules.hpp"
 #include "stalemate/core/manifests/manifest.hpp"
 
 namespace stalemate::core {
 namespace {
 
 void encode_config_map(const Object& map, manifest::Json& json) {
-  manifest::put_if_set(json, "data", map.spec.as<ConfigMapData>().data);
-  manifest::put_if_set(json, "binaryData", map.spec.as<ConfigMapData>().binary_data);
+  const auto& content = map.spec.as<ConfigMapData>();
+  manifest::put_if_set(json, "data", content.data);
+  manifest::put_if_set(json, "binaryData", content.binary_data);
+  if (content.immutable) json["immutable"] = *content.immutable;
 }
 
 void decode_config_map(manifest::Document& document, Object& map, const Object* /*stored*/) {
-  document.refuse_if_set("immutable");
-  map.spec = Payload(ConfigMapData{document.take_map("data"), document.take_map("binaryData")});
+  ConfigMapData content{document.take_map("data"), document.take_map("binaryData")};
+  if (document.has("immutable")) content.immutable = document.take_flag("immutable");
+  map.spec = Payload(std::move(content));
 }
 
-Status admit_config_map(Object& map, const Object* /*stored*/) {
-  const auto is_allowed = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
-  };
+void check_still_the_same(FieldErrors& errors, const ConfigMapData& content,
+                          const ConfigMapData& was) {
+  constexpr std::string_view reason = "field is immutable when `immutable` is set";
+  if (content.immutable != was.immutable) errors.forbidden("immutable", reason);
+  if (content.data != was.data) errors.forbidden("data", reason);
+  if (content.binary_data != was.binary_data) errors.forbidden("binaryData", reason);
+}
+
+Status admit_config_map(Object& map, const Object* stored) {
   const auto& content = map.spec.as<ConfigMapData>();
-  for (const Labels* entries : {&content.data, &content.binary_data}) {
-    for (const auto& [key, value] : *entries) {
-      if (!key.empty() && std::ranges::all_of(key, is_allowed)) continue;
-      return invalid(
-          map,
-          fmt::format(R"(has the key "{}" in its data: a key is letters, digits, '-', '_' or '.')",
-                      key));
-    }
+  FieldErrors errors;
+  if (stored != nullptr && stored->spec.as<ConfigMapData>().immutable == true)
+    check_still_the_same(errors, content, stored->spec.as<ConfigMapData>());
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : content.data) {
+    check_data_key(errors, "data", key);
+    if (content.binary_data.contains(key))
+      errors.invalid("data[" + key + "]", key, "duplicate of key present in binaryData");
+    bytes += value.size();
   }
-  return Done{};
+  for (const auto& [key, value] : content.binary_data) {
+    check_data_key(errors, "binaryData", key);
+    bytes += decoded_size(value);
+  }
+  if (bytes > most_data_bytes) errors.too_long("[]", most_data_bytes);
+  return errors.status(map);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "manifests/content.hpp"
 #include "manifests/metadata.hpp"
 #include "stalemate/core/manifests/schema_node.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
 
 namespace stalemate::core::manifest {
 namespace {
@@ -64,6 +65,14 @@ void spell_out(const Codec& codec, Document& document, std::string_view body,
   document.left()[field] = std::move(text);
 }
 
+/// A built-in kind lets a write of the status change the metadata too, and a custom kind does not.
+void keep_all_but_status(Json& json, const Json& before, const Kind& kind) {
+  json["spec"] = before.value("spec", Json());
+  if (!kind.is_defined || !member_of(json, "metadata").is_object()) return;
+  for (const char* key : {"labels", "annotations", "finalizers", "ownerReferences"})
+    json["metadata"][key] = member_of(before["metadata"], key);
+}
+
 Result<Object> rewritten(const Target& target, const Edit& edit, const std::string& text,
                          const Object& stored) try {
   const bool scales = target.subresource == "scale";
@@ -72,13 +81,16 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
   if (const Status edited = edit(json); !edited) return edited.error();
   // What a controller stored need not be in the form that decoding would give it.
   if (json == before && text.empty()) return stored;
-  if (!text.empty() && target.kind->put_needs_version && !scales &&
-      text_in(member_at(json, "metadata.resourceVersion")).empty()) {
+  const Version version = version_from(text_in(member_at(json, "metadata.resourceVersion")));
+  if (version != 0 && version != stored.version)
+    return Error{Code::conflict, stored.key.text() + " has been modified"};
+  if (!text.empty() && target.kind->put_needs_version && !scales && version == 0)
     invalid("metadata.resourceVersion: Invalid value: 0: must be specified for an update");
-  }
   if (scales) return decode(with_scale(stored, target, std::move(json)), {}, target, &stored);
+  if (target.subresource == "finalize")
+    return with_spec_finalizers(decode(json, text, target, &stored), json);
   if (target.subresource == "status" && json.is_object())
-    json["spec"] = before.value("spec", Json());
+    keep_all_but_status(json, before, *target.kind);
   return decode(std::move(json), text, target, &stored);
 } catch (const WrongType& wrong) {
   return text.empty() ? Error{Code::invalid, wrong.what()} : wrong.error();
@@ -104,6 +116,7 @@ Json encode(const Object& object, const Target& target) {
     if (target.kind->is_defined) show_by_current_schemas(json, target);
     for (const auto& [shown, stored] : target.kind->renamed_fields)
       rename_field(json, stored, shown);
+    if (!target.kind->view_of.empty()) normalise(json, *target.kind->schema.root());
     return json;
   }
   if (codec->encode != nullptr) codec->encode(object, json);
@@ -148,6 +161,10 @@ Object decode(Json json, std::string_view text, const Target& target, const Obje
   }
   if (document.has("metadata") && document.left()["metadata"].empty()) document.take("metadata");
   object.remainder = to_json_text(document.left());
+  if (!target.kind->view_of.empty() && target.kind->admit) {
+    const Status valid = target.kind->admit(object, stored);
+    if (!valid) throw Rejection(valid.error().code, valid.error().message);
+  }
   return object;
 }
 

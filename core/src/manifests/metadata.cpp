@@ -119,6 +119,9 @@ Json decode_metadata(const KindRegistry& kinds, Document metadata, Object& objec
   if (!metadata.take_text("deletionTimestamp").empty()) object.deleted = WallTime{};
   object.labels = metadata.take_map("labels");
   object.finalizers = metadata.take_texts("finalizers");
+  if (const Json managers = metadata.take("managedFields");
+      managers.is_array() && !managers.empty())
+    object.managed_fields = to_json_text(managers);
 
   Json kept = Json::object();
   put_if_set(kept, "ownerReferences", decode_owners(kinds, metadata, object));

@@ -156,9 +156,9 @@ Task<Result<ObjectPtr>> ApiServer::rewrite(RewriteObject request) {
         if (!proposed) return proposed.error();
         const auto admit = request.of_status ? admit_all_but_spec : admit_update;
         Result<Admitted> admitted = admit(kind, *stored, *proposed);
-        if (admitted && admitted->next && request.track_fields)
-          request.track_fields(stored, *proposed, *admitted->next);
-        return admitted;
+        if (!admitted || !admitted->next || !request.track_fields) return admitted;
+        request.track_fields(stored, *proposed, *admitted->next);
+        return *admitted->next == *stored ? Admitted{} : admitted;
       },
       request.dry_run);
 }

@@ -12,10 +12,11 @@ bool is_good_service(const Object& service, const Object* stored) {
   const auto& spec = service.spec.as<core::ServiceSpec>();
   const core::ServiceSpec was =
       stored != nullptr ? stored->spec.as<core::ServiceSpec>() : core::ServiceSpec();
-  const bool may_be_closed = spec.cluster_ip == "None" || (stored != nullptr && stored->deleted);
+  const bool may_be_closed = !spec.has_cluster_ip() || (stored != nullptr && stored->deleted);
   const bool asks_for_policy = spec.traffic_policy == core::TrafficPolicy::local &&
                                was.traffic_policy != spec.traffic_policy;
-  return (may_be_closed || !spec.ports.empty()) &&
+  const bool starts_with_digit = service.name().find_first_of("0123456789") == 0;
+  return !starts_with_digit && (may_be_closed || !spec.ports.empty()) &&
          std::ranges::all_of(spec.ports, [](int port) { return port > 0 && port < 65'536; }) &&
          !(spec.type == core::ServiceType::cluster_ip && asks_for_policy);
 }

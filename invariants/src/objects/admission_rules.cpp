@@ -58,7 +58,8 @@ bool has_good_metadata(const Object& object) {
 
 bool has_good_keys(const Object& map, const Object* /*stored*/) {
   const auto is_key = [](const auto& entry) {
-    return is_spelt_with(entry.first,
+    return entry.first.size() <= 253 && entry.first != "." && !entry.first.starts_with("..") &&
+           is_spelt_with(entry.first,
                          "abcdefghijklmnopqrstuvwxyz0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-_.", "");
   };
   const auto& content = map.spec.as<core::ConfigMapData>();

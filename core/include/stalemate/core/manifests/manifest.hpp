@@ -71,4 +71,8 @@ Json scale_of(const Object& object, const Target& target);
 /// The object's manifest, with the replicas, UID and version of `scale`. Throws Rejection.
 Json with_scale(const Object& object, const Target& target, Json scale);
 
+/// A namespace with the `spec.finalizers` of `json`, which only its `finalize` subresource can
+/// change. Throws Rejection.
+Object with_spec_finalizers(Object space, Json json);
+
 }  // namespace stalemate::core::manifest

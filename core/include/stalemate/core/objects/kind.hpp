@@ -93,9 +93,12 @@ struct Kind {
   bool put_needs_version = false;
   /// Over HTTP, a delete answers with the object even when it is gone, and not with a Status.
   bool delete_returns_object = false;
+  /// Over HTTP, a delete that names no propagation policy orphans the dependents.
+  bool orphans_by_default = false;
   /// When an object goes, the server also deletes the object of this kind that has the same name.
   std::string_view deleted_with_it;
   /// If it is not empty, this kind has no objects of its own, and is a second view of that one.
+  /// Its `admit` then checks each manifest, before that of the stored kind does.
   std::string_view view_of;
   /// Each top-level field of the view that the stored kind calls otherwise, and that other name.
   std::vector<std::pair<std::string, std::string>> renamed_fields;

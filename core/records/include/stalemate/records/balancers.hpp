@@ -26,12 +26,19 @@ struct ServiceSpec {
   bool internal = false;
   TrafficPolicy traffic_policy = TrafficPolicy::cluster;
   std::vector<int> ports;
-  /// Empty unless a client chose it when it made the Service. It cannot change.
+  /// "None" for a headless Service, and else empty. An address is one of the object's reservations.
   std::string cluster_ip;
+  /// Its manifest has the type ExternalName. That counts only while `type` is `cluster_ip`.
+  bool external_name = false;
   /// Here and in the status, as in Object: the fields that are not modelled.
   JsonText remainder;
 
   bool operator==(const ServiceSpec&) const = default;
+  bool is_alias() const { return external_name && type == ServiceType::cluster_ip; }
+  bool has_cluster_ip() const { return cluster_ip.empty() && !is_alias(); }
+  bool has_health_port() const {
+    return type == ServiceType::load_balancer && traffic_policy == TrafficPolicy::local;
+  }
   std::string describe() const;
 };
 

@@ -1,0 +1,153 @@
+#include "apply/managers.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "stalemate/core/manifests/managed_fields.hpp"
+#include "stalemate/core/manifests/syntax.hpp"
+
+namespace stalemate::core::manifest {
+namespace {
+
+bool is_set_by_the_server(const FieldPath& path) {
+  constexpr auto in_metadata = std::to_array<std::string_view>(
+      {"f:name", "f:namespace", "f:creationTimestamp", "f:selfLink", "f:uid", "f:generation",
+       "f:managedFields", "f:resourceVersion"});
+  if (path.empty() || path[0] == "f:apiVersion" || path[0] == "f:kind") return true;
+  return path[0] == "f:metadata" &&
+         (path.size() == 1 || std::ranges::count(in_metadata, path[1]) > 0);
+}
+
+void sort_managers(Managers& managers) {
+  std::ranges::sort(managers, {}, [](const ManagerEntry& entry) {
+    return std::tuple(!entry.applies, entry.time, entry.name, entry.api_version, entry.subresource);
+  });
+}
+
+/// The oldest updaters are merged into one entry, so that the list cannot grow without end.
+void cap_updaters(Managers& managers) {
+  constexpr std::ptrdiff_t most_updaters = 10;
+  constexpr std::string_view merged_name = "ancient-changes";
+  std::erase_if(managers, [](const ManagerEntry& entry) { return entry.fields.empty(); });
+  const std::ptrdiff_t excess =
+      std::ranges::count(managers, false, &ManagerEntry::applies) - most_updaters;
+  if (excess <= 0) return;
+  sort_managers(managers);
+  const auto oldest = std::ranges::find(managers, false, &ManagerEntry::applies);
+  const auto earlier = std::find_if(
+      oldest, managers.end(), [&](const ManagerEntry& entry) { return entry.name == merged_name; });
+  if (earlier != managers.end()) std::rotate(oldest, earlier, earlier + 1);
+  for (auto next = oldest + 1; next <= oldest + excess; ++next) oldest->fields.merge(next->fields);
+  oldest->name = merged_name;
+  oldest->subresource.clear();
+  oldest->time = oldest[excess].time;
+  managers.erase(oldest + 1, oldest + excess + 1);
+}
+
+Json without_managers(Object object, const Target& target) {
+  object.managed_fields = {};
+  return encode(object, target);
+}
+
+/// A client may rewrite the list, or clear it with one empty entry, but not through a subresource.
+Managers managers_before(const Object* stored, const Object& proposed, const Target& target) {
+  if (target.subresource.empty() && !proposed.managed_fields.text().empty()) {
+    const Json sent = from_json_text(proposed.managed_fields);
+    if (sent.size() == 1 && sent.front().empty()) return {};
+    if (std::optional<Managers> read = read_managers(sent)) return std::move(*read);
+  }
+  if (stored == nullptr) return {};
+  return read_managers(from_json_text(stored->managed_fields)).value_or(Managers());
+}
+
+}  // namespace
+
+std::optional<Managers> read_managers(const Json& list) {
+  Managers managers;
+  for (const Json& json : list) {
+    const auto text = [&](const char* key) { return std::string(text_in(member_of(json, key))); };
+    std::optional<FieldSet> fields = from_fields_v1(member_of(json, "fieldsV1"));
+    const bool applies = text("operation") == "Apply";
+    if (!fields || (!applies && text("operation") != "Update") || text("apiVersion").empty() ||
+        text("fieldsType") != "FieldsV1")
+      return std::nullopt;
+    managers.push_back({text("manager"), applies, text("apiVersion"), text("subresource"),
+                        text("time"), std::move(*fields)});
+  }
+  return managers;
+}
+
+Json write_managers(Managers managers) {
+  sort_managers(managers);
+  Json list = Json::array();
+  for (const ManagerEntry& entry : managers) {
+    if (entry.fields.empty()) continue;
+    Json json{{"operation", entry.applies ? "Apply" : "Update"},
+              {"apiVersion", entry.api_version},
+              {"fieldsType", "FieldsV1"},
+              {"fieldsV1", to_fields_v1(entry.fields)}};
+    put_if_set(json, "manager", entry.name);
+    put_if_set(json, "subresource", entry.subresource);
+    put_if_set(json, "time", entry.time);
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+ManagerEntry& entry_for(Managers& managers, const ManagerEntry& manager) {
+  const auto found = std::ranges::find_if(
+      managers, [&](const ManagerEntry& entry) { return entry.is_same_manager(manager); });
+  return found != managers.end() ? *found : managers.emplace_back(manager);
+}
+
+FieldSet ownable(FieldSet fields, const Target& target) {
+  const Kind& kind = *target.kind;
+  std::erase_if(fields, [&](const FieldPath& path) {
+    if (is_set_by_the_server(path)) return true;
+    if (path[0] == "f:status") return kind.has_status && target.subresource != "status";
+    return target.subresource == "status" && (path[0] != "f:metadata" || kind.schema.is_custom());
+  });
+  return fields;
+}
+
+void record_update(Managers& managers, const ManagerEntry& updater, const Json& before,
+                   const Json& after, const Target& target) {
+  FieldChanges changes = compare_fields(before, after, Shape::of(*target.kind));
+  changes.added.merge(changes.modified);
+  FieldSet taken = ownable(std::move(changes.added), target);
+  for (ManagerEntry& entry : managers) {
+    subtract(entry.fields, taken);
+    subtract(entry.fields, changes.removed);
+  }
+  if (taken.empty()) return;
+  ManagerEntry& own = entry_for(managers, updater);
+  own.fields.merge(taken);
+  own.time = updater.time;
+  cap_updaters(managers);
+}
+
+Json blank_manifest(const Target& target) {
+  const Schema& schema = target.kind->schema;
+  Json blank{{"metadata", Json::object()}};
+  if (!schema.built_in_type().empty()) normalise(blank, *schema.root());
+  return blank;
+}
+
+TrackFields track_update(const Target& target, FieldManager manager) {
+  ManagerEntry updater{std::move(manager.name), false, target.api_version, target.subresource,
+                       time_text(manager.now)};
+  return [target, updater = std::move(updater)](const Object* stored, const Object& proposed,
+                                                Object& admitted) {
+    Managers managers = managers_before(stored, proposed, target);
+    // An object that has no record gets one only when it is first applied.
+    if (stored == nullptr || !managers.empty()) {
+      record_update(managers, updater,
+                    stored != nullptr ? without_managers(*stored, target) : blank_manifest(target),
+                    without_managers(admitted, target), target);
+    }
+    admitted.managed_fields = to_json_text(write_managers(std::move(managers)));
+  };
+}
+
+}  // namespace stalemate::core::manifest
