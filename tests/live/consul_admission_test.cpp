@@ -40,7 +40,8 @@ class RegistrationGenerator {
     if (chance(40)) step["port"] = body["Port"] = pick({80, 0, -1, 70'000});
     if (chance(30)) step["tags"] = body["Tags"] = Json::array({pick({"blue", "green"})});
     if (chance(40)) {
-      step["service-address"] = body["Address"] = pick({"192.0.2.7", "2001:db8::7", "db.example", "0.0.0.0", "::"});
+      step["service-address"] = body["Address"] =
+          pick({"192.0.2.7", "2001:db8::7", "db.example", "0.0.0.0", "::"});
     }
     if (chance(30)) {
       const std::string key = pick({"tier", "zone", "consul-a", "a.b", std::string(129, 'k')});
@@ -55,13 +56,25 @@ class RegistrationGenerator {
     return step.value("service-id", step["service"]);
   }
 
-  void draw_ttl_check(Json& step, Json& body) {
+  void draw_check(Json& step, Json& body) {
     step["ttl"] = body["TTL"] = chance(85) ? "1m" : "0s";
-    step["status"] = body["Status"] = chance(90) ? pick({"passing", "warning", "critical"}) : Json("maintenance");
+    step["status"] = body["Status"] =
+        chance(90) ? pick({"passing", "warning", "critical"}) : Json("maintenance");
+    if (chance(25)) {
+      step.erase("ttl");
+      body.erase("TTL");
+      const std::string protocol = step["probe"] = pick({"HTTP", "TCP", "GRPC"});
+      body[protocol] = "localhost:1";
+      // Over HTTP a check starts with its status. A step also says that the probe finds the same.
+      step["status"] = body["Status"] = "warning";
+      if (chance(85)) step["interval"] = body["Interval"] = "10s";
+      return;
+    }
     if (chance(15)) step["interval"] = body["Interval"] = "10s";
     if (chance(15)) {
       const std::string protocol = step["probe"] = pick({"HTTP", "TCP"});
       body[protocol] = "localhost:1";
+      step["status"] = body["Status"] = "warning";
     }
   }
 
@@ -71,8 +84,12 @@ class RegistrationGenerator {
     made.step["address"] = made.body["Address"] = chance(90) ? "192.0.2.1" : "";
     const std::string id = draw_instance(made.step, made.body["Service"], "Service");
     if (chance(40)) return made;
-    Json step{{"name", "alive"}, {"status-word", pick({"passing", "critical", "maintenance", "odd"})}};
-    Json body{{"Name", "alive"}, {"CheckID", id + ":alive"}, {"ServiceID", id}, {"Status", step["status-word"]}};
+    Json step{{"name", "alive"},
+              {"status-word", pick({"passing", "critical", "maintenance", "odd"})}};
+    Json body{{"Name", "alive"},
+              {"CheckID", id + ":alive"},
+              {"ServiceID", id},
+              {"Status", step["status-word"]}};
     for (const char* field : {"HTTP", "TCP", "GRPC", "AliasNode", "Interval", "TTL"}) {
       if (chance(60)) continue;
       step["definition"].push_back(field);
@@ -91,7 +108,7 @@ class RegistrationGenerator {
     for (auto count = random_() % 3; count > 0; --count) {
       Json& step = made.step["checks"].emplace_back();
       Json& body = made.body["Checks"].emplace_back();
-      draw_ttl_check(step, body);
+      draw_check(step, body);
       if (chance(30)) continue;
       const std::string name = step["name"] = body["Name"] = pick({"alive", "ready"});
       step["default-id"] = chance(30);
@@ -102,12 +119,14 @@ class RegistrationGenerator {
 
   Registration check_at_agent() {
     Registration made{"add-check", {{"agent", "server-0"}}, "/v1/agent/check/register"};
-    const std::string name = made.step["check"] = made.body["Name"] = pick({"alive", "ready", "serfHealth"});
+    const std::string name = made.step["check"] = made.body["Name"] =
+        pick({"alive", "ready", "serfHealth"});
     if (chance(60)) {
-      const std::string id = made.step["service-id"] = made.body["ServiceID"] = pick({"web", "db", "absent"});
+      const std::string id = made.step["service-id"] = made.body["ServiceID"] =
+          pick({"web", "db", "absent"});
       made.body["ID"] = id + ":" + name;
     }
-    draw_ttl_check(made.step, made.body);
+    draw_check(made.step, made.body);
     return made;
   }
 
@@ -149,7 +168,8 @@ class ConsulAdmission : public ConsulFixture, public testing::WithParamInterface
       const Json listed = read("/v1/catalog/node-services/" + name);
       for (const Json& instance : listed["Services"]) records.put(name, "ID", instance);
     }
-    for (const Json& check : read("/v1/health/state/any")) records.put(check["Node"], "CheckID", check);
+    for (const Json& check : read("/v1/health/state/any"))
+      records.put(check["Node"], "CheckID", check);
     return records.all;
   }
 };
@@ -171,8 +191,9 @@ TEST_P(ConsulAdmission, ARegistrationGetsTheSameAnswerFromAStepAndFromHttp) {
     simulated.follow(stage.simulation().feed(), "CheckID", consul::check_json);
   };
   options.on_step = [&](std::size_t /*step*/) { before_step.push_back(simulated.all); };
-  const sim::RunResult run = test::play(
-      test::built_in_world(), "world: {clusters: {dc1: {servers: 1}}}\nsteps: " + steps.dump(), options);
+  const sim::RunResult run =
+      test::play(test::built_in_world(),
+                 "world: {clusters: {dc1: {servers: 1}}}\nsteps: " + steps.dump(), options);
   ASSERT_EQ(run.outcome(), sim::Outcome::pass) << test::complaints(run);
   EXPECT_THAT(run.warnings.size(), testing::AllOf(testing::Gt(5U), testing::Lt(40U)));
 
@@ -188,7 +209,8 @@ TEST_P(ConsulAdmission, ARegistrationGetsTheSameAnswerFromAStepAndFromHttp) {
     }
     // On a busy machine, the agent may have answered before it has told the catalog.
     Json records = records_over_http();
-    for (int tries = 0; tries < 100 && records != before_step[index + 1]; ++tries) records = records_over_http();
+    for (int tries = 0; tries < 100 && records != before_step[index + 1]; ++tries)
+      records = records_over_http();
     ASSERT_EQ(Json::diff(before_step[index + 1], records), Json::array());
   }
 }

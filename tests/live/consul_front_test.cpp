@@ -24,14 +24,41 @@ TEST_F(ConsulFront, WhatIsNotModelledIsRefusedByName) {
   EXPECT_THAT(summary(get("/v1/catalog/nodes?filter=x")),
               AllOf(StartsWith("400"), HasSubstr("\"filter\"")));
   EXPECT_THAT(summary(put("/v1/agent/service/register",
-                          R"({"Name": "a", "Check": {"TCP": "127.0.0.1:1", "Interval": "1s"}})")),
-              AllOf(StartsWith("400"), HasSubstr("Check.TCP")));
+                          R"({"Name": "a", "Check": {"Args": ["true"], "Interval": "1s"}})")),
+              AllOf(StartsWith("400"), HasSubstr("Check.Args")));
   EXPECT_THAT(
       summary(put("/v1/agent/service/register", R"({"Name": "a", "Kind": "mesh-gateway"})")),
       AllOf(StartsWith("400"), HasSubstr("the service mesh")));
   EXPECT_EQ(read("/v1/agent/services"), Json::object());
   EXPECT_THAT(get("/v1/kv/key").unmodelled, HasSubstr("the KV store"));
   EXPECT_EQ(get("/v1/agent/service/absent").unmodelled, "");
+}
+
+TEST_F(ConsulFront, AProbedCheckKeepsItsFirstStatusUntilItIsToldWhatTheProbeFinds) {
+  ASSERT_EQ(summary(put("/v1/agent/service/register", R"({"Name": "orders", "Checks": [
+      {"HTTP": "http://127.0.0.1:1/ready", "Interval": "5s", "Method": "HEAD", "Header": {"A": ["b"]}},
+      {"TCP": "127.0.0.1:1", "Interval": "5s", "Timeout": "1s", "Status": "passing"},
+      {"GRPC": "127.0.0.1:1/orders", "Interval": "5s", "GRPCUseTLS": true, "Notes": "n"}]})")),
+            "200 ");
+  const auto listed = [this] {
+    std::string text;
+    for (const Json& check : read("/v1/health/checks/orders"))
+      text += check["Type"].get<std::string>() + "=" + check["Status"].get<std::string>() + " ";
+    return text;
+  };
+  EXPECT_EQ(listed(), "http=critical tcp=passing grpc=critical ");
+
+  EXPECT_THAT(summary(put("/v1/agent/check/pass/service:orders:1")),
+              AllOf(StartsWith("500"), HasSubstr("does not have associated TTL")));
+  const std::string index = header(get("/v1/health/checks/orders"), "X-Consul-Index");
+  EXPECT_EQ(summary(put("/v1/stalemate/probe/service:orders:1?status=passing")), "200 ");
+  get("/v1/health/checks/orders?index=" + index);
+  EXPECT_EQ(listed(), "http=passing tcp=passing grpc=critical ");
+
+  EXPECT_THAT(summary(put("/v1/stalemate/probe/absent?status=passing")), StartsWith("404"));
+  EXPECT_THAT(summary(put("/v1/stalemate/probe/service:orders:1?status=up")), StartsWith("400"));
+  EXPECT_THAT(summary(put("/v1/agent/check/register", R"({"Name": "a", "HTTP": "http://a"})")),
+              AllOf(StartsWith("400"), HasSubstr("Interval must be > 0")));
 }
 
 TEST_F(ConsulFront, ABodyThatDoesNotFitIsToldWhere) {

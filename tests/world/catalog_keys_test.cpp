@@ -21,13 +21,15 @@ TEST(CatalogKeys, AStepWithAKeyThatCanHaveNoEffectIsRefused) {
       {"register: {node: ext, port: 80}", "'port' has an effect only with 'service'"},
       {"register: {node: ext, tags: [blue]}", "'tags'"},
       {"register: {node: ext, namespace: shop, checks: [name: a]}", "'namespace'"},
-      {"register: {node: ext, checks: [{name: a, status: critical, status-word: odd}]}", "'status'"},
+      {"register: {node: ext, checks: [{name: a, status: critical, status-word: odd}]}",
+       "'status'"},
       {"deregister: {node: ext, namespace: shop}", "'namespace'"},
       {"query-catalog: {list: nodes, name: ext}", "'name'"},
       {"query-catalog: {list: nodes, namespace: shop}", "'namespace'"},
       {"query-catalog: {list: services, tags: [blue]}", "only with the list instances"},
       {"query-catalog: {list: checks, name: any, passing: true}", "'passing'"},
-      {"add-service: {agent: n1, service: db, checks: [{name: a, deregister-after: 1s}]}", "only with 'ttl'"},
+      {"add-service: {agent: n1, service: db, checks: [{name: a, deregister-after: 1s}]}",
+       "only with 'ttl' or 'probe'"},
       {"add-check: {agent: n1, check: a, ttl: 1m, deregister-after: 1s}", "'deregister-after'"},
       {"add-check: {agent: n1, check: a, ttl: 1m, namespace: shop}", "'namespace'"},
       {"set-maintenance: {agent: n1, namespace: shop}", "'namespace'"}};
@@ -39,7 +41,8 @@ TEST(CatalogKeys, AStepWithAKeyThatCanHaveNoEffectIsRefused) {
 }
 
 TEST(CatalogKeys, AStepWhoseKeysContradictEachOtherIsRefusedAndChangesNothing) {
-  EXPECT_EQ(complaints_after_set_up(R"(deregister: {node: ext, service: db, service-id: one, answer: refused}
+  EXPECT_EQ(complaints_after_set_up(
+                R"(deregister: {node: ext, service: db, service-id: one, answer: refused}
     - remove-service: {agent: n1, service: db, service-id: one, answer: refused}
     - set-maintenance: {agent: n1, service: db, service-id: one, answer: refused}
     - add-check: {agent: n1, service: db, service-id: one, check: a, ttl: 1m, answer: refused}

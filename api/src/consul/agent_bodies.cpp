@@ -10,6 +10,22 @@
 namespace stalemate::api::consul {
 namespace {
 
+/// These say how to send a probe and how to count its results. None is sent, so only their types
+/// matter.
+void take_probe_settings(BodyReader& check) {
+  check.alias("tls_skip_verify", "TLSSkipVerify");
+  check.alias("tls_server_name", "TLSServerName");
+  check.alias("grpc_use_tls", "GRPCUseTLS");
+  check.duration("Timeout");
+  for (const char* name : {"Method", "Body", "TLSServerName"}) check.text(name);
+  for (const char* name : {"TLSSkipVerify", "GRPCUseTLS", "TCPUseTLS", "DisableRedirects"})
+    check.flag(name);
+  for (const char* name :
+       {"SuccessBeforePassing", "FailuresBeforeWarning", "FailuresBeforeCritical"})
+    check.integer(name);
+  check.object("Header");
+}
+
 /// Takes all of a check's fields, with its ID under `id_field`.
 core::CheckDefinition take_check(BodyReader& check, std::string_view id_field) {
   core::CheckDefinition definition{check.text(id_field), check.text("Name")};
@@ -18,18 +34,19 @@ core::CheckDefinition take_check(BodyReader& check, std::string_view id_field) {
                            .deregister_after = check.duration("DeregisterCriticalServiceAfter"),
                            .notes = check.text("Notes")};
   core::ProbeRequest probe{.interval = std::max(check.duration("Interval"), Duration::zero())};
-  for (const char* protocol : {"TCP", "HTTP"}) {
-    if (!check.text(protocol).empty()) probe.protocol = protocol;
+  // Of several, Consul takes the one that is last here.
+  for (const char* protocol : {"GRPC", "TCP", "HTTP"}) {
+    std::string target = check.text(protocol);
+    if (target.empty()) continue;
+    probe.protocol = protocol;
+    definition.target = fmt::format("{} {}", protocol, target);
   }
-  check.refuse({"GRPC", "Args", "ScriptArgs", "script_args", "DockerContainerID",
-                "docker_container_id", "AliasNode", "AliasService", "Shell", "Header", "Method",
-                "Body", "TLSSkipVerify", "tls_skip_verify", "GRPCUseTLS", "grpc_use_tls",
-                "SuccessBeforePassing", "FailuresBeforeCritical"},
-               "the agent runs no probes, so only TTL checks work");
+  take_probe_settings(check);
+  check.refuse({"Args", "ScriptArgs", "script_args", "DockerContainerID", "docker_container_id",
+                "AliasNode", "AliasService", "Shell", "H2PING", "UDP", "OSService"},
+               "only TTL, HTTP, TCP and gRPC checks work");
   check.refuse({"OutputMaxSize"}, "output is always cut at 4096 bytes");
   check.refuse({"Namespace"}, "namespaces");
-  // It means nothing to a TTL check, but it must be a duration.
-  check.duration("Timeout");
   const std::string status = check.text("Status");
   check.finish();
   // The core refuses to start a check in maintenance, in the words that Consul has for any bad

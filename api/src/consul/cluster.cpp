@@ -7,6 +7,7 @@
 #include "stalemate/core/log/log_service.hpp"
 #include "stalemate/core/membership/agent.hpp"
 #include "stalemate/core/membership/gossip.hpp"
+#include "stalemate/fakes/machines.hpp"
 #include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::api {
@@ -43,6 +44,16 @@ core::Member lone_server() {
           .details = std::move(details)};
 }
 
+struct MachineProgram {
+  MachineProgram(Process& process, bool probes_pass) : machines(process) {
+    if (!probes_pass) return;
+    static_cast<void>(
+        machines.set_probes({.results = {{core::any_probe_target, core::CheckStatus::passing}}}));
+  }
+
+  world::Machines machines;
+};
+
 struct ServerProgram {
   ServerProgram(Process& process, Address log, Address gossip)
       : server(process, {served_datacenter, log, gossip}) {}
@@ -53,10 +64,11 @@ struct ServerProgram {
 
 }  // namespace
 
-ConsulBackend add_consul_cluster(live::RealRuntime& runtime) {
+ConsulBackend add_consul_cluster(live::RealRuntime& runtime, bool probes_pass) {
   const Address log = runtime.add_process("raft");
   const Address gossip = runtime.add_process("gossip");
   const Address server = runtime.add_process(lone_server().name);
+  const Address machines = runtime.run_as<MachineProgram>("machines", probes_pass);
   runtime.start(log, [](Process& process) { return std::make_shared<RaftProgram>(process); });
   runtime.start(gossip, [](Process& process) { return std::make_shared<GossipProgram>(process); });
   ServerProgram* program = nullptr;
@@ -68,10 +80,11 @@ ConsulBackend add_consul_cluster(live::RealRuntime& runtime) {
   // An agent whose first sync met no leader would back off, and hold back the first writes.
   while (program->server.tracker() == nullptr) runtime.run(100us);
   Process& process = *runtime.process(server);
-  program->agent.emplace(process, core::AgentConfig{lone_server(), {server}, gossip});
+  program->agent.emplace(
+      process, core::AgentConfig{lone_server(), {server}, gossip, machines, lone_server().name});
   process.run_ready();
   while (program->server.tables().checks.empty()) runtime.run(100us);
-  return {served_datacenter, server, {server}};
+  return {served_datacenter, server, {server}, machines};
 }
 
 }  // namespace stalemate::api

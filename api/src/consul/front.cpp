@@ -73,6 +73,7 @@ class ConsulFront final : public Front {
     add_catalog_routes(routes_);
     add_agent_routes(routes_);
     add_cluster_routes(routes_);
+    add_probe_routes(routes_);
   }
 
   Task<> handle(Exchange* exchange) override {

@@ -66,5 +66,6 @@ struct Route {
 void add_catalog_routes(std::vector<Route>& routes);
 void add_agent_routes(std::vector<Route>& routes);
 void add_cluster_routes(std::vector<Route>& routes);
+void add_probe_routes(std::vector<Route>& routes);
 
 }  // namespace stalemate::api::consul

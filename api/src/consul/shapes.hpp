@@ -10,7 +10,7 @@
 namespace stalemate::api::consul {
 
 /// The release whose API this follows.
-inline constexpr std::string_view api_release = "1.7.3";
+inline constexpr std::string_view api_release = "1.8.0";
 
 Json node_json(const core::Node& node, const std::string& datacenter);
 Json instance_json(const core::Instance& instance);

@@ -30,7 +30,7 @@ Agent::Agent(Process& process, AgentConfig config)
       joined_(process.read_disk(left_on_disk).empty()),
       disk_(process),
       sync_(servers_, config_.self.node(), state_),
-      deadlines_(process),
+      deadlines_(process, state_),
       membership_(process) {
   for (const auto& [key, bytes] : process.read_disk(services_on_disk)) {
     process.reach(probe::agent_restored_state);
@@ -152,7 +152,13 @@ Task<> Agent::follow_probes() {
   while (const Answer message = co_await stream.next()) {
     for (const auto& [target, status] : (*message)->as<ProbeResults>()->results) {
       state_.probes[target] = status;
-      if (probed_) sync_.mark_checks_of(target);
+      for (const auto& [key, service] : state_.services) {
+        if (target != any_probe_target &&
+            std::ranges::count(service.checks, target, &CheckDefinition::target) == 0)
+          continue;
+        if (probed_) sync_.mark(service);
+        deadlines_.follow(key, &service);
+      }
     }
     if (!std::exchange(probed_, true)) restart_membership();
   }

@@ -28,8 +28,11 @@ bool tick_off(std::map<FullName, Entry>& listed, const Entry& wanted) {
 }
 
 Shared<CheckDetails> details_of(const CheckDefinition& check) {
-  if (check.is_probed()) return {};
   const CheckReport& report = *check.report;
+  if (check.is_probed()) {
+    if (!check.probe_request) return {};
+    return CheckDetails{.notes = report.notes, .type = fold_case(check.probe_request->protocol)};
+  }
   return CheckDetails{report.notes, report.output, report.ttl > 0s ? "ttl" : "maintenance"};
 }
 
@@ -48,12 +51,6 @@ void AntiEntropy::mark(const LocalService& service) {
     marked_checks_.insert({service.ns, fold_case(check.id)});
   }
   changed_.notify();
-}
-
-void AntiEntropy::mark_checks_of(const std::string& target) {
-  for (const auto& [key, service] : state_.services) {
-    if (std::ranges::count(service.checks, target, &CheckDefinition::target) > 0) mark(service);
-  }
 }
 
 Task<> AntiEntropy::pushed(Duration timeout) {

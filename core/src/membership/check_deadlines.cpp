@@ -10,16 +10,17 @@ void CheckDeadlines::follow(const FullName& key, const LocalService* service) {
   auto earlier = deadlines_.extract(key);
   if (service == nullptr) return;
   for (const CheckDefinition& check : service->checks) {
-    if (check.report->ttl == 0s) continue;
+    if (check.report->ttl == 0s && check.report->deregister_after <= 0s) continue;
     Deadlines& deadlines = deadlines_[key][check.id];
     if (earlier) deadlines = earlier.mapped()[check.id];
-    update(deadlines, *check.report, !service->is_node());
+    update(deadlines, check, !service->is_node());
     changed_.notify();
   }
 }
 
-void CheckDeadlines::update(Deadlines& deadlines, const CheckReport& report,
+void CheckDeadlines::update(Deadlines& deadlines, const CheckDefinition& check,
                             bool has_service) const {
+  const CheckReport& report = *check.report;
   const Instant now = process_.now();
   if (!report.expires) {
     deadlines.expiry = Instant::max();
@@ -28,7 +29,13 @@ void CheckDeadlines::update(Deadlines& deadlines, const CheckReport& report,
   }
   deadlines.expires = report.expires;
 
-  if (!report.has_failed || report.deregister_after <= 0s || !has_service) {
+  if (deadlines.target != check.target || deadlines.deregister_after != report.deregister_after)
+    deadlines.removal = Instant::max();
+  deadlines.target = check.target;
+  deadlines.deregister_after = report.deregister_after;
+  const CheckStatus* result = state_.result_for(check);
+  const bool has_failed = result != nullptr ? *result == CheckStatus::critical : report.has_failed;
+  if (!has_failed || report.deregister_after <= 0s || !has_service) {
     deadlines.removal = Instant::max();
   } else if (deadlines.removal == Instant::max()) {
     deadlines.removal = now + std::max(report.deregister_after, least_deregister_after);

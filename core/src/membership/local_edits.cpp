@@ -59,13 +59,12 @@ Status check_definition(const CheckDefinition& check) {
   if (fold_case(check.id) == fold_case(liveness_check)) {
     return Error{Code::invalid, "the check ID " + check.id + " is the leader's to register"};
   }
-  if (check.is_probed()) return Done{};
   if (Status valid = check_probe_request(check); !valid) return valid;
   if (check.name.empty() || check.id.empty()) return Error{Code::invalid, "missing check name"};
   if (check.report->status == CheckStatus::maintenance) {
     return Error{Code::invalid, "bad check status"};
   }
-  if (check.report->ttl <= 0s) {
+  if (!check.is_probed() && check.report->ttl <= 0s) {
     return Error{Code::invalid, "invalid check: TTL must be > 0 for TTL checks"};
   }
   return Done{};

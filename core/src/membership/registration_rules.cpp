@@ -39,14 +39,11 @@ Status check_probe_request(const CheckDefinition& check) {
   if (probe.interval > 0s && check.report->ttl > 0s) {
     return Error{Code::invalid, "invalid check: Interval and TTL cannot both be specified"};
   }
-  if (probe.protocol.empty()) return Done{};
-  if (probe.interval <= 0s) {
+  if (!probe.protocol.empty() && probe.interval <= 0s) {
     return Error{Code::invalid,
                  "invalid check: Interval must be > 0 for Script, HTTP, or TCP checks"};
   }
-  return Error{Code::unimplemented,
-               fmt::format("Check.{} of \"{}\" (the agent runs no probes, so only TTL checks work)",
-                           probe.protocol, check.id)};
+  return Done{};
 }
 
 }  // namespace stalemate::core

@@ -34,12 +34,15 @@ Check copy_of(const ClusterLedger& cluster, const Instance& instance,
               .instance = instance.id,
               .service = instance.service,
               .service_tags = instance.tags};
-  if (defined.is_probed()) {
-    check.status = cluster.probe_status(defined.target);
-    return check;
-  }
   const core::CheckReport& report = *defined.report;
   check.status = report.status;
+  if (defined.is_probed()) {
+    if (cluster.probes.contains(defined.target))
+      check.status = cluster.probe_status(defined.target);
+    check.details = core::CheckDetails{.notes = report.notes,
+                                       .type = core::fold_case(defined.probe_request->protocol)};
+    return check;
+  }
   check.details =
       core::CheckDetails{report.notes, report.output, report.ttl > 0s ? "ttl" : "maintenance"};
   return check;

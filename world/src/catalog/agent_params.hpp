@@ -2,6 +2,7 @@
 
 #include "catalog/clusters.hpp"
 #include "catalog/instance_params.hpp"
+#include "stalemate/fakes/machines.hpp"
 
 // What the verbs for an agent's services and those for its checks share.
 namespace stalemate::world {
@@ -28,24 +29,28 @@ inline Param ttl_param(const std::string& doc) {
 
 inline Param deregister_after_param() {
   return duration_up_to(longest_deregister_after, "deregister-after",
-                        "With a TTL: remove its service once it has failed for this long.")
+                        "Remove its service once it has failed for this long.")
       .pool({1s, 90s})
       .drawn(Drawn::rarely);
 }
 
 inline Param probe_param() {
-  return param::choice("probe", "Ask the agent to send probes of its own, which it refuses.",
-                       {"none", "HTTP", "TCP"})
+  return param::choice("probe", "The protocol of its probe, which is never sent.",
+                       {"none", "HTTP", "TCP", "GRPC"})
       .by_default("none")
       .pool({"none", "HTTP"})
       .drawn(Drawn::rarely);
 }
 
 inline Param interval_param() {
-  return param::duration("interval", "How often it is to send them.")
+  return param::duration("interval", "How often that probe is due. It needs one.")
       .by_default(0s)
       .pool({0s, 10s})
       .drawn(Drawn::rarely);
+}
+
+inline bool has_ttl_or_protocol(const Value& check) {
+  return check["ttl"].given() || (check["probe"].given() && check["probe"].text() != "none");
 }
 
 /// From a record with `probe` and `interval`.
@@ -57,7 +62,7 @@ inline core::ProbeRequest probe_request_in(const Value& check) {
 /// From a record with `ttl`, `deregister-after` and `status`.
 inline core::CheckReport report_in(const Value& check) {
   const Value& after = check["deregister-after"];
-  return {.ttl = check["ttl"].duration(),
+  return {.ttl = check["ttl"].given() ? check["ttl"].duration() : 0s,
           .deregister_after = after.given() ? after.duration() : 0s,
           .status = from_text<core::CheckStatus>(check["status"].text())};
 }
@@ -65,6 +70,29 @@ inline core::CheckReport report_in(const Value& check) {
 /// Its name is empty if the step names no service.
 inline core::FullName service_id(const Value& args) {
   return {args["namespace"].text(), instance_id(args)};
+}
+
+/// Gives a check its terms, from a record with the keys of both functions above. Unless it is a TTL
+/// check, the step's machine must be told what its probe finds, and `probes` gets that.
+inline void define_check(core::CheckDefinition& check, const Value& terms, const Value& args,
+                         SetProbes& probes) {
+  check.probe_request = probe_request_in(terms);
+  const bool has_protocol = !check.probe_request->protocol.empty();
+  core::CheckReport report = report_in(terms);
+  if (has_protocol || !terms["ttl"].given()) {
+    check.target =
+        fmt::format("{}:{}:{}", args["agent"].text(), service_id(args).text(), check.name);
+    // A step that is to be refused for its status leaves the probe as it is.
+    if (!has_protocol || report.status != core::CheckStatus::maintenance)
+      probes.results.push_back({check.target, report.status});
+    if (!has_protocol) report.status = core::CheckStatus::critical;
+  }
+  check.report = std::move(report);
+}
+
+inline Task<Status> set_probes(Stage& stage, Value args, SetProbes probes) {
+  if (probes.results.empty()) co_return Done{};
+  co_return co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
 }
 
 /// What the step's agent has stored at this moment.

@@ -5,11 +5,6 @@
 namespace stalemate::world {
 namespace {
 
-core::ProbeResult probe_of(const Value& args, const std::string& check, const Value& status) {
-  return {fmt::format("{}:{}:{}", args["agent"].text(), service_id(args).text(), check),
-          from_text<core::CheckStatus>(status.text())};
-}
-
 Task<Status> add_service(Stage& stage, Value args) {
   core::LocalService service{.ns = args["namespace"].text(),
                              .id = args["service-id"].text(),
@@ -23,18 +18,9 @@ Task<Status> add_service(Stage& stage, Value args) {
     const bool has_own_id = !name.empty() && !item.value["default-id"].flag();
     core::CheckDefinition& check =
         service.checks.emplace_back(has_own_id ? instance_id(args) + ":" + name : "", name);
-    if (item.value["ttl"].given()) {
-      check.report = report_in(item.value);
-      check.probe_request = probe_request_in(item.value);
-    } else {
-      check.target = probes.results.emplace_back(probe_of(args, name, item.value["status"])).target;
-    }
+    define_check(check, item.value, args, probes);
   }
-  if (!probes.results.empty()) {
-    const Status set =
-        co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
-    if (!set) co_return set;
-  }
+  if (const Status set = co_await set_probes(stage, args, std::move(probes)); !set) co_return set;
   co_return co_await call_agent(stage, args,
                                 core::AddService{std::move(service), args["keep-checks"].flag()});
 }
@@ -45,14 +31,20 @@ Task<Status> remove_service(Stage& stage, Value args) {
 }
 
 Task<Status> set_service_check(Stage& stage, Value args) {
-  SetProbes probes{args["agent"].text(), {probe_of(args, args["check"].text(), args["status"])}};
   const core::LocalService* service = service_at_agent(stage, args);
-  if (service == nullptr || std::ranges::count(service->checks, probes.results[0].target,
-                                               &core::CheckDefinition::target) == 0) {
-    co_return Error{Code::not_found, "the agent has no such check with a probe"};
+  if (instance_id(args).empty())
+    service = core::find_in(services_of_agent(stage, args), core::own_node_key());
+  const Error missing{Code::not_found, "the agent has no such check with a probe"};
+  if (service == nullptr) co_return missing;
+  const auto status = from_text<core::CheckStatus>(args["status"].text());
+  SetProbes probes{args["agent"].text()};
+  for (const core::CheckDefinition& check : service->checks) {
+    if (check.is_probed() && check.name == args["check"].text())
+      probes.results.push_back({check.target, status});
   }
+  if (probes.results.empty()) co_return missing;
   if (const Status same = check_service_matches(args, &service->service); !same) co_return same;
-  co_return co_await stage.user().call(cluster_in(stage, args).machines, std::move(probes));
+  co_return co_await set_probes(stage, args, std::move(probes));
 }
 
 Task<Status> watch_service(Stage& stage, Value args) {
@@ -62,25 +54,26 @@ Task<Status> watch_service(Stage& stage, Value args) {
 }
 
 Param agent_check_param() {
-  const auto only_with_ttl = [](Param key) {
-    return std::move(key).only_with("'ttl'",
-                                    [](const Value& check) { return check["ttl"].given(); });
+  const auto only_with_terms = [](Param key) {
+    return std::move(key).only_with("'ttl' or 'probe'", has_ttl_or_protocol);
   };
   return param::record(
              "check", "A check.",
-             {check_name_param("name", "Its name. With a TTL, the agent can choose one.")
+             {check_name_param("name",
+                               "Its name. With a TTL or a `probe`, the agent can choose one.")
                   .drawn(Drawn::always),
               status_param("What its probe finds; with a TTL, its first status.")
                   .by_default("passing"),
               ttl_param("It has no probe, and must be updated this often.").drawn(Drawn::rarely),
-              only_with_ttl(deregister_after_param()), only_with_ttl(probe_param()),
-              only_with_ttl(interval_param()),
+              only_with_terms(deregister_after_param()), probe_param(),
+              only_with_terms(interval_param()),
               param::flag("default-id",
                           "The agent chooses its ID, which is otherwise INSTANCE:NAME.")
                   .drawn(Drawn::rarely)})
       .checked_by([](const Value& check, const Context& /*context*/) {
-        if (!check["name"].text().empty() || check["ttl"].given()) return;
-        throw sim::InputError("a check with no 'ttl' needs the key 'name'", check.position());
+        if (!check["name"].text().empty() || has_ttl_or_protocol(check)) return;
+        throw sim::InputError("a check with no 'ttl' and no 'probe' needs the key 'name'",
+                              check.position());
       });
 }
 
@@ -108,12 +101,13 @@ void declare_agent_verbs(sim::WorldType& world) {
   world.add_request({"remove-service", "Deregister a service from an agent.", membership_subsystem,
                      clusters_feature},
                     about_service({}), remove_service);
-  world.add_request(
-      {"set-service-check", "Change what the probe of an added service's check finds.",
-       membership_subsystem, clusters_feature},
-      about_service({check_name_param("check", "The check's name.").required(),
-                     status_param("What it finds from now on.").required()}),
-      set_service_check);
+  world.add_request({"set-service-check", "Change what the probe of an agent's check finds.",
+                     membership_subsystem, clusters_feature},
+                    {cluster_param(), agent, only_with_instance(namespace_param()),
+                     service_param("The service; otherwise the agent's node.").drawn(Drawn::always),
+                     service_id_param(), check_name_param("check", "The check's name.").required(),
+                     status_param("What it finds from now on.").required()},
+                    set_service_check);
   world.add_request(
       {"watch-service", "Have an agent keep a view of a service, until it crashes.",
        catalog_subsystem, clusters_feature},

@@ -1,4 +1,4 @@
-// Verbs for the checks that no probe answers for: TTL checks, and maintenance.
+// Verbs for an agent's checks one by one, and for maintenance.
 #include "catalog/agent_params.hpp"
 #include "stalemate/records/agent_requests.hpp"
 
@@ -32,11 +32,10 @@ Status check_id_matches(Stage& stage, const Value& args) {
 }
 
 Task<Status> add_check(Stage& stage, Value args) {
-  core::AddCheck request{service_id(args),
-                         {.id = check_id(args).name,
-                          .name = args["check"].text(),
-                          .report = report_in(args),
-                          .probe_request = probe_request_in(args)}};
+  core::AddCheck request{service_id(args), {check_id(args).name, args["check"].text()}};
+  SetProbes probes{args["agent"].text()};
+  define_check(request.check, args, args, probes);
+  if (const Status set = co_await set_probes(stage, args, std::move(probes)); !set) co_return set;
   co_return co_await call_about_service(stage, args, std::move(request));
 }
 
@@ -74,13 +73,20 @@ void declare_check_verbs(sim::WorldType& world) {
     return about_owner(std::move(own));
   };
 
-  world.add_request(
-      {"add-check", "Register a TTL check with an agent. One with its ID passes on its status.",
+  sim::Verb& add = world.add_request(
+      {"add-check",
+       "Register a check with an agent. A TTL check takes over the status of one with its ID.",
        membership_subsystem, clusters_feature, 2},
-      about_check({ttl_param("It turns critical if it is not updated for this long.").required(),
-                   status_param("Its first status.").by_default("passing"),
-                   only_with_instance(deregister_after_param()), probe_param(), interval_param()}),
+      about_check(
+          {ttl_param("It turns critical if it is not updated for this long.").drawn(Drawn::always),
+           status_param("Its first status, or what its probe finds.").by_default("passing"),
+           only_with_instance(deregister_after_param()), probe_param(), interval_param()}),
       add_check);
+  add.args.check = [common = add.args.check](const Value& args, const Context& context) {
+    if (!has_ttl_or_protocol(args))
+      throw sim::InputError("'add-check' needs the key 'ttl' or 'probe'", args.position());
+    if (common) common(args, context);
+  };
   world.add_request(
       {"update-check", "Set a TTL check's status, and start its TTL again.", membership_subsystem,
        clusters_feature, 2},

@@ -18,6 +18,8 @@ struct ConsulBackend {
   std::string datacenter;
   Address agent = Address::nobody;
   std::vector<Address> servers;
+  /// Where a client may say what probes find. In a scenario, only steps may.
+  Address machines = Address::nobody;
 };
 
 std::unique_ptr<Front> make_consul_front(Process& process, ConsulBackend backend);
@@ -25,7 +27,8 @@ std::unique_ptr<Front> make_consul_front(Process& process, ConsulBackend backend
 Response consul_refusal(unsigned status, const std::string& reason);
 
 /// Adds the processes of a cluster with one server, which is its only agent. It runs the runtime
-/// until that server leads and is in the catalog.
-ConsulBackend add_consul_cluster(live::RealRuntime& runtime);
+/// until that server leads and is in the catalog. Probes find nothing until they are told what,
+/// unless `probes_pass`.
+ConsulBackend add_consul_cluster(live::RealRuntime& runtime, bool probes_pass = false);
 
 }  // namespace stalemate::api

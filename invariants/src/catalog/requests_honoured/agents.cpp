@@ -45,9 +45,13 @@ std::string owner_text(const FullName& owner) {
 /// Only a TTL check may take the ID of another service's, and only if that is not probed.
 bool may_join(const AgentLedger& agent, const FullName& owner, const CheckDefinition& check) {
   if (fold_case(check.id) == fold_case(core::liveness_check)) return false;
-  if (check.report->status == CheckStatus::maintenance || check.probe_request) return false;
-  if (!check.is_probed() && (check.id.empty() || check.name.empty() || check.report->ttl <= 0s))
-    return false;
+  if (check.report->status == CheckStatus::maintenance) return false;
+  if (check.id.empty() || check.name.empty()) return false;
+  const bool has_ttl = check.report->ttl > 0s;
+  const bool has_interval = check.probe_request->interval > 0s;
+  if (has_ttl && has_interval) return false;
+  if (!check.probe_request->protocol.empty() && !has_interval) return false;
+  if (!check.is_probed() && !has_ttl) return false;
   const HeldCheck held = held_by(agent, {owner.ns, check.id});
   return held.check == nullptr || held.owner == owner ||
          (!check.is_probed() && !held.check->is_probed());
@@ -57,7 +61,7 @@ bool may_join(const AgentLedger& agent, const FullName& owner, const CheckDefini
 bool has_joined(const AgentLedger& agent, const FullName& owner, const CheckDefinition& asked) {
   const auto terms = [](const CheckDefinition& check) {
     return std::tie(check.id, check.name, check.target, check.report->ttl,
-                    check.report->deregister_after);
+                    check.report->deregister_after, check.probe_request);
   };
   const HeldCheck held = held_by(agent, {owner.ns, asked.id});
   return held.check != nullptr && held.owner == owner && terms(*held.check) == terms(asked);

@@ -30,6 +30,7 @@ class Deadlines : public CatalogChecker {
     Instant renewed = Instant::min();
     Instant touched = Instant::min();
     Instant critical_since = Instant::max();
+    Instant first_probed = Instant::max();
   };
 
   struct Renewal {
@@ -75,8 +76,12 @@ class Deadlines : public CatalogChecker {
     }
     const Instant now = referee().now();
     for (const core::CheckDefinition& check : change.after->checks) {
-      if (check.report->ttl == 0s) continue;
+      if (check.report->ttl == 0s && !check.probe_request) continue;
       History& history = history_of(change.holder, change.after->ns, check.id);
+      if (check.is_probed()) {
+        history.first_probed = std::min(history.first_probed, now);
+        continue;
+      }
       history.critical_since = check.report->status == core::CheckStatus::critical
                                    ? std::min(history.critical_since, now)
                                    : Instant::max();
@@ -97,11 +102,43 @@ class Deadlines : public CatalogChecker {
     referee().premise_held();
     const auto has_failed_long = [&](const core::CheckDefinition& check) {
       const Duration after = check.report->deregister_after;
-      return after > 0s && history_of(agent, service.ns, check.id).critical_since <=
-                               referee().now() - std::max(after, least_time_to_removal);
+      const Instant start = referee().now() - std::max(after, least_time_to_removal);
+      if (after <= 0s) return false;
+      const History& history = history_of(agent, service.ns, check.id);
+      return check.is_probed() ? probe_has_failed(agent, check, history.first_probed, start)
+                               : history.critical_since <= start;
     };
     if (service.is_node() || std::ranges::none_of(service.checks, has_failed_long))
       report("an agent removed a service that had not failed for long enough", service, "it kept");
+  }
+
+  /// Null if the machine has never said what the check's probe finds.
+  const ledger::Timeline<core::CheckStatus>* results_of(Address agent,
+                                                        const core::CheckDefinition& check) const {
+    for (const auto& [name, cluster] : catalog().clusters) {
+      const bool holds_agent = std::ranges::any_of(
+          cluster.agents, [&](const auto& entry) { return entry.second.process == agent; });
+      if (holds_agent) return core::find_in(cluster.probes, check.target);
+    }
+    return nullptr;
+  }
+
+  /// Whether the probe has been critical since `start`. An agent that a fault has held up may not
+  /// have heard of a recovery, so then it is enough that the probe failed no later than `start`.
+  bool probe_has_failed(Address agent, const core::CheckDefinition& check, Instant first_probed,
+                        Instant start) const {
+    const auto* results = results_of(agent, check);
+    if (results == nullptr || first_probed > start) return false;
+    std::vector<Instant> times{first_probed, start};
+    results->add_times_to(times);
+    const auto failed_within = [&](Instant from, Instant to, bool failed) {
+      return std::ranges::any_of(times, [&](Instant time) {
+        return time >= from && time <= to &&
+               (results->at(time) == core::CheckStatus::critical) == failed;
+      });
+    };
+    return conditions().disturbed ? failed_within(first_probed, start, true)
+                                  : !failed_within(start, referee().now() - expiry_slack, false);
   }
 
   /// By rest, every deadline has passed.
@@ -118,6 +155,12 @@ class Deadlines : public CatalogChecker {
   void check_service(Address agent, const core::LocalService& service, bool rested) {
     for (const core::CheckDefinition& check : service.checks) {
       const core::CheckReport& terms = *check.report;
+      if (rested && check.is_probed() && terms.deregister_after > 0s && !service.is_node()) {
+        const auto* results = results_of(agent, check);
+        referee().premise_held();
+        if (results != nullptr && results->latest() == core::CheckStatus::critical)
+          report("a service outlived the check that was to remove it", service, "it removed");
+      }
       if (terms.ttl == 0s) continue;
       const Instant due = history_of(agent, service.ns, check.id).touched + terms.ttl;
       if (referee().now() < due + expiry_slack) continue;

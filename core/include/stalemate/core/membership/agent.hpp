@@ -13,7 +13,7 @@ struct AgentConfig {
   std::vector<Address> servers;
   Address gossip = Address::nobody;
   /// What runs its probes, and its name there, which a rename of the node leaves as it is.
-  /// With no machine, every probed check stays critical.
+  /// With no machine, every probed check keeps its first status.
   Address machine = Address::nobody;
   std::string machine_name;
 };

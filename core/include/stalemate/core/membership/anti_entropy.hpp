@@ -12,11 +12,15 @@ struct LocalState {
   /// The latest result for each target.
   std::map<std::string, CheckStatus> probes;
 
-  /// A check is critical until its probe has answered.
-  CheckStatus status_of(const CheckDefinition& check) const {
-    if (!check.is_probed()) return check.report->status;
+  /// Null if the check has no probe, or its probe has not answered yet.
+  const CheckStatus* result_for(const CheckDefinition& check) const {
+    if (!check.is_probed()) return nullptr;
     const CheckStatus* found = find_in(probes, check.target);
-    return found != nullptr ? *found : CheckStatus::critical;
+    return found != nullptr ? found : find_in(probes, any_probe_target);
+  }
+  CheckStatus status_of(const CheckDefinition& check) const {
+    const CheckStatus* result = result_for(check);
+    return result != nullptr ? *result : check.report->status;
   }
 };
 
@@ -31,7 +35,6 @@ class AntiEntropy {
 
   /// Call it with a service as it was, and as it is now.
   void mark(const LocalService& service);
-  void mark_checks_of(const std::string& target);
   /// Completes when nothing is left to push, or after `timeout`.
   Task<> pushed(Duration timeout);
   /// What the catalog should have for the service.

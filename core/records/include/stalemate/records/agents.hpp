@@ -34,9 +34,9 @@ struct Member {
 /// By folded name.
 using Members = std::map<std::string, Member>;
 
-/// The terms and the state of a check that no probe answers for: a TTL check, or maintenance.
+/// The terms of a check, and its state unless a probe answers for it.
 struct CheckReport {
-  /// It turns critical if it is not updated for this long. Zero for maintenance.
+  /// It turns critical if it is not updated for this long. Zero for maintenance and probes.
   Duration ttl{};
   /// If not zero, its service is removed once it has failed for this long.
   Duration deregister_after{};
@@ -57,27 +57,34 @@ struct CheckReport {
   }
 };
 
-/// A probe that a user asks the agent itself to send.
+/// The probe that a user has defined for a check. Nobody sends it: the agent's machine says what it
+/// would find at the check's target.
 struct ProbeRequest {
-  /// "HTTP", "TCP", or empty for none.
+  /// "HTTP", "TCP", "GRPC", or empty for none.
   std::string protocol;
   Duration interval{};
 
   bool operator==(const ProbeRequest&) const = default;
+  static auto fields(auto& self) { return std::tie(self.protocol, self.interval); }
 };
+
+/// A result for this target holds for each one that has none of its own.
+inline constexpr const char* any_probe_target = "*";
 
 struct CheckDefinition {
   std::string id;
   std::string name;
-  /// What its probe looks at. The core does not interpret it. If it is empty, `report` counts.
+  /// What its probe looks at. The core does not interpret it. If it is empty, or until the probe
+  /// has a result, `report` counts.
   std::string target;
   Shared<CheckReport> report;
-  /// The agent refuses a check that has one, so it is never stored.
   Shared<ProbeRequest> probe_request;
 
   bool operator==(const CheckDefinition&) const = default;
   bool is_probed() const { return !target.empty(); }
-  static auto fields(auto& self) { return std::tie(self.id, self.name, self.target, self.report); }
+  static auto fields(auto& self) {
+    return std::tie(self.id, self.name, self.target, self.report, self.probe_request);
+  }
 };
 
 /// Of the critical check that stands for maintenance: of a service, or for an empty ID, the node.

@@ -35,6 +35,8 @@ class Machines {
  public:
   explicit Machines(Process& process);
 
+  Status set_probes(const SetProbes& request);
+
  private:
   struct Running {
     core::FullName job;
@@ -47,7 +49,6 @@ class Machines {
     std::list<Stream*> clients;
   };
 
-  Status set_probes(const SetProbes& request);
   Status exit_tasks(const ExitTasks& request);
   Task<> serve_agent(core::WatchProbes request, Stream stream);
   Task<> serve_client(core::DriveTasks request, Stream stream);
