@@ -16,12 +16,26 @@ void check_defects(const sim::WorldType& world, const std::vector<std::string>& 
   }
 }
 
+void check_set_up(const sim::Plan& plan, const Invocation& invocation) {
+  const auto is_needed = [&](const auto& preparation) { return preparation.is_needed(plan.world); };
+  if (std::ranges::none_of(invocation.world.preparations, is_needed)) return;
+  const std::string cause = make_runner(invocation).run({plan.world, plan.seed}).inconclusive;
+  if (!cause.starts_with(sim::failed_preparation)) return;
+  throw sim::InputError(cause.substr(sim::failed_preparation.size()));
+}
+
 sim::Scenario read_one_scenario(const fs::path& file, const Invocation& invocation) {
   invocation.outputs.protect(file);
   // For a missing file, this throws an error with the nearest name.
   std::error_code ignored;
   if (!fs::is_directory(file, ignored)) sim::find_scenario_files(file);
-  return sim::read_scenario(file, invocation.world);
+  sim::Scenario scenario = sim::read_scenario(file, invocation.world);
+  try {
+    check_set_up(scenario.plan, invocation);
+  } catch (const sim::InputError& error) {
+    throw error.in_file(file.string());
+  }
+  return scenario;
 }
 
 }  // namespace stalemate::cli

@@ -83,9 +83,11 @@ class SchemaWriter {
     if (!expectation["properties"].contains("table")) return;
     expectation["properties"]["table"].update(one_of(world_.tables));
     for (const sim::Table& table : world_.tables) {
+      Schema where = of_record(table.columns, table.doc);
+      if (table.select) where["patternProperties"]["[.\\[]"] = true;
       expectation["allOf"].push_back(
           {{"if", {{"properties", {{"table", {{"const", table.name}}}}}, {"required", {"table"}}}},
-           {"then", {{"properties", {{key, of_record(table.columns, table.doc)}}}}}});
+           {"then", {{"properties", {{key, std::move(where)}}}}}});
     }
   }
 
@@ -94,7 +96,7 @@ class SchemaWriter {
     Schema schema{{"description", param.doc}};
     switch (param.type) {
       case Type::none:
-        schema["type"] = "object";
+        schema["type"] = param.may_be_path ? Schema{"object", "string"} : Schema("object");
         break;
       case Type::integer:
         schema.update({{"type", "integer"}, {"minimum", param.least}});

@@ -8,6 +8,9 @@ namespace stalemate::test {
 
 /// What it accepts must print, and parse back the same.
 void fuzz_scenario(std::string_view bytes);
+/// As a file of manifests, each of which must print and parse back the same; as a field path into
+/// them, in a comment on the first line; and as a kustomization.
+void fuzz_manifest(std::string_view bytes);
 /// As it is, as the body of a snapshot with a right checksum, and as an archive. What loads must
 /// save and load again.
 void fuzz_snapshot(std::string_view bytes);

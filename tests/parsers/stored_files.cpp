@@ -4,6 +4,8 @@
 #include "stalemate/fuzz/nights/night.hpp"
 #include "stalemate/reports/campaign_report.hpp"
 #include "stalemate/runtime/hash.hpp"
+#include "stalemate/sim/plan/field_path.hpp"
+#include "stalemate/sim/plan/manifest_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "support/built_in_world.hpp"
 #include "support/scratch_folder.hpp"
@@ -35,6 +37,29 @@ void fuzz_scenario(std::string_view bytes) {
   if (!scenario) return;
   STALEMATE_ASSERT(sim::parse_scenario(sim::print_scenario(*scenario), built_in_world()) ==
                    *scenario);
+}
+
+void fuzz_manifest(std::string_view bytes) {
+  std::vector<sim::Value> objects;
+  allowing_refusal([&] { objects = sim::parse_manifests(bytes); });
+  for (const sim::Value& object : objects) {
+    STALEMATE_ASSERT(sim::parse_manifests(to_text(object)) == std::vector{object});
+    sim::Value from_file = object;
+    from_file.set_file("file");
+    STALEMATE_ASSERT(!sim::describe_refusal(from_file, bytes.substr(0, 200)).empty());
+    allowing_refusal([&] {
+      const std::string_view line = bytes.substr(0, bytes.find('\n'));
+      sim::values_at(object, sim::parse_field_path(line.substr(line.starts_with('#') ? 1 : 0)));
+    });
+  }
+
+  static const ScratchFolder folder;
+  folder.write("kustomization.yaml", bytes);
+  // Its resources could lead to any file of the machine.
+  if (bytes.find_first_of("/\\") != std::string_view::npos ||
+      bytes.find("..") != std::string_view::npos || bytes.find('\0') != std::string_view::npos)
+    return;
+  allowing_refusal([&] { sim::ManifestReader().read(folder.path()); });
 }
 
 void fuzz_snapshot(std::string_view bytes) {

@@ -160,10 +160,10 @@ TEST_F(BadScenarios, AFileOfAnotherSortIsCalledWhatItIs) {
 }
 
 TEST_F(BadScenarios, NestingAndAliasesAreBounded) {
-  EXPECT_THAT(error_of("steps: " + std::string(40, '[') + std::string(40, ']')),
-              HasSubstr("nested more than 32 deep"));
-  EXPECT_THAT(error_of(std::string(40, '{') + std::string(40, '}')),
-              HasSubstr("nested more than 32 deep"));
+  EXPECT_THAT(error_of("steps: " + std::string(140, '[') + std::string(140, ']')),
+              HasSubstr("nested more than 128 deep"));
+  EXPECT_THAT(error_of(std::string(140, '{') + std::string(140, '}')),
+              HasSubstr("nested more than 128 deep"));
   EXPECT_EQ(error_of("steps: &loop [*loop]"),
             "a.yaml:1:15: no value before this has the anchor '&loop'");
   const auto doubling = [](const std::string& seed, int times) {

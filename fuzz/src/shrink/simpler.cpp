@@ -18,7 +18,9 @@ using Renaming = std::pair<std::string, std::string>;
 const Param& declaration_of(const Field& field, const Param& param, const Context& context) {
   if (param.type == Value::Type::list || param.is_map) return param.fields.front();
   const std::vector<Param>& fields = param.fields_in ? param.fields_in(context) : param.fields;
-  return *std::ranges::find(fields, field.key, &Param::name);
+  static const Param field_path = sim::param::document("", "");
+  const auto declared = std::ranges::find(fields, field.key, &Param::name);
+  return declared != fields.end() ? *declared : field_path;
 }
 
 /// The values that come before this one in its pool; all of them, if it is not there.

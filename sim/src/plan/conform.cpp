@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "stalemate/sim/plan/field_path.hpp"
 #include "stalemate/sim/plan/param.hpp"
 
 namespace stalemate::sim {
@@ -112,11 +113,21 @@ Value conform_record(const Value& value, const Param& param, const Context& cont
     throw wrong_type(value, param, "keys and values");
   }
   const std::vector<Param>& fields = param.fields_in ? param.fields_in(context) : param.fields;
+  std::vector<Field> paths;
   for (const Field& given : value.fields()) {
-    if (std::ranges::find(fields, given.key, &Param::name) == fields.end()) {
+    if (std::ranges::find(fields, given.key, &Param::name) != fields.end()) continue;
+    if (!param.takes_field_paths || !is_field_path(given.key)) {
       throw unknown_name(param.fields_in ? "column" : "key", given.key, names_in(fields),
                          given.key_position);
     }
+    if (!param.takes_field_paths(context)) {
+      throw InputError(fmt::format("'{}' is a field path, but this table's rows are not Kubernetes "
+                                   "objects; its columns are {}",
+                                   given.key.substr(0, 100), fmt::join(names_in(fields), ", ")),
+                       given.key_position);
+    }
+    parse_field_path(given.key, given.key_position);
+    paths.push_back(given);
   }
   Value record = Value::record();
   record.set_position(value.position());
@@ -131,6 +142,8 @@ Value conform_record(const Value& value, const Param& param, const Context& cont
           {field.name, conform(given->value, field, inner), given->key_position});
     }
   }
+  std::ranges::sort(paths, {}, &Field::key);
+  std::ranges::move(paths, std::back_inserter(record.fields()));
   return record;
 }
 

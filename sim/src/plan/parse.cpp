@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "plan/yaml.hpp"
+#include "stalemate/sim/plan/manifest_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/world_type.hpp"
 
@@ -129,6 +130,14 @@ Scenario heading_from(const Value& document, const WorldType& world) {
   return scenario;
 }
 
+/// A finding holds its manifests in place, and is of no use unless it opens again.
+void check_can_be_saved(const Scenario& scenario) try {
+  parse_yaml(print_scenario(scenario));
+} catch (const InputError& error) {
+  throw InputError(
+      fmt::format("with its manifests in place, it would be past a limit: {}", error.what()));
+}
+
 }  // namespace
 
 std::vector<Param> scenario_keys() {
@@ -167,7 +176,16 @@ Plan conform(const Plan& plan, const WorldType& world) {
   return checked;
 }
 
-Scenario parse_scenario(std::string_view text, const WorldType& world) {
+Plan complete(Plan plan, const WorldType& world, ManifestReader& files) {
+  for (const auto& read_files : world.read_files) read_files(plan, files, world);
+  for (const Step& step : plan.steps) {
+    if (step.verb->extend_setup) step.verb->extend_setup(step.args, plan.world);
+  }
+  return conform(plan, world);
+}
+
+Scenario parse_scenario(std::string_view text, const WorldType& world,
+                        const std::optional<std::filesystem::path>& folder) {
   Value document = scenario_document(text);
   // The version comes first, since a newer format may have keys that this build lacks.
   if (document["version"].given()) check_version(document);
@@ -185,11 +203,11 @@ Scenario parse_scenario(std::string_view text, const WorldType& world) {
   }
   const auto setup = std::ranges::find(document.fields(), "world", &Field::key);
   if (setup != document.fields().end()) scenario.plan.world = std::move(setup->value);
-  for (const Field& entry : steps.fields()) {
-    const Step& step = scenario.plan.steps.emplace_back(step_from(entry.value, world));
-    if (step.verb->extend_setup) step.verb->extend_setup(step.args, scenario.plan.world);
-  }
-  scenario.plan = conform(scenario.plan, world);
+  for (const Field& entry : steps.fields())
+    scenario.plan.steps.push_back(step_from(entry.value, world));
+  ManifestReader files(folder);
+  scenario.plan = complete(std::move(scenario.plan), world, files);
+  if (files.has_read()) check_can_be_saved(scenario);
   return scenario;
 }
 

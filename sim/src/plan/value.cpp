@@ -84,8 +84,17 @@ void Value::append(Value item) {
 }
 
 bool Value::operator==(const Value& other) const {
-  return type_ == other.type_ && number_ == other.number_ && text_ == other.text_ &&
-         fields_ == other.fields_;
+  return type_ == other.type_ && number_ == other.number_ &&
+         (type_ == Type::record || text_ == other.text_) && fields_ == other.fields_;
+}
+
+std::string_view Value::file() const {
+  return type_ == Type::record ? text_ : std::string_view();
+}
+
+void Value::set_file(std::string file) {
+  STALEMATE_ASSERT(type_ == Type::record);
+  text_ = std::move(file);
 }
 
 }  // namespace stalemate::sim

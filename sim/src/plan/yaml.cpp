@@ -11,11 +11,10 @@ namespace stalemate::sim {
 namespace {
 
 // Aliases can make a small file expand without end, so these bound the result and not the text.
-constexpr int deepest_nesting = 32;
 constexpr std::size_t most_values = 500'000;
 constexpr std::size_t most_text = largest_scenario_file;
 /// YAML looks no more than 1,024 characters ahead for a key's colon, and escapes count.
-constexpr std::size_t longest_key = 250;
+constexpr std::size_t longest_key = 1000;
 
 std::string_view view_of(const yaml_char_t* text) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
@@ -41,8 +40,10 @@ class YamlReader {
  private:
   bool is_bare() const {
     const yaml_event_t& event = events_.event();
-    return event.type == YAML_SCALAR_EVENT && event.data.scalar.tag == nullptr &&
-           event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    if (event.type != YAML_SCALAR_EVENT) return false;
+    const std::string_view tag = view_of(event.data.scalar.tag);
+    if (tag.empty()) return event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    return tag.starts_with("tag:yaml.org,2002:") && !tag.ends_with(":str");
   }
 
   bool is_null() const {
@@ -75,7 +76,7 @@ class YamlReader {
   void check_tag(const yaml_char_t* given) const {
     const std::string_view tag = view_of(given);
     if (tag.empty() || tag == "!") return;
-    for (const char* plain : {"str", "int", "bool", "seq", "map"}) {
+    for (const char* plain : {"str", "int", "float", "bool", "null", "seq", "map"}) {
       if (tag == fmt::format("tag:yaml.org,2002:{}", plain)) return;
     }
     throw InputError(fmt::format("the tag '{}' means nothing here", tag.substr(0, 100)),
@@ -130,9 +131,7 @@ class YamlReader {
     const Position position = events_.position();
     const Value key = is_null() ? Value(events_.scalar()) : read(depth);
     if (key.type() != Value::Type::text) throw InputError("a key must be plain text", position);
-    if (key.text().size() > longest_key) {
-      throw InputError(fmt::format("a key is longer than {} bytes", longest_key), position);
-    }
+    check_key_length(key.text(), position);
     return key.text();
   }
 
@@ -177,6 +176,13 @@ class YamlReader {
 };
 
 }  // namespace
+
+void check_key_length(const std::string& key, Position position) {
+  // No byte takes more than six to print.
+  if (key.size() * 6 + 2 <= longest_key || to_text(Value(key)).size() <= longest_key) return;
+  throw InputError(fmt::format("a key is longer than {} bytes, with its escapes", longest_key),
+                   position);
+}
 
 std::vector<Value> parse_yaml(std::string_view bytes) {
   if (bytes.size() > largest_scenario_file) {

@@ -38,7 +38,7 @@ YamlEvents::YamlEvents(std::string_view bytes) : bytes_(bytes) {
   // libyaml takes time that grows with the square of their number, and we have no use for one.
   for (const std::string_view directive : {"\n%TAG"sv, "\r%TAG"sv, "%\0T\0A\0G"sv}) {
     if (const std::size_t at = bytes.find(directive); at != std::string_view::npos) {
-      throw InputError("a scenario has no %TAG", position_of_byte(bytes, at + 1));
+      throw InputError("a %TAG directive means nothing here", position_of_byte(bytes, at + 1));
     }
   }
   if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();

@@ -39,7 +39,8 @@ Audit::Audit(const WorldType& world, const Plan& plan, Stage& stage)
     Unseen& unseen = unseen_[table.name];
     for (const Field& wanted : (*args)["where"].fields()) {
       const std::size_t column = column_index(table, wanted.key);
-      if (table.columns[column].possible) unseen.cells.emplace(column, plain_text(wanted.value));
+      if (column < table.columns.size() && table.columns[column].possible)
+        unseen.cells.emplace(column, plain_text(wanted.value));
     }
   }
   if (!unseen_.empty()) stage.simulation().calls().enable();
@@ -98,6 +99,12 @@ void Audit::check_expectation(std::size_t index, const Value& args, RunResult& r
   const std::size_t earlier = result.untested.size();
   for (const Field& wanted : args["where"].fields()) {
     const std::size_t column = column_index(table, wanted.key);
+    if (column == table.columns.size()) {
+      if (!table.rule_out_field || !wanted.value.given()) continue;
+      const std::string cause = table.rule_out_field(stage_, args["where"], wanted.key);
+      if (!cause.empty()) cannot_fail(cause, wanted.key);
+      continue;
+    }
     const std::string value = plain_text(wanted.value);
     if (!unseen.cells.contains({column, value})) continue;
     const PossibleValues possible = possible_in(table.columns[column]);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "stalemate/sim/plan/field_path.hpp"
 #include "stalemate/sim/plan/plan.hpp"
 #include "stalemate/sim/world_type.hpp"
 
@@ -26,11 +27,22 @@ class Expectation {
   std::string describe_miss(Stage& stage) const;
 
  private:
+  struct PathTest {
+    std::string key;
+    std::vector<PathPart> path;
+    /// Not given if the field must be absent.
+    Value wanted;
+  };
+
+  std::vector<Table::Row> rows(Stage& stage) const;
   bool matches(const Table::Row& row) const;
+  Value describe(const Table::Row& row) const;
 
   const Table* table_;
   Value where_;
-  std::vector<std::size_t> columns_;  ///< One for each field of `where_`.
+  /// One for each of the first fields of `where_`. The others are paths.
+  std::vector<std::size_t> columns_;
+  std::vector<PathTest> paths_;
   std::int64_t least_ = 0;
   std::int64_t most_ = std::numeric_limits<std::int64_t>::max();
 };

@@ -143,12 +143,38 @@ class PlanRun {
       }
     });
     run_to(Instant());
+    prepare();
     pacer_ = options_.pacer;
     enter(Pacer::Phase::warming_up);
     await_outside();
     enter(Pacer::Phase::script);
     stage_.on_rest();
     if (audit_) audit_->begin_script();
+  }
+
+  Task<> await_preparation(Task<Status> preparation) {
+    prepared_ = co_await std::move(preparation);
+  }
+
+  /// Makes the requests that the set-up calls for, and lets the controllers react to them.
+  void prepare() {
+    for (const WorldType::Preparation& preparation : world_.preparations) {
+      if (over() || !preparation.is_needed(plan_.world)) continue;
+      prepared_.reset();
+      simulation_.act([&] {
+        stage_.user().spawn(await_preparation(preparation.run(stage_, plan_.world)));
+        stage_.user().run_ready();
+      });
+      await_requests([this] { return prepared_.has_value(); });
+      if (prepared_ && !*prepared_)
+        result_.inconclusive = std::string(failed_preparation) + prepared_->error().message;
+      const Instant limit = simulation_.now() + longest_wait_for_stillness;
+      for (std::uint64_t changes = 0;
+           std::exchange(changes, simulation_.changes()) != simulation_.changes() &&
+           simulation_.now() < limit;) {
+        run_for(prompt_reaction);
+      }
+    }
   }
 
   void perform(std::size_t index) {
@@ -278,6 +304,7 @@ class PlanRun {
   CheckerSet checkers_;
   StepScheduler scheduler_{stage_, result_};
   std::optional<Audit> audit_;
+  std::optional<Status> prepared_;
   std::size_t steps_begun_ = 0;
   EventNumber budget_;
   /// Null until the world has booted.

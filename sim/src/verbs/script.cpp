@@ -34,8 +34,14 @@ Param expectation(std::string name, std::string doc) {
     throw InputError(fmt::format("the table '{}' needs a world with {}", value.text(), needs),
                      value.position());
   };
-  Param where = param::record("where", "Columns, and the value that each must have.", {});
+  Param where = param::record("where",
+                              "Columns, or for objects field paths such as status.phase, and the "
+                              "value that each must have.",
+                              {});
   where.fields_in = columns_of_table;
+  where.takes_field_paths = [](const Context& context) {
+    return context.world.find_table(context.siblings["table"].text())->select != nullptr;
+  };
   return param::record(std::move(name), std::move(doc),
                        {std::move(table), std::move(where),
                         param::integer("count", "Exactly this many rows."),

@@ -2,10 +2,11 @@
 // strict validation, they refuse a field that the server would drop.
 #include <stdexcept>
 
-#include "objects/json_values.hpp"
 #include "objects/registry.hpp"
 #include "stalemate/core/manifests/manifest.hpp"
 #include "stalemate/core/objects/built_in_kinds.hpp"
+#include "stalemate/sim/plan/json_values.hpp"
+#include "stalemate/sim/plan/manifest_files.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -45,8 +46,8 @@ Result<core::Object> new_object(const Json& json, const manifest::Target& target
   return rejection.error();
 }
 
-Task<Status> apply_manifest(Stage& stage, Value args) {
-  const Value& object = args["object"];
+/// `as_kubectl` lets the server drop a status, and the namespace of a cluster-scoped object.
+Task<Status> apply_manifest(Stage& stage, Value object, bool as_kubectl) {
   const std::string& kind = object["kind"].text();
   manifest::Target target{.kinds = stored_kinds(stage),
                           .api_version = object["apiVersion"].text(),
@@ -61,12 +62,20 @@ Task<Status> apply_manifest(Stage& stage, Value args) {
     if (target.ns.empty()) target.ns = core::default_namespace;
   }
 
-  const Json json = json_of(object);
-  const Status merged = co_await merge_into(stage, target, json);
+  Json json = json_of(object);
+  if (as_kubectl && target.ns.empty()) json["metadata"].erase("namespace");
+  Json patch = json;
+  if (as_kubectl && target.kind->has_status) patch.erase("status");
+  const Status merged = co_await merge_into(stage, target, std::move(patch));
   if (!merged.failed_with(Code::not_found)) co_return merged;
   const Result<core::Object> created = new_object(json, target);
   if (!created) co_return created.error();
   co_return co_await create_object(stage, *created);
+}
+
+Task<Status> apply_step(Stage& stage, Value args) {
+  if (args["object"].given()) return apply_manifest(stage, args["object"], false);
+  return apply_manifests(stage, args["objects"]);
 }
 
 Task<Status> patch_manifest(Stage& stage, Value args) {
@@ -79,17 +88,11 @@ Task<Status> patch_manifest(Stage& stage, Value args) {
   co_return co_await merge_into(stage, std::move(target), json_of(args["merge"]));
 }
 
-void check_identity(const Value& object, const Context& /*context*/) {
-  const auto check_text = [&](const Value& field, std::string_view path) {
-    if (field.type() == Value::Type::text && !field.text().empty()) return;
-    throw sim::InputError(fmt::format("'object' needs text as its '{}'", path),
-                          (field.given() ? field : object).position());
-  };
-  check_text(object["apiVersion"], "apiVersion");
-  check_text(object["kind"], "kind");
-  const Value& metadata = object["metadata"];
-  check_text(metadata["name"], "metadata.name");
-  if (metadata["namespace"].given()) check_text(metadata["namespace"], "metadata.namespace");
+void check_one_source(const Value& args, const Context& /*context*/) {
+  if (args["file"].given())
+    throw sim::InputError("'file' goes with neither 'object' nor 'objects'", args.position());
+  if (args["object"].given() != args["objects"].given()) return;
+  throw sim::InputError("'apply' takes one of 'file', 'object' and 'objects'", args.position());
 }
 
 /// Lists the kind that a definition describes under `custom-kinds`, by the name that it will get.
@@ -126,14 +129,45 @@ void note_defined_kind(const ObjectRegistry* registry, Presence presence, const 
 
 }  // namespace
 
+Task<Status> apply_manifests(Stage& stage, Value manifests) {
+  Status first_failure = Done{};
+  for (const sim::Field& item : manifests.fields()) {
+    const Status applied = co_await apply_manifest(stage, item.value, true);
+    if (applied) continue;
+    Error error = applied.error();
+    error.message = sim::describe_refusal(item.value, error.message);
+    if (!error.definite()) co_return error;
+    // As kubectl does, it goes on to the other objects.
+    if (first_failure) first_failure = std::move(error);
+  }
+  co_return first_failure;
+}
+
+Param manifest_param(std::string name, std::string doc) {
+  return param::document(std::move(name), std::move(doc))
+      .checked_by([](const Value& object, const Context& /*context*/) { check_manifest(object); });
+}
+
 void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registry,
                             Presence presence) {
   sim::Verb& apply = world.add_request(
       {"apply", "Create an object from a manifest, or merge the manifest into it.",
        objects_subsystem, kubernetes_feature, 0},
-      {param::document("object", "The manifest.").required().checked_by(check_identity)},
-      apply_manifest);
+      {manifest_param("object", "One manifest. Each of its fields must take effect.")
+           .drawn(Drawn::always),
+       param::text("file", "A file or folder of manifests, relative to the scenario.")
+           .drawn(Drawn::never),
+       param::list("objects", "Manifests, as a file would hold them.",
+                   manifest_param("objects", "A manifest."))
+           .between(1, sim::ManifestReader::most_values)
+           .drawn(Drawn::never)},
+      apply_step);
+  apply.args.check = [common = apply.args.check](const Value& args, const Context& context) {
+    check_one_source(args, context);
+    if (common) common(args, context);
+  };
   apply.extend_setup = std::bind_front(note_defined_kind, registry, presence);
+  declare_manifest_files(world);
   world.add_request(
       {"patch", "Change an object's manifest.", objects_subsystem, kubernetes_feature, 0},
       object_params(
@@ -156,7 +190,7 @@ void draw_manifests_of(const FuzzedKind& type, sim::WorldType& world) {
                         {"kind", type.kind.manifest_kind()},
                         {"metadata", {{"name", name}}}});
       sim::Verb& apply = *std::ranges::find(world.verbs, "apply", &sim::Verb::name);
-      apply.args.fields.front().values.push_back(value_of(json));
+      apply.args.fields.front().values.push_back(sim::value_of(json));
       apply.weight = 10;
       apply.opens = true;
     }

@@ -44,6 +44,15 @@ void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry)
 void declare_config_map_verb(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registry,
                             Presence presence);
+/// Reads the files that `apply` steps and the set-up's `install` name, and installs the latter.
+void declare_manifest_files(sim::WorldType& world);
+/// The set-up's key `install`.
+Param install_param();
+Param manifest_param(std::string name, std::string doc);
+/// Applies a list of manifests in order, as `kubectl apply -f` would. Returns the first failure.
+Task<Status> apply_manifests(Stage& stage, Value manifests);
+/// Lets `where` on a table of objects have field paths. `kind` is empty if a column holds it.
+void allow_field_paths(sim::Table& table, std::string_view kind);
 /// Lets generators `apply` the kind's samples.
 void draw_manifests_of(const FuzzedKind& type, sim::WorldType& world);
 void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry);

@@ -185,7 +185,8 @@ Objects add_object_store(sim::WorldType& world, Presence presence) {
                                  "Kinds that will be defined during the run. Those that an `apply` "
                                  "step defines need not be listed.",
                                  param::text("kind", "A kind.").required())
-                         .drawn(Drawn::never)});
+                         .drawn(Drawn::never),
+                     install_param()});
   if (presence == Presence::always) key.fallback = Value::record({{"api-servers", 1}});
   world.setup.fields.push_back(std::move(key));
 

@@ -38,7 +38,8 @@ Rows all_objects(Stage& stage) {
 void possible_object_names(sim::PossibleValues& values) {
   sim::PossibleValues::Texts names{"", std::string(core::default_namespace)};
   for (const char* path :
-       {"name", "namespace", "statefulset", "object.metadata.name", "object.metadata.namespace"})
+       {"name", "namespace", "statefulset", "object.metadata.name", "object.metadata.namespace",
+        "objects.metadata.name", "objects.metadata.namespace"})
     names.merge(values.given({"", path}));
   for (const sim::CallLog::Entry& call : values.calls())
     names.emplace(call.request->subject().name);
@@ -55,9 +56,11 @@ sim::Table& Objects::add_table(std::string name, std::string_view kind, std::vec
     }
     return rows;
   };
-  return world_->tables.emplace_back(
+  sim::Table& table = world_->tables.emplace_back(
       sim::Table{std::move(name), fmt::format("The {} objects in the store.", kind),
                  kubernetes_feature, object_columns(std::move(columns)), rows_of_kind});
+  allow_field_paths(table, kind);
+  return table;
 }
 
 // Whether an object is collected or orphaned, and whether a finalizer is on it in time, depends on
@@ -76,6 +79,7 @@ void declare_object_tables(Objects& objects, const ObjectRegistry* registry) {
       {"objects", "Every object in the store, but for namespaces.", kubernetes_feature,
        object_columns({param::reference("kind", "Its kind.", std::move(kinds))}), all_objects,
        sim::TwinRole::history});
+  allow_field_paths(objects.world().tables.back(), {});
   objects
       .add_table("namespaces", core::namespace_kind, {},
                  [](const core::Object&) { return sim::Table::Row(); })

@@ -17,8 +17,10 @@ class Process;
 namespace stalemate::sim {
 
 class Fault;
+class ManifestReader;
 class Random;
 class Stage;
+struct Plan;
 
 /// A kind of step. This one declaration serves the parser, the printer, `list` and the generators.
 struct Verb {
@@ -79,6 +81,12 @@ struct Table {
   std::vector<Param> columns;
   std::function<std::vector<Row>(Stage&)> rows;
   TwinRole twin = TwinRole::state;
+  /// Optional. Expectations use it in the place of `rows`, and their `where` may then have field
+  /// paths. If it has one, each row ends in a further cell: the document that the paths lead into.
+  std::function<std::vector<Row>(Stage&, const Value& where)> select;
+  /// Optional, with `select`. Says why no row that `where` matches can have this field. It returns
+  /// nothing if one can.
+  std::function<std::string(Stage&, const Value& where, std::string_view path)> rule_out_field;
 };
 
 struct Invariant {
@@ -122,6 +130,9 @@ struct ProcessType {
   std::string needs;
 };
 
+/// How RunResult::inconclusive starts if a request of the set-up was refused.
+inline constexpr std::string_view failed_preparation = "the world cannot be set up: ";
+
 /// All that the harness knows about a kind of world. It is built once, and never changed by a run.
 struct WorldType {
   /// Has the verbs and tables that every world has.
@@ -135,6 +146,15 @@ struct WorldType {
   std::vector<std::function<void(const Value& setup, Layout&)>> lay_out;
   /// Each adds parts, and gives the hosts their boot functions.
   std::vector<std::function<void(const Value& setup, Stage&)>> build;
+
+  /// Each replaces the paths in a plan by what their files hold. The plan has not been checked yet.
+  std::vector<std::function<void(Plan&, ManifestReader&, const WorldType&)>> read_files;
+  /// Requests that the user makes once the world has booted, and before the first step.
+  struct Preparation {
+    std::function<bool(const Value& setup)> is_needed;
+    std::function<Task<Status>(Stage&, Value setup)> run;
+  };
+  std::vector<Preparation> preparations;
 
   std::deque<Verb> verbs;  // Steps point into it.
   std::vector<Table> tables;

@@ -68,6 +68,10 @@ struct Param {
   bool is_map = false;
   /// A record whose fields depend on its siblings.
   std::function<const std::vector<Param>&(const Context&)> fields_in;
+  /// With `fields_in`: whether the record may also have keys that are paths into a document.
+  std::function<bool(const Context&)> takes_field_paths;
+  /// A file may give the path of manifests in the place of this document.
+  bool may_be_path = false;
   /// Further rules, such as those that span a record's fields. Throws InputError.
   std::function<void(const Value&, const Context&)> check;
   /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.

@@ -65,7 +65,11 @@ class Value {
   Position position() const { return position_; }
   void set_position(Position position) { position_ = position; }
 
-  /// Positions and quotes do not count.
+  /// For a record that came from another file than its plan did: that file. Otherwise empty.
+  std::string_view file() const;
+  void set_file(std::string file);
+
+  /// Files, positions and quotes do not count.
   bool operator==(const Value& other) const;
 
  private:
@@ -75,6 +79,7 @@ class Value {
   bool bare_ = false;
   Position position_;
   std::int64_t number_ = 0;
+  /// For a record, its file.
   std::string text_;
   std::vector<Field> fields_;
 };

@@ -1,10 +1,8 @@
-#include "objects/json_values.hpp"
+#include "stalemate/sim/plan/json_values.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace stalemate::world {
-
-using sim::Value;
+namespace stalemate::sim {
 
 nlohmann::json json_of(const Value& value) {
   switch (value.type()) {
@@ -19,13 +17,13 @@ nlohmann::json json_of(const Value& value) {
     case Value::Type::boolean:
       return value.flag();
     case Value::Type::duration:
-      return sim::to_text(value);
+      return to_text(value);
     default:
       break;
   }
   nlohmann::json json =
       value.type() == Value::Type::list ? nlohmann::json::array() : nlohmann::json::object();
-  for (const sim::Field& field : value.fields())
+  for (const Field& field : value.fields())
     (json.is_array() ? json.emplace_back() : json[field.key]) = json_of(field.value);
   return json;
 }
@@ -33,11 +31,11 @@ nlohmann::json json_of(const Value& value) {
 Value value_of(const nlohmann::json& json) {
   if (json.is_null()) return {};
   if (json.is_string()) return json.get<std::string>();
-  if (json.is_primitive()) return sim::with_scalars_typed(Value::bare(json.dump()));
+  if (json.is_primitive()) return with_scalars_typed(Value::bare(json.dump()));
   Value value = json.is_array() ? Value::list() : Value::record();
   for (const auto& [key, item] : json.items())
     value.fields().push_back({json.is_array() ? "" : key, value_of(item)});
   return value;
 }
 
-}  // namespace stalemate::world
+}  // namespace stalemate::sim
