@@ -1,7 +1,12 @@
 #include "stalemate/api/serve.hpp"
 
+#include <optional>
+
 #include <sys/resource.h>
 
+#include "serve/client_environment.hpp"
+#include "serve/installer.hpp"
+#include "serve/supervised_command.hpp"
 #include "stalemate/api/consul.hpp"
 #include "stalemate/api/gateway.hpp"
 #include "stalemate/api/kubernetes.hpp"
@@ -45,19 +50,21 @@ void allow_many_connections() {
 struct ControlPlane::State {
   State(live::RealRuntime& host, const ServeOptions& options)
       : runtime(host),
+        api_server(add_kubernetes_cluster(host, options)),
         consul(host, "consul-front", {options.consul_port, consul_refusal, largest_consul_body},
-               [backend = add_consul_cluster(host)](Process& process) {
+               [backend = add_consul_cluster(host, options.passing_checks)](Process& process) {
                  return make_consul_front(process, backend);
                }),
-        kubernetes(host, "kubernetes-front",
-                   {options.kubernetes_port, kubernetes_refusal, largest_kubernetes_body},
-                   [server = add_kubernetes_cluster(host, options)](Process& process) {
-                     return make_kubernetes_front(process, {server});
-                   }) {}
+        kubernetes(
+            host, "kubernetes-front",
+            {options.kubernetes_port, kubernetes_refusal, largest_kubernetes_body},
+            [this](Process& process) { return make_kubernetes_front(process, {api_server}); }) {}
 
   live::RealRuntime& runtime;
+  Address api_server;
   Endpoint consul;
   Endpoint kubernetes;
+  std::optional<Installer> installer;
 };
 
 ControlPlane::ControlPlane(live::RealRuntime& runtime, const ServeOptions& options)
@@ -71,6 +78,20 @@ std::string ControlPlane::consul_url() const {
 
 std::string ControlPlane::kubernetes_url() const {
   return state_->kubernetes.url();
+}
+
+InstallOutcome ControlPlane::install(const std::string& manifest) {
+  if (!state_->installer) state_->installer.emplace(state_->runtime, state_->api_server);
+  return state_->installer->install(manifest);
+}
+
+int ControlPlane::run_command(const std::vector<std::string>& command) {
+  const ClientEnvironment environment(kubernetes_url(), consul_url());
+  SupervisedCommand running(state_->runtime, environment.with_urls(command),
+                            environment.variables());
+  // Only now, so that the command keeps the limit that it was given.
+  allow_many_connections();
+  return running.run_to_end();
 }
 
 void ControlPlane::run_until_interrupted(const std::function<void()>& on_ready) {

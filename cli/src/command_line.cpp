@@ -99,9 +99,17 @@ void declare(Command& command, PromoteFlags& flags) {
 
 void declare(Command& command, ServeFlags& flags) {
   constexpr std::uint64_t last_port = 65'535;
-  command.number("--consul-port", flags.consul_port, "Default: 8500; 0 for any", 0, last_port);
-  command.number("--kubernetes-port", flags.kubernetes_port, "Default: 8080; 0 for any", 0,
-                 last_port);
+  command.app()
+      .add_option("--install", flags.install, "Start with the manifests in this file or folder")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  command.names("--without", flags.without, "Leave out this controller");
+  command.number("--consul-port", flags.consul_port,
+                 "Default: 8500, or with a command 0, which is any", 0, last_port);
+  command.number("--kubernetes-port", flags.kubernetes_port,
+                 "Default: 8080, or with a command 0, which is any", 0, last_port);
+  command.flag("--passing-checks", flags.passing_checks,
+               "Have Consul's HTTP, TCP and gRPC checks pass");
   command.flag("--kubelet", flags.kubelet, "Report every pod ready");
   command.flag("--load-balancers", flags.load_balancers, "Build them, in a cloud that is a fake");
 }
@@ -155,8 +163,9 @@ void refuse_unknown_words(CLI::App& app) {
 
 /// CLI11 would take words such as "[a,b]" apart.
 void set_outside_command_aside(Invocation& invocation, std::vector<std::string>& arguments) {
-  if (arguments.size() < 2 || arguments[1] != "live") return;
+  if (arguments.size() < 2 || (arguments[1] != "live" && arguments[1] != "serve")) return;
   const auto mark = std::ranges::find(arguments, "--");
+  if (mark == arguments.end() - 1) throw sim::InputError("a command must follow --");
   if (mark != arguments.end()) invocation.outside_command.assign(mark + 1, arguments.end());
   arguments.erase(mark, arguments.end());
 }

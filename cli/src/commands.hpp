@@ -116,8 +116,12 @@ struct PromoteFlags {
 int promote_command(const Invocation& invocation, const PromoteFlags& flags);
 
 struct ServeFlags {
-  std::uint64_t consul_port = 8500;
-  std::uint64_t kubernetes_port = 8080;
+  /// The defaults depend on whether there is a command.
+  std::optional<std::uint64_t> consul_port;
+  std::optional<std::uint64_t> kubernetes_port;
+  std::vector<std::string> install;
+  std::vector<std::string> without;
+  bool passing_checks = false;
   bool kubelet = false;
   bool load_balancers = false;
 };

@@ -30,6 +30,7 @@ constexpr auto examples = std::to_array<Example>({
     {"accept", "goes-quiet-3fa9c1d2 --reason known", "Keep a known finding from failing"},
     {"promote", "out/findings/ID.yaml --to scenarios", "Guard against a finding"},
     {"serve", "--kubelet", "Answer consul and kubectl on their usual ports"},
+    {"serve", "--install config/crd -- go test ./...", "Run an envtest suite on it"},
     {"live", "a.yaml --replace kubelet -- ./mine {kubernetes}", "Judge a real program"},
     {"schema", "--out scenario.schema.json", "Let an editor complete scenario files"},
     {"minimise", "corpus other-corpus", "Merge the second into the first"},

@@ -4,6 +4,7 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "http/connection.hpp"
@@ -17,7 +18,10 @@ class HttpServer::Listener : public std::enable_shared_from_this<Listener> {
   Listener(boost::asio::io_context& io, ServerOptions options)
       : acceptor_(io, {boost::asio::ip::address_v4::loopback(), options.port}),
         pause_(io),
-        options_(std::make_shared<const ServerOptions>(std::move(options))) {}
+        options_(std::make_shared<const ServerOptions>(std::move(options))) {
+    // Asio leaves it open for the programs that we start.
+    ::fcntl(acceptor_.native_handle(), F_SETFD, FD_CLOEXEC);
+  }
 
   std::uint16_t port() const { return acceptor_.local_endpoint().port(); }
 

@@ -1,6 +1,10 @@
 // The processes behind `serve`'s Kubernetes API.
+#include <algorithm>
+#include <array>
+
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
+#include "stalemate/core/objects/store_processes.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
@@ -25,20 +29,51 @@ std::vector<core::Kind> stored_kinds(const ServeOptions& options) {
   return kinds;
 }
 
+/// What a controller of `serve` is started with.
+struct Launch {
+  live::RealRuntime& runtime;
+  const ServeOptions& options;
+  std::string name;
+  std::vector<Address> servers;
+};
+
+template <class Controller>
+void launch(const Launch& with) {
+  with.runtime.run_as<Controller>(with.name, with.servers);
+}
+
+void launch_kubelet(const Launch& with) {
+  if (!with.options.kubelet) return;
+  with.runtime.run_as<core::Kubelet>(with.name, with.servers,
+                                     [](const core::PodTemplate&) { return true; });
+}
+
+void launch_service_controller(const Launch& with) {
+  if (!with.options.load_balancers) return;
+  const Address cloud = with.runtime.run_as<CloudInMemory>("cloud");
+  with.runtime.run_as<core::ServiceController>(with.name, with.servers, cloud);
+}
+
+constexpr auto served_controllers = std::to_array<std::pair<const char*, void (*)(const Launch&)>>({
+    {"statefulset-controller", launch<core::StatefulSetController>},
+    {"kubelet", launch_kubelet},
+    {"service-controller", launch_service_controller},
+});
+
 }  // namespace
 
+std::vector<std::string> serve_controllers() {
+  std::vector<std::string> names{core::collector_name, core::namespace_controller_name};
+  for (const auto& [name, start] : served_controllers) names.emplace_back(name);
+  return names;
+}
+
 Address add_kubernetes_cluster(live::RealRuntime& runtime, const ServeOptions& options) {
-  const std::vector servers{live::add_object_store(runtime, stored_kinds(options))};
-  runtime.run_as<core::StatefulSetController>("statefulset-controller", servers);
-  if (options.kubelet) {
-    runtime.run_as<core::Kubelet>("kubelet", servers,
-                                  [](const core::PodTemplate&) { return true; });
+  const Address server = live::add_object_store(runtime, stored_kinds(options), options.without);
+  for (const auto& [name, start] : served_controllers) {
+    if (std::ranges::count(options.without, name) == 0) start({runtime, options, name, {server}});
   }
-  if (options.load_balancers) {
-    const Address cloud = runtime.run_as<CloudInMemory>("cloud");
-    runtime.run_as<core::ServiceController>("service-controller", servers, cloud);
-  }
-  return servers.front();
+  return server;
 }
 
 }  // namespace stalemate::api

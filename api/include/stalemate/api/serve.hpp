@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "stalemate/live/real_runtime.hpp"
 
@@ -16,6 +18,20 @@ struct ServeOptions {
   bool kubelet = false;
   /// Give Services of that type a load balancer, in a cloud that is a fake.
   bool load_balancers = false;
+  /// Have every HTTP, TCP and gRPC check pass, unless it is told otherwise.
+  bool passing_checks = false;
+  /// Controllers to leave out, from among serve_controllers().
+  std::vector<std::string> without;
+};
+
+/// The names of the controllers that can run behind the Kubernetes API.
+std::vector<std::string> serve_controllers();
+
+/// What the Kubernetes API made of a manifest.
+struct InstallOutcome {
+  /// Empty if the object is now stored.
+  std::string refusal;
+  std::vector<std::string> warnings;
 };
 
 /// The core's processes in a runtime, behind the Consul and Kubernetes APIs on 127.0.0.1. It has no
@@ -30,6 +46,15 @@ class ControlPlane {
 
   std::string consul_url() const;
   std::string kubernetes_url() const;
+
+  /// Creates an object from its manifest in JSON, or merges the manifest into it. It creates the
+  /// namespace too if that is missing, and runs the runtime until it has the answer.
+  InstallOutcome install(const std::string& manifest);
+
+  /// Runs the runtime for as long as the command runs, with an environment that leads it to the two
+  /// APIs. Signals are passed on to it, and what it leaves running is ended. Returns its exit
+  /// status as a shell would. Throws std::system_error if it cannot be started.
+  int run_command(const std::vector<std::string>& command);
 
   /// Runs the runtime until SIGINT or SIGTERM. `on_ready` is called once those are caught.
   void run_until_interrupted(const std::function<void()>& on_ready);
