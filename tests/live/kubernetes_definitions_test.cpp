@@ -146,7 +146,8 @@ TEST(BuiltInKinds, QuantitiesBecomeCanonical) {
   const std::vector<std::pair<const char*, const char*>> cases{
       {"1.5Gi", "1536Mi"},  {"0.5", "500m"}, {"1000m", "1"},    {"1024Ki", "1Mi"},
       {"1000Ki", "1000Ki"}, {"1e3", "1e3"},  {"12e4", "120e3"}, {"-0.0", "0"},
-      {"0.1n", "1n"},       {"2000", "2k"},  {"1K", "none"},    {"", "none"}};
+      {"0.1n", "1n"},       {"2000", "2k"},  {"1K", "none"},    {"1000e9999", "none"},
+      {"", "none"}};
   for (const auto& [text, canonical] : cases)
     EXPECT_EQ(core::manifest::canonical_quantity(text).value_or("none"), canonical) << text;
 }

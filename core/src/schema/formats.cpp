@@ -117,7 +117,10 @@ std::optional<std::string> canonical_time(const std::string& text, bool with_mic
         (zone[0] == '-' ? -1 : 1) * (std::stoi(zone.substr(1)) * 60 + std::stoi(zone.substr(4)));
   const std::time_t time = std::chrono::seconds(day->time_since_epoch()).count() +
                            std::time_t{hour * 60 + minute} * 60 + second;
-  return utc_text(time, with_microseconds ? fraction : "");
+  std::string utc = utc_text(time, with_microseconds ? fraction : "");
+  // The zone can push it out of the years that have four digits.
+  return RE2::FullMatch(utc, form) && !utc.starts_with('-') ? std::optional(std::move(utc))
+                                                            : std::nullopt;
 }
 
 bool has_format(const std::string& text, std::string_view format) {

@@ -101,7 +101,11 @@ std::optional<std::string> canonical_quantity(std::string_view text, int finest)
   amount.round_up(finest);
   if (amount.digits.empty()) return "0";
   const std::string binary = is_binary ? binary_text(amount) : "";
-  return (sign == "-" ? "-" : "") + (binary.empty() ? decimal_text(amount, with_exponent) : binary);
+  std::string canonical =
+      (sign == "-" ? "-" : "") + (binary.empty() ? decimal_text(amount, with_exponent) : binary);
+  // What is stored must be within the limits too, or the object could not be written again.
+  if (canonical.size() > longest_quantity || !RE2::FullMatch(canonical, form)) return std::nullopt;
+  return canonical;
 }
 
 }  // namespace stalemate::core::manifest
