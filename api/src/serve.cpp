@@ -6,6 +6,7 @@
 
 #include "serve/client_environment.hpp"
 #include "serve/installer.hpp"
+#include "serve/not_run_watch.hpp"
 #include "serve/supervised_command.hpp"
 #include "stalemate/api/consul.hpp"
 #include "stalemate/api/gateway.hpp"
@@ -83,6 +84,10 @@ std::string ControlPlane::kubernetes_url() const {
 InstallOutcome ControlPlane::install(const std::string& manifest) {
   if (!state_->installer) state_->installer.emplace(state_->runtime, state_->api_server);
   return state_->installer->install(manifest);
+}
+
+void ControlPlane::on_not_run(const std::function<void(const std::string&)>& listener) {
+  state_->runtime.run_as<NotRunWatch>("not-run-watch", state_->api_server, listener);
 }
 
 int ControlPlane::run_command(const std::vector<std::string>& command) {

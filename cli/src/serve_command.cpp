@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <ostream>
+#include <set>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -37,8 +38,10 @@ api::ServeOptions serve_options(const ServeFlags& flags, bool has_command) {
   return options;
 }
 
-void install_manifests(const std::vector<sim::Value>& manifests, api::ControlPlane& plane,
-                       std::ostream& err) {
+/// Returns the warnings, which it has printed.
+std::set<std::string> install_manifests(const std::vector<sim::Value>& manifests,
+                                        api::ControlPlane& plane, std::ostream& err) {
+  std::set<std::string> warnings;
   for (const sim::Value& manifest : manifests) {
     const api::InstallOutcome outcome = plane.install(
         sim::json_of(manifest).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -46,7 +49,9 @@ void install_manifests(const std::vector<sim::Value>& manifests, api::ControlPla
       throw sim::InputError(sim::describe_refusal(manifest, outcome.refusal));
     for (const std::string& warning : outcome.warnings)
       err << reports::printable("warning: " + sim::describe_refusal(manifest, warning) + "\n");
+    warnings.insert(outcome.warnings.begin(), outcome.warnings.end());
   }
+  return warnings;
 }
 
 void print_urls(const api::ControlPlane& plane, const Invocation& invocation) {
@@ -88,7 +93,11 @@ int serve_command(const Invocation& invocation, const ServeFlags& flags) {
         fmt::format("{}; choose another with --consul-port or --kubernetes-port, or 0 for any",
                     failure.what()));
   }
-  install_manifests(manifests, *plane, invocation.err);
+  std::set<std::string> warned = install_manifests(manifests, *plane, invocation.err);
+  plane->on_not_run([&](const std::string& sentence) {
+    if (warned.insert(sentence).second)
+      invocation.err << reports::printable("warning: " + sentence + "\n") << std::flush;
+  });
   if (has_command) return run_served_command(*plane, invocation);
   plane->run_until_interrupted([&] {
     invocation.err << "A test control plane: it binds 127.0.0.1, has no authentication, and keeps "

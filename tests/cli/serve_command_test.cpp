@@ -92,6 +92,25 @@ TEST_F(ServeCommand, ManifestsAreInstalledBeforeTheCommandStarts) {
   EXPECT_FALSE(std::filesystem::exists(scratch / "ran"));
 }
 
+TEST_F(ServeCommand, WhatIsNotRunIsNamedOnce) {
+  scratch.write(
+      "a.yaml",
+      "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {hard: {pods: 1}}}");
+  scratch.write("post", R"(url=$(grep -o 'http://[^"]*' "$KUBECONFIG")
+exec 3<>"/dev/tcp/127.0.0.1/${url##*:}"
+body='{"metadata": {"name": "b"}, "spec": {"hard": {"pods": 1}}}'
+printf 'POST /api/v1/namespaces/default/resourcequotas HTTP/1.0\r\nContent-Length: %s\r\n\r\n%s' ${#body} "$body" >&3
+cat <&3 >answer
+bash get /api/v1/namespaces >/dev/null)");
+  EXPECT_EQ(serve("--install a.yaml -- bash post"), 0);
+  EXPECT_EQ(
+      output,
+      "warning: a.yaml:1: ResourceQuota a: the quota check of ResourceQuota default/a is not run\n"
+      "warning: the quota check of ResourceQuota default/b is not run\n");
+  EXPECT_THAT(text_of(scratch / "answer"),
+              testing::ContainsRegex("Warning: 299 .*default/b is not run"));
+}
+
 TEST_F(ServeCommand, AControllerCanBeLeftOut) {
   scratch.write("set.yaml",
                 R"({apiVersion: apps/v1, kind: StatefulSet, metadata: {name: web}, spec: {

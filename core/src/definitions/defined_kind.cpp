@@ -93,6 +93,7 @@ std::size_t check_versions(const Json& versions, FieldErrors& errors) {
   if (stored.size() == 1) return stored.front();
   errors.invalid("spec.versions", stored.size(),
                  "must have exactly one version marked as storage version");
+  errors.invalid("status.storedVersions", Json::array(), "must have the one storage version");
   return 0;
 }
 

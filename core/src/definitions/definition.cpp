@@ -30,6 +30,9 @@ void decode_definition(manifest::Document& document, Object& definition, const O
   }
   FieldErrors errors;
   auto kind = std::make_shared<const Kind>(read_defined_kind(spec, errors));
+  if (definition.name() != definition_name_of(*kind))
+    errors.invalid("metadata.name", definition.name(),
+                   R"(must be spec.names.plural+"."+spec.group)");
   if (!errors.empty()) manifest::invalid(errors.status(definition).error().message);
   definition.spec = Payload(DefinitionSpec{text, std::move(kind)});
 }
@@ -124,9 +127,6 @@ Status admit_definition(Object& definition, const Object* stored) {
   const std::shared_ptr<const Kind> kind = definition.spec.as<DefinitionSpec>().kind;
   if (!kind) return invalid(definition, "describes no kind");
   FieldErrors errors;
-  if (definition.name() != definition_name_of(*kind))
-    errors.invalid("metadata.name", definition.name(),
-                   R"(must be spec.names.plural+"."+spec.group)");
   check_approval(definition, *kind, errors);
   settle_stored_versions(definition, errors);
   if (stored != nullptr) {

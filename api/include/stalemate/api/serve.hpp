@@ -51,6 +51,10 @@ class ControlPlane {
   /// namespace too if that is missing, and runs the runtime until it has the answer.
   InstallOutcome install(const std::string& manifest);
 
+  /// `listener` hears of each webhook, CEL rule and the like that is stored and not run, now and at
+  /// each later write of its object.
+  void on_not_run(const std::function<void(const std::string& sentence)>& listener);
+
   /// Runs the runtime for as long as the command runs, with an environment that leads it to the two
   /// APIs. Signals are passed on to it, and what it leaves running is ended. Returns its exit
   /// status as a shell would. Throws std::system_error if it cannot be started.
