@@ -131,6 +131,14 @@ TEST_P(AddedKind, IsJudgedByTheGenericInvariants) {
 INSTANTIATE_TEST_SUITE_P(Kinds, AddedKind, ::testing::Bool(),
                          [](const auto& each) { return each.param ? "AtRunTime" : "InTheWorld"; });
 
+TEST_F(UsersWorld, ADeletedDefinitionIsExcusedOnlyWhileItsObjectsAreBeingDeleted) {
+  type.add_request({"stop-collector", "Do what no fault can."}, {}, stop_the_collector);
+  EXPECT_THAT(
+      complaints_after({apply_step(widget_definition()), apply_demo, "stop-collector",
+                        "delete: {kind: CustomResourceDefinition, name: widgets.example.com}"}),
+      HasSubstr("never released its finalizer"));
+}
+
 TEST_F(UsersWorld, KindsOfOneNameInTwoGroupsStayApart) {
   objects.add_kind({{.name = "Widget", .group = "other.example"}});
   EXPECT_EQ(complaints_after(
