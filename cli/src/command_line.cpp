@@ -174,7 +174,7 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
   set_outside_command_aside(invocation, arguments);
   CLI::App app("Finds control-plane bugs that need bad timing.",
                std::filesystem::path(invocation.program).filename().string());
-  app.set_version_flag("--version", "stalemate " + build_name());
+  app.set_version_flag("--version", [] { return "stalemate " + build_name(); });
   app.require_subcommand(1);
   std::function<int()> chosen;
   const auto add = [&]<class Flags>(CLI::App& parent, const std::string& name,
