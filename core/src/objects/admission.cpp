@@ -195,12 +195,6 @@ Result<Admitted> admit_status(const Kind& kind, const Object& stored, Payload st
 Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Object proposed) {
   const Payload status = proposed.status;
   const std::string_view version = proposed.written_as.version;
-  if (kind.is_defined) {
-    // Of a custom object, such a write leaves the metadata alone too.
-    const Status current =
-        check_preconditions(stored.key, &stored, Preconditions::unchanged(proposed));
-    return current ? admit_status(kind, stored, status, version) : current.error();
-  }
   proposed.spec = stored.spec;
   proposed.reservations = stored.reservations;
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
