@@ -1,49 +1,13 @@
 // The front over a simulated API server. tests/conformance/ has the cases recorded on a real one.
 #include <gmock/gmock.h>
 
-#include "core/object_rig.hpp"
-#include "http/json.hpp"
-#include "stalemate/api/kubernetes.hpp"
+#include "live/kubernetes_api_fixture.hpp"
 
 namespace stalemate::api {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-struct KeptExchange : Exchange {
-  const Request& request() const override { return sent; }
-  void respond(Response response) override { answer = std::move(response); }
-  void begin_stream(Response head) override { answer = std::move(head); }
-  void stream(std::string piece) override { events.push_back(Json::parse(piece)["type"]); }
-
-  Request sent;
-  Response answer{0};
-  std::vector<std::string> events;
-};
-
-class KubernetesApi : public ::testing::Test, public core::ObjectRig {
- protected:
-  ~KubernetesApi() override { client_host.crash(); }
-
-  KeptExchange& send(std::string method, const std::string& target, std::string body = {}) {
-    KeptExchange& exchange = exchanges_.emplace_back();
-    const char* type = method == "PATCH" ? "application/merge-patch+json" : "application/json";
-    exchange.sent = {
-        .method = std::move(method), .headers = {{"content-type", type}}, .body = std::move(body)};
-    EXPECT_TRUE(parse_target(target, exchange.sent));
-    start(client(), front_->handle(&exchange));
-    run_for(1s);
-    return exchange;
-  }
-
-  const std::string maps = "/api/v1/namespaces/default/configmaps";
-  const std::string sets = "/apis/apps/v1/namespaces/default/statefulsets";
-
- private:
-  std::deque<KeptExchange> exchanges_;
-  std::unique_ptr<Front> front_ = make_kubernetes_front(client(), {server_host.address()});
-};
 
 TEST_F(KubernetesApi, AWatchWithASelectorSeesAnObjectEnterAndLeaveIt) {
   const KeptExchange& watch = send("GET", maps + "?watch=true&labelSelector=tag%3Don");

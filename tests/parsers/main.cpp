@@ -16,11 +16,12 @@ int main(int argc, char** argv) {
   const std::map<std::string_view, decltype(chosen)> parsers{
       {"scenario", fuzz_scenario}, {"snapshot", fuzz_snapshot}, {"campaign", fuzz_campaign_file},
       {"http", fuzz_http},         {"protobuf", fuzz_protobuf}, {"schema", fuzz_schema},
-      {"selector", fuzz_selector}, {"manifest", fuzz_manifest}};
+      {"selector", fuzz_selector}, {"patch", fuzz_patch},       {"manifest", fuzz_manifest}};
   if (argc < 2 || !parsers.contains(argv[1])) {
-    fmt::print(stderr,
-               "error: name a parser: scenario, manifest, snapshot, campaign, http, protobuf, "
-               "schema or selector\n");
+    fmt::print(
+        stderr,
+        "error: name a parser: scenario, manifest, snapshot, campaign, http, patch, protobuf, "
+        "schema or selector\n");
     return 2;
   }
   chosen = parsers.at(argv[1]);

@@ -89,7 +89,8 @@ void fuzz_http(std::string_view bytes) {
     std::string_view line = take_until('\n', bytes);
     Request request{.method = std::string(take_until(' ', line))};
     if (!parse_target(take_until(' ', line), request)) continue;
-    request.headers.emplace_back("content-type", take_until(' ', line));
+    request.headers.emplace_back(request.method == "GET" ? "accept" : "content-type",
+                                 take_until(' ', line));
     request.body = line;
     serve.ask(std::move(request));
   }

@@ -16,7 +16,7 @@ def files(*patterns):
 def request_lines(case):
     for step in case["steps"]:
         body = json.dumps(step["body"]) if "body" in step else step.get("body_text", "")
-        media_type = step.get("headers", {}).get("Content-Type", "application/json")
+        media_type = step.get("headers", {}).get("Accept" if step["method"] == "GET" else "Content-Type", "application/json")
         yield re.sub(r"\$\{\w+\}", "7", f"{step['method']} {step['path']} {media_type} {body}")
 
 
@@ -28,6 +28,17 @@ def schema_inputs(case):
             for version in body.get("spec", {}).get("versions", []):
                 schema = version.get("schema", {}).get("openAPIV3Schema", schema)
         yield f"{json.dumps(schema)}\n{json.dumps(body)}".encode()
+
+
+def patch_inputs(case):
+    """Each body of a case, after the last manifest before it."""
+    manifest = None
+    for step in case["steps"]:
+        body = json.dumps(step["body"]) if "body" in step else step.get("body_text")
+        if manifest and body:
+            yield f"{manifest}\n{body}".encode()
+        if isinstance(step.get("body"), dict) and "kind" in step["body"]:
+            manifest = body
 
 
 def seeds():
@@ -45,6 +56,8 @@ def seeds():
         "protobuf": [base64.b64decode(step["body_base64"])
                      for case in cases for step in case["steps"] if "body_base64" in step],
         "schema": sorted({data for case in cases for data in schema_inputs(case)}),
+        "patch": [*sorted({data for case in cases for data in patch_inputs(case)}),
+                  b'{"a": [{"b": 1}, {"b": "c"}]}\n.a[?(@.b=="c")].*', b'{"a": [{"b": 1}]}\n.a[-1:][\'b\']'],
         "selector": [b"app in (web, db),!a.io/b,c!=d,e notin (f)\nmetadata.name==web-0"],
     }
 
