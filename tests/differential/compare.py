@@ -41,6 +41,8 @@ def differences_between(real, ours, path=""):
     elif isinstance(real, list) and isinstance(ours, list) and len(real) == len(ours) and not path.endswith("/causes"):
         for index, pair in enumerate(zip(real, ours)):
             yield from differences_between(*pair, f"{path}/{index}")
+    elif path.endswith("/causes") and ours and set(ours) < set(real):
+        yield f"{path}: real has more than {ours!r}"
     elif real != ours:
         yield f"{path}: real {real!r}, ours {ours!r}"
 
@@ -61,21 +63,24 @@ def run_session(args, kinds, seed):
     outcome = Outcome()
     steps = [*session.steps(args.steps), *([session.watch()] if session.kind.namespaced else [])]
     for number, step in enumerate(steps, 1):
-        real, ours = (client.ask(step) for client in clients)
+        try:
+            real = clients[0].ask(step)
+        except ConnectionError:  # As on a dry run that gives an ExternalName Service a cluster IP.
+            outcome.departures["the real server's handler panics, and ours answers"] += 1
+            break
+        ours = clients[1].ask(step)
         outcome.statuses[real["code"]] += 1
         # After a refusal by both or a read, the two servers still hold the same objects.
         harmless = min(real["code"], ours["code"]) >= 400 or step["method"] == "GET"
-        has_diverged = False
-        for text in differences_between(real, ours):
-            text = f"{session.kind.name} {verb_of(step)} {text}"
-            messages = [client.message for client in clients]
-            if known := departure_for(f"{text} | {' | '.join(messages)}"):
-                outcome.departures[known.name] += 1
-                has_diverged |= known.ends_session and not harmless
-            else:
-                outcome.differences.append(Difference(text, seed, steps[:number], messages))
-                has_diverged |= not harmless
-        if has_diverged:
+        messages = [client.message for client in clients]
+        texts = [f"{session.kind.name} {verb_of(step)} {text}" for text in differences_between(real, ours)]
+        known = {text: departure_for(" | ".join([text, step["path"], *messages])) for text in texts}
+        outcome.departures.update({departure.name for departure in known.values() if departure})
+        if not harmless and any(departure and departure.ends_session for departure in known.values()):
+            break
+        unknown = [text for text in texts if not known[text]]
+        outcome.differences += [Difference(text, seed, steps[:number], messages) for text in unknown]
+        if unknown and not harmless:
             break
     for client in clients if session.kind.name == "Service" else []:  # Another session may ask for the same node port.
         for name in ("a", "b"):

@@ -18,6 +18,7 @@ class Client:
         self.connection = self.connect()
         number = int(session.rpartition("-")[2] or 0)
         self.values = {"ns": session, "continue": "", "port": 30000 + number % 86}
+        self.message, self.is_dry_run = "", False  # Of the last answer.
         self.objects: dict[str, dict] = {}
         self.versions: dict[str, list[str]] = {}
         self.made_up: dict[tuple, str] = {}
@@ -55,7 +56,8 @@ class Client:
         status, raw, warnings = self.send(step["method"], step["path"], step.get("body"), step["headers"])
         body = [json.loads(line) for line in raw.splitlines()] if step.get("lines") else json.loads(raw)
         self.message = body.get("message", "") if status >= 400 and isinstance(body, dict) else ""
-        if status < 300 and isinstance(body, dict) and "dryRun" not in step["path"]:
+        self.is_dry_run = "dryRun" in step["path"]
+        if status < 300 and isinstance(body, dict) and not self.is_dry_run:
             self.remember(body)
         return {"code": status, "body": self.comparable(body),
                 "warnings": sorted(warning for warning in warnings if re.search("(unknown|duplicate) field", warning))}
@@ -82,8 +84,8 @@ class Client:
             return [self.comparable(item, key) for item in value]
         if isinstance(value, dict):
             return {name: self.comparable(item, name) for name, item in sorted(self.essentials(value).items()) if item is not None}
-        if key in TIME_FIELDS or key == "continue":
-            return "<present>"
+        if key in TIME_FIELDS or key == "continue" or (key in MADE_UP and self.is_dry_run):
+            return value and "<present>"
         if key == "resourceVersion" or (key in MADE_UP and value != "None"):
             return self.placeholder(MADE_UP.get(key, "version"), value)
         return value
@@ -94,9 +96,9 @@ class Client:
         if value.get("kind") == "Status" and "status" in value:
             causes = value.get("details", {}).get("causes", [])
             return {"kind": "Status", "reason": value.get("reason"),
-                    "causes": sorted({f"{cause.get('field', '')} {cause.get('reason')}" for cause in causes})}
+                    "causes": sorted({f"{cause['field']} {cause.get('reason')}" for cause in causes if "field" in cause})}
         if "items" in value or "rows" in value and value.get("kind") == "Table":
-            value = {**value, "metadata": {**value["metadata"], "resourceVersion": None}}
+            value = {**value, "items": value.get("items") or None, "metadata": {**value["metadata"], "resourceVersion": None}}
         if value.get("kind") == "Table":
             columns = value["columnDefinitions"]
             value["rows"] = [{**row, "conditions": None, "cells": {

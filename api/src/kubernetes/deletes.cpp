@@ -8,11 +8,11 @@
 namespace stalemate::api::kubernetes {
 namespace {
 
-core::DeleteObject removal_asked_by(const Call& call) {
+DeleteOptions removal_asked_by(const Call& call) {
   DeleteOptions options = delete_options_of(call.request);
   if (!options.chooses_propagation && call.target.kind->orphans_by_default)
     options.request.propagation = core::Propagation::orphan;
-  return options.request;
+  return options;
 }
 
 Response success_status(const Target& target, const core::Object& removed) {
@@ -30,19 +30,20 @@ Response success_status(const Target& target, const core::Object& removed) {
 }  // namespace
 
 Task<Response> delete_object(Call& call) {
-  core::DeleteObject removal = removal_asked_by(call);
-  removal.key = call.target.key();
-  const Result<core::ObjectPtr> last = co_await call.api.call(std::move(removal));
+  DeleteOptions options = removal_asked_by(call);
+  options.request.key = call.target.key();
+  const Result<core::ObjectPtr> last = co_await call.api.call(options.request);
   if (!last) co_return failure_of(last.error(), call.target);
   if ((*last)->deleted || call.target.kind->delete_returns_object)
-    co_return Response{200, call.presenter.object(**last)};
+    co_return Response{(*last)->deleted && options.refuses_orphans ? 202U : 200U,
+                       call.presenter.object(**last)};
   co_return success_status(call.target, **last);
 }
 
 Task<Response> delete_collection(Call& call) {
   const Selector selector(call.request, call.target);
   const ListOptions options = list_options_of(call.request, false);
-  core::DeleteObject removal = removal_asked_by(call);
+  core::DeleteObject removal = removal_asked_by(call).request;
   core::ObjectList list = co_await fetch_list(call, options.version, options.exact);
   std::erase_if(list.items, [&](const core::ObjectPtr& item) { return !selector.matches(*item); });
   if (options.limit > 0 && list.items.size() > options.limit) list.items.resize(options.limit);

@@ -181,6 +181,7 @@ DeleteOptions delete_options_of(const Request& request) {
     check_option(type, "propagationPolicy", policy, {"Foreground", "Background", "Orphan"});
     removal.propagation = from_text<core::Propagation>(policy);
   }
+  options.refuses_orphans = manifest::member_of(in.left(), "orphanDependents") == false;
   if (in.take_flag("orphanDependents")) removal.propagation = core::Propagation::orphan;
   removal.dry_run = is_dry_run(type, in.take_texts("dryRun"));
   removal.preconditions = preconditions_in(in.take_document("preconditions"));

@@ -48,6 +48,8 @@ struct DeleteOptions {
   /// It lacks the key.
   core::DeleteObject request;
   bool chooses_propagation = false;
+  /// It has `orphanDependents: false`, to which an object that stays is answered with 202.
+  bool refuses_orphans = false;
 };
 DeleteOptions delete_options_of(const Request& request);
 

@@ -39,8 +39,18 @@ void apply_operation(Json& document, const Json& operation, std::size_t& room) {
   if (!pointer.empty() && !document.at(pointer.parent_pointer()).is_structured()) {
     invalid(fmt::format("the patch cannot reach {}", path));
   }
+  // As in Kubernetes, a member that is missing can be replaced, and is copied as null.
+  if (op == "replace" && !pointer.empty() && document.at(pointer.parent_pointer()).is_object()) {
+    document[pointer] = operation.at("value");
+    return;
+  }
   if (op == "copy" || op == "move") {
     const Json::json_pointer from(operation.at("from").get<std::string>());
+    if (op == "copy" && !document.contains(from) &&
+        document.at(from.parent_pointer()).is_object()) {
+      document.patch_inplace(Json::array({{{"op", "add"}, {"path", path}, {"value", nullptr}}}));
+      return;
+    }
     room -= check_limits(document.at(from), room);
   }
   document.patch_inplace(Json::array({operation}));

@@ -107,7 +107,7 @@ std::string Presenter::list(const std::vector<core::ObjectPtr>& items, const Jso
                   is_plain() ? target_.api_version : meta_version_, to_text(metadata));
   for (const core::ObjectPtr& item : items) {
     if (item != items.front()) text += ',';
-    text += is_plain() ? encode_text(*item, target_)
+    text += is_plain() ? encode_text(*item, target_, target_.kind->schema.built_in_type().empty())
                        : to_text(metadata_only(encode(*item, target_)["metadata"]));
   }
   return text + "]}";

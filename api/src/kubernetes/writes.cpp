@@ -86,9 +86,11 @@ manifest::AppliedConfiguration read_applied(const Call& call, const WriteOptions
   return {call.target, std::move(json), field_manager(call, options), options.force};
 } catch (const manifest::WrongType& wrong) {
   // Kubernetes gives this status, whatever fieldValidation says.
-  throw Refusal(500, fmt::format("failed to create typed patch object ({} {}): {}",
-                                 call.target.kind->manifest_kind(), call.target.key().name.text(),
-                                 wrong.what()));
+  Refusal refusal(500, fmt::format("failed to create typed patch object ({} {}): {}",
+                                   call.target.kind->manifest_kind(), call.target.key().name.text(),
+                                   wrong.what()));
+  refusal.additions["reason"] = nullptr;
+  throw std::move(refusal);
 }
 
 Task<Response> apply_object(Call& call) {
@@ -127,6 +129,7 @@ Task<Response> replace_object(Call& call) {
   Body body = object_body_of(call.request);
   DroppedFields dropped(options.validation, body.repeated_keys);
   dropped.examine(body.json, call.target, 400);
+  if (call.target.subresource != "scale") manifest::check_types(body.json, *call.target.kind);
   manifest::Document metadata(body.json.value("metadata", Json()), "metadata");
   manifest::check_name(metadata.take_text("name"), call.target.name);
   const core::Uid uid = manifest::uid_from(metadata.take_text("uid"));

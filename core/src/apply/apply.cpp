@@ -71,6 +71,11 @@ void prune_abandoned(Json& merged, const FieldSet& applied_before, const Manager
   remove_fields(merged, abandoned, shape);
 }
 
+/// Only admission can tell that an apply has changed nothing, for it fills in the defaults.
+void settle_applied_fields(const Object* stored, const Object& proposed, Object& admitted) {
+  store_managers(managers_of(proposed), stored, admitted);
+}
+
 /// The manifest that asks of an object what a Scale asks of its subresource.
 Json scale_as_manifest(const Json& scale, const Kind& kind) {
   Json json{{"metadata", Json::object()}};
@@ -104,6 +109,7 @@ AppliedConfiguration::AppliedConfiguration(Target target, Json manifest, FieldMa
     target_.subresource.clear();
   }
   Shape::of(*target_.kind).check(manifest_, "");
+  check_types(manifest_, *target_.kind);
 }
 
 Status AppliedConfiguration::merge_into(Json& live) const {
@@ -137,10 +143,13 @@ Status AppliedConfiguration::merge_into(Json& live) const {
     if (other.applies) contested.merge(intersection_of(other.fields, added));
     for (const FieldSet* lost : {&added, &modified, &removed}) subtract(other.fields, *lost);
     subtract(contested, inherited);
-    if (!contested.empty()) conflicts[manager_text(other)].merge(contested);
+    if (contested.empty()) continue;
+    if (subresource_ == "scale") contested = {{"f:spec", "f:replicas"}};
+    conflicts[manager_text(other)].merge(contested);
   }
   if (!force_ && !conflicts.empty()) return conflict_error(conflicts);
 
+  if (merged != live) own.time = time_text(manager_.now);
   if (is_kubectl && subresource_.empty()) refresh_last_applied(merged, manifest_);
   Json list = write_managers(std::move(managers));
   // An empty list would mean that the stored one stays.
@@ -150,22 +159,10 @@ Status AppliedConfiguration::merge_into(Json& live) const {
   return Done{};
 }
 
-/// Only admission can tell whether an apply changes the object, and so gets a new time.
-TrackFields AppliedConfiguration::stamp() const {
-  return [applier = ManagerEntry{manager_.name, true, {}, subresource_}, now = manager_.now](
-             const Object* stored, const Object& proposed, Object& admitted) {
-    Managers managers = read_managers(from_json_text(proposed.managed_fields)).value_or(Managers());
-    if (stored != nullptr) admitted.managed_fields = stored->managed_fields;
-    if (stored == nullptr || admitted != *stored)
-      entry_for(managers, applier).time = time_text(now);
-    admitted.managed_fields = to_json_text(write_managers(std::move(managers)));
-  };
-}
-
 RewriteObject AppliedConfiguration::rewrite() const {
   RewriteObject request =
       rewrite_with(target_, [applied = *this](Json& live) { return applied.merge_into(live); });
-  request.track_fields = stamp();
+  request.track_fields = settle_applied_fields;
   return request;
 }
 
@@ -178,7 +175,7 @@ CreateObject AppliedConfiguration::create() const {
                     "uid mismatch: the applied object has a UID, and no object was found");
   }
   object.version = 0;
-  return {.object = std::move(object), .track_fields = stamp()};
+  return {.object = std::move(object), .track_fields = settle_applied_fields};
 }
 
 }  // namespace stalemate::core::manifest

@@ -57,8 +57,19 @@ Managers managers_before(const Object* stored, const Object& proposed, const Tar
     if (sent.size() == 1 && sent.front().empty()) return {};
     if (std::optional<Managers> read = read_managers(sent)) return std::move(*read);
   }
-  if (stored == nullptr) return {};
-  return read_managers(from_json_text(stored->managed_fields)).value_or(Managers());
+  return stored != nullptr ? managers_of(*stored) : Managers();
+}
+
+/// An object that has no record gets one only when it is first applied. Of an object's record, its
+/// Scale has only what is about the replicas.
+bool has_record(const Managers& managers, const Target& target) {
+  if (target.subresource != "scale") return !managers.empty();
+  FieldPath replicas;
+  for (Json::json_pointer path(target.kind->scale.value_or(ScalePaths()).spec_replicas);
+       !path.empty(); path.pop_back())
+    replicas.insert(replicas.begin(), "f:" + path.back());
+  return std::ranges::any_of(
+      managers, [&](const ManagerEntry& entry) { return entry.fields.contains(replicas); });
 }
 
 }  // namespace
@@ -78,6 +89,10 @@ std::optional<Managers> read_managers(const Json& list) {
   return managers;
 }
 
+Managers managers_of(const Object& object) {
+  return read_managers(from_json_text(object.managed_fields)).value_or(Managers());
+}
+
 Json write_managers(Managers managers) {
   sort_managers(managers);
   Json list = Json::array();
@@ -95,6 +110,18 @@ Json write_managers(Managers managers) {
   return list;
 }
 
+void store_managers(Managers managers, const Object* stored, Object& admitted) {
+  if (stored != nullptr) {
+    admitted.managed_fields = stored->managed_fields;
+    const auto timeless = [](Managers entries) {
+      for (ManagerEntry& entry : entries) entry.time.clear();
+      return write_managers(std::move(entries));
+    };
+    if (admitted == *stored && timeless(managers) == timeless(managers_of(*stored))) return;
+  }
+  admitted.managed_fields = to_json_text(write_managers(std::move(managers)));
+}
+
 ManagerEntry& entry_for(Managers& managers, const ManagerEntry& manager) {
   const auto found = std::ranges::find_if(
       managers, [&](const ManagerEntry& entry) { return entry.is_same_manager(manager); });
@@ -106,7 +133,7 @@ FieldSet ownable(FieldSet fields, const Target& target) {
   std::erase_if(fields, [&](const FieldPath& path) {
     if (is_set_by_the_server(path)) return true;
     if (path[0] == "f:status") return kind.has_status && target.subresource != "status";
-    return target.subresource == "status" && (path[0] != "f:metadata" || kind.schema.is_custom());
+    return target.subresource == "status" && path[0] != "f:metadata";
   });
   return fields;
 }
@@ -140,13 +167,15 @@ TrackFields track_update(const Target& target, FieldManager manager) {
   return [target, updater = std::move(updater)](const Object* stored, const Object& proposed,
                                                 Object& admitted) {
     Managers managers = managers_before(stored, proposed, target);
-    // An object that has no record gets one only when it is first applied.
-    if (stored == nullptr || !managers.empty()) {
+    if (stored == nullptr || has_record(managers, target)) {
+      // A finalizer that admission adds is not the client's.
+      Object written = admitted;
+      written.finalizers = proposed.finalizers;
       record_update(managers, updater,
                     stored != nullptr ? without_managers(*stored, target) : blank_manifest(target),
-                    without_managers(admitted, target), target);
+                    without_managers(std::move(written), target), target);
     }
-    admitted.managed_fields = to_json_text(write_managers(std::move(managers)));
+    store_managers(std::move(managers), stored, admitted);
   };
 }
 

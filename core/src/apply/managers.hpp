@@ -30,8 +30,12 @@ using Managers = std::vector<ManagerEntry>;
 
 /// Empty if an entry is malformed.
 std::optional<Managers> read_managers(const Json& list);
+Managers managers_of(const Object& object);
 /// In Kubernetes' order, and without those that own nothing.
 Json write_managers(Managers managers);
+
+/// Sets the record of `admitted`. A write that would change nothing but its times changes nothing.
+void store_managers(Managers managers, const Object* stored, Object& admitted);
 
 /// Adds `manager` if it is not there.
 ManagerEntry& entry_for(Managers& managers, const ManagerEntry& manager);

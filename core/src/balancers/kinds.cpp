@@ -3,6 +3,7 @@
 #include "balancers/service_allocation.hpp"
 #include "balancers/service_manifest.hpp"
 #include "objects/metadata_rules.hpp"
+#include "rules/service_spec.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
 
 namespace stalemate::core {
@@ -48,6 +49,15 @@ Status admit_service(Object& service, const Object* stored) {
   return Done{};
 }
 
+Status admit_service_status(Object& service, const Object& stored) {
+  const JsonText& remainder = service.status.as<ServiceStatus>().remainder;
+  if (remainder == stored.status.as<ServiceStatus>().remainder) return Done{};
+  FieldErrors errors;
+  check_service_status(errors, manifest::from_json_text(remainder),
+                       service.spec.as<ServiceSpec>().type == ServiceType::load_balancer);
+  return errors.status(service);
+}
+
 }  // namespace
 
 std::vector<Kind> balancer_kinds() {
@@ -55,6 +65,7 @@ std::vector<Kind> balancer_kinds() {
       {"spec", "status"}, manifest::encode_service, manifest::decode_service};
   return {{.name = service_kind,
            .admit = admit_service,
+           .admit_status = admit_service_status,
            .allocate = allocate_for_service,
            .group = "",
            .short_names = {"svc"},

@@ -93,7 +93,8 @@ Json encode_service_status(const ServiceStatus& status) {
 }
 
 /// The parts on record are the core's own, and no client sees or writes them.
-ServiceStatus decode_service_status(Document document, const ServiceStatus& stored) {
+ServiceStatus decode_service_status(Document document, const ServiceStatus& stored,
+                                    bool is_balancer) {
   ServiceStatus status{.recorded = stored.recorded};
   Json ingresses = Json::array();
   for (Document& ingress : document.take_document("loadBalancer").take_documents("ingress")) {
@@ -105,7 +106,11 @@ ServiceStatus decode_service_status(Document document, const ServiceStatus& stor
   Json& json = document.left();
   json["loadBalancer"] = Json::object();
   put_if_set(json["loadBalancer"], "ingress", std::move(ingresses));
-  if (json != encode_service_status(status)) status.remainder = to_json_text(json);
+  // One that breaks a rule is kept whole, for admit_service_status() to refuse.
+  FieldErrors errors;
+  check_service_status(errors, json, is_balancer);
+  if (!errors.empty() || json != encode_service_status(status))
+    status.remainder = to_json_text(json);
   return status;
 }
 
@@ -144,10 +149,11 @@ void decode_service(Document& document, Object& service, const Object* stored) {
     spec = take_service_spec(std::move(json), service.reservations);
   }
   spec.internal = take_internal(document.left());
+  const bool is_balancer = spec.type == ServiceType::load_balancer;
   service.spec = Payload(std::move(spec));
   service.status = Payload(decode_service_status(
       document.take_document("status"),
-      stored != nullptr ? stored->status.as<ServiceStatus>() : ServiceStatus()));
+      stored != nullptr ? stored->status.as<ServiceStatus>() : ServiceStatus(), is_balancer));
 }
 
 }  // namespace stalemate::core::manifest

@@ -22,6 +22,7 @@ void add_built_in_rules(Kind& kind) {
       {"Role", add_role_rules},
       {"RoleBinding", add_role_binding_rules},
       {"Secret", add_secret_rules},
+      {"ServiceAccount", add_service_account_rules},
   };
   add_verb_rules(kind);
   if (const auto found = rules.find(kind.name); found != rules.end()) found->second(kind);

@@ -81,6 +81,9 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
   if (const Status edited = edit(json); !edited) return edited.error();
   // What a controller stored need not be in the form that decoding would give it.
   if (json == before && text.empty()) return stored;
+  // Decoding would take an empty list for an absent one, which keeps the record.
+  if (member_at(json, "metadata.managedFields") == Json::array())
+    json["metadata"]["managedFields"].push_back(Json::object());
   const Version version = version_from(text_in(member_at(json, "metadata.resourceVersion")));
   if (version != 0 && version != stored.version)
     return Error{Code::conflict, stored.key.text() + " has been modified"};
@@ -93,7 +96,8 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
     keep_all_but_status(json, before, *target.kind);
   return decode(std::move(json), text, target, &stored);
 } catch (const WrongType& wrong) {
-  return text.empty() ? Error{Code::invalid, wrong.what()} : wrong.error();
+  return text.empty() ? Error{Code::invalid, std::string("patch: Invalid value: ") + wrong.what()}
+                      : wrong.error();
 } catch (const Rejection& rejection) {
   return rejection.error();
 }
@@ -125,9 +129,13 @@ Json encode(const Object& object, const Target& target) {
   return json;
 }
 
-std::string encode_text(const Object& object, const Target& target) {
+std::string encode_text(const Object& object, const Target& target, bool with_type) {
   const Codec* codec = target.kind->codec;
   Json json = encode(object, target);
+  if (!with_type) {
+    json.erase("kind");
+    json.erase("apiVersion");
+  }
   if (codec == nullptr || codec->verbatim_field == nullptr) return dump(json);
   json.erase(codec->verbatim_field);
   std::string text = dump(json);
@@ -166,6 +174,10 @@ Object decode(Json json, std::string_view text, const Target& target, const Obje
     if (!valid) throw Rejection(valid.error().code, valid.error().message);
   }
   return object;
+}
+
+void check_types(Json json, const Kind& kind) {
+  if (!kind.schema.built_in_type().empty()) normalise(json, *kind.schema.root());
 }
 
 std::vector<std::string> unknown_fields(const Json& json, const Kind& kind) {

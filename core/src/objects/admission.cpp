@@ -45,8 +45,7 @@ void ignore_new_defaults(const Kind& kind, Object& proposed, const Object& store
     proposed.spec = stored.spec;
 }
 
-Status validate(const Kind& kind, Object& object, const Object* stored) {
-  if (Status formed = check_metadata(kind, object, stored); !formed) return formed;
+Status validate_content(const Kind& kind, Object& object, const Object* stored) {
   if (std::ranges::count(object.owners, true, &OwnerReference::controller) > 1) {
     return refuse_field(object.key,
                         "metadata.ownerReferences: Invalid value: it has two controllers");
@@ -72,6 +71,17 @@ Status validate(const Kind& kind, Object& object, const Object* stored) {
       object.status = Payload(manifest::to_json_text(rest["status"]));
   }
   return written.admit != nullptr ? written.admit(object, stored) : Done{};
+}
+
+/// One refusal lists the faults of the metadata and those of the rest.
+Status validate(const Kind& kind, Object& object, const Object* stored) {
+  Status formed = check_metadata(kind, object, stored);
+  Status content = validate_content(kind, object, stored);
+  if (formed) return content;
+  const std::string lead = refuse_field(object.key, "").message;
+  if (content || !content.error().message.starts_with(lead)) return formed;
+  return Error{Code::invalid,
+               formed.error().message + "; " + content.error().message.substr(lead.size())};
 }
 
 Status validate_while_finalizing(const Kind& kind, const Object& stored, const Object& proposed) {

@@ -17,6 +17,11 @@ bool is_permanent(const ObjectKey& key) {
          (name == default_namespace || name == "kube-system" || name == "kube-public");
 }
 
+ObjectPtr at_version(Object object, Version version) {
+  object.version = version;
+  return std::make_shared<const Object>(std::move(object));
+}
+
 }  // namespace
 
 ApiServer::ApiServer(Process& process, Address log, KindRegistry kinds)
@@ -112,8 +117,9 @@ Task<Result<ObjectPtr>> ApiServer::create(CreateObject request) {
         if (kind.is_defined && definition_of(tables(), kind.name)->deleted)
           return Error{Code::forbidden,
                        "create not allowed while custom resource definition is terminating"};
-        if (stored != nullptr) return name_taken(*stored);
+
         Result<Admitted> admitted = admit_create(kind, request.object, uid, process_.wall_time());
+        if (admitted && stored != nullptr) return name_taken(*stored);
         // Or the object could land after its namespace has been found empty.
         if (admitted && space) admitted->namespace_version = space->version;
         if (admitted && request.track_fields)
@@ -201,9 +207,11 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
   for (int attempt = 0; attempt < most_write_attempts; ++attempt) {
     const ObjectPtr stored = tables().find(key);
     std::string_view deleted_with_it;
+    bool shows_removal = false;
     if (const Kind* kind = kinds_.find(key.kind)) {
       key.kind = kind->name;
       deleted_with_it = kind->deleted_with_it;
+      shows_removal = kind->delete_returns_object;
     }
     Result<Admitted> admitted = decide_on(key, stored.get(), existing, decide);
     if (dry_run) {
@@ -231,6 +239,7 @@ Task<Result<ObjectPtr>> ApiServer::write(ObjectKey key, std::optional<Preconditi
       const DeleteObject companion{.key = {deleted_with_it, key.name}};
       if (tables().find(companion.key)) static_cast<void>(co_await remove(companion));
     }
+    if (swapped && shows_removal && last == stored) co_return at_version(*last, swapped->version);
     if (swapped) co_return swapped->after ? swapped->after : last;
     if (!swapped.failed_with(Code::conflict)) co_return swapped.error();
     process_.reach(probe::write_raced);

@@ -74,9 +74,10 @@ Status check_metadata(const Kind& kind, const Object& object, const Object* stor
     const std::string& name = object.finalizers[i];
     if ((stored != nullptr && stored->has_finalizer(name)) || is_finalizer_name(kind, name))
       continue;
-    errors.invalid(
-        is_qualified_name(name) ? item_path("metadata.finalizers", i) : "metadata.finalizers", name,
-        "it needs the form example.com/name");
+    errors.check_qualified_name("metadata.finalizers", name);
+    if (!kind.is_custom())
+      errors.invalid(item_path("metadata.finalizers", i), name,
+                     "it needs the form example.com/name");
   }
   if ((stored == nullptr || stored->labels != object.labels) && !are_good_labels(object.labels))
     errors.check_labels("metadata.labels", object.labels);

@@ -50,7 +50,8 @@ void check_slice_address(FieldErrors& errors, const Json& type, const Json& addr
     if (text.find('.') == std::string_view::npos)
       errors.invalid(path, address, "must have at least one dot");
   } else if ((type == "IPv4" && is_ipv6(text)) || (type == "IPv6" && ipv4_from(text))) {
-    errors.invalid(path, address, "must be an address of the slice's addressType");
+    errors.invalid(path.substr(0, path.rfind('[')), address,
+                   "must be an address of the slice's addressType");
   } else if (type == "IPv4" || type == "IPv6") {
     check_routable_address(errors, path, address);
   }
@@ -97,7 +98,13 @@ void add_endpoints_rules(Kind& kind) {
 }
 
 void add_endpoint_slice_rules(Kind& kind) {
-  kind.admit = std::bind_front(admit_document, endpoint_slice_rule);
+  kind.admit = [](Object& slice, const Object* stored) {
+    Status valid = admit_document(endpoint_slice_rule, slice, stored);
+    // Its labels say which Service it is for, so they count as its spec does.
+    if (stored != nullptr && slice.spec == stored->spec && slice.labels != stored->labels)
+      ++slice.generation;
+    return valid;
+  };
 }
 
 }  // namespace stalemate::core

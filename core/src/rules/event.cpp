@@ -14,19 +14,20 @@ void check_text_length(DocumentWrite& event, const char* field, std::size_t long
     event.errors.invalid(field, "", fmt::format("can have at most {} characters", longest));
 }
 
-void check_reporter(DocumentWrite& event) {
+void check_reporter(DocumentWrite& event, const char* controller_path) {
   constexpr std::size_t longest_word = 128;
   constexpr std::size_t longest_message = 1024;
-  for (const char* field : {"reportingComponent", "reportingInstance", "action", "reason"}) {
+  for (const char* field : {"reportingInstance", "action", "reason"}) {
     if (text_in(event.at(field)).empty()) event.errors.required(field);
   }
-  event.errors.check_qualified_name("reportingComponent", event.at("reportingComponent"));
+  if (event.at("reportingComponent") == "") event.errors.required(controller_path);
+  event.errors.check_qualified_name(controller_path, event.at("reportingComponent"));
   for (const char* field : {"reportingInstance", "action", "reason"})
     check_text_length(event, field, longest_word);
   check_text_length(event, "message", longest_message);
 }
 
-void event_rule(DocumentWrite& event) {
+void check_event(DocumentWrite& event, const char* controller_path) {
   manifest::fill_in(event.content, {{"reportingComponent", ""}, {"reportingInstance", ""}});
   // An Event with no eventTime is of the older sort.
   const bool is_old = event.at("eventTime").is_null();
@@ -37,7 +38,11 @@ void event_rule(DocumentWrite& event) {
                                 : is_old && involved != own;
   if (is_misplaced)
     event.errors.invalid("involvedObject.namespace", involved, "does not match event.namespace");
-  if (!is_old) check_reporter(event);
+  if (!is_old) check_reporter(event, controller_path);
+}
+
+void event_rule(DocumentWrite& event) {
+  check_event(event, "reportingComponent");
 }
 
 void check_series(DocumentWrite& event) {
@@ -49,7 +54,7 @@ void check_series(DocumentWrite& event) {
 }
 
 void event_view_rule(DocumentWrite& event) {
-  manifest::fill_in(event.content, {{"reportingComponent", ""}, {"reportingInstance", ""}});
+  check_event(event, "reportingController");
   if (event.creates() || event.changes("series")) check_series(event);
   if (!event.creates()) {
     for (const char* field : {"involvedObject", "reason", "message", "source", "firstTimestamp",

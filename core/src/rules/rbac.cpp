@@ -1,4 +1,4 @@
-// Roles and bindings are checked and stored. They grant nothing, because nothing is denied.
+// ServiceAccounts, roles and bindings. They grant nothing, because nothing is denied.
 #include "rules/document_rules.hpp"
 #include "rules/rules.hpp"
 
@@ -74,7 +74,19 @@ void role_binding_rule(DocumentWrite& binding) {
   if (binding.changes("roleRef")) errors.invalid("roleRef", role, "cannot change roleRef");
 }
 
+void service_account_rule(DocumentWrite& account) {
+  for_each_item(account.content, "secrets", "",
+                [](manifest::Json& reference, const std::string& /*path*/) {
+                  const manifest::Json name = member_of(reference, "name");
+                  manifest::put_if_set(reference = manifest::Json::object(), "name", name);
+                });
+}
+
 }  // namespace
+
+void add_service_account_rules(Kind& kind) {
+  kind.admit = std::bind_front(admit_document, service_account_rule);
+}
 
 void add_role_rules(Kind& kind) {
   kind.admit = std::bind_front(admit_document, role_rule);

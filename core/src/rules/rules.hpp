@@ -14,6 +14,7 @@ void add_event_view_rules(Kind& kind);
 void add_endpoints_rules(Kind& kind);
 void add_endpoint_slice_rules(Kind& kind);
 void add_disruption_budget_rules(Kind& kind);
+void add_service_account_rules(Kind& kind);
 /// For a Role or a ClusterRole, and for a binding of either scope.
 void add_role_rules(Kind& kind);
 void add_role_binding_rules(Kind& kind);

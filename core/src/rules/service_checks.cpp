@@ -156,4 +156,19 @@ void check_service_spec(FieldErrors& errors, const Json& spec, const Json& befor
   check_traffic_policies(errors, spec, before);
 }
 
+void check_service_status(FieldErrors& errors, const Json& status, bool is_balancer) {
+  const Json& balancer = member_of(status, "loadBalancer");
+  if (!is_balancer && balancer.contains("ingress"))
+    return errors.forbidden("status.loadBalancer.ingress",
+                            "may only be used when `spec.type` is 'LoadBalancer'");
+  for_each_item(balancer, "ingress", "status.loadBalancer",
+                [&](const Json& ingress, const std::string& at) {
+                  const std::string_view address = text_in(member_of(ingress, "ip"));
+                  if (!address.empty() && !ipv4_from(address) && !is_ipv6(address))
+                    errors.invalid(at + ".ip", address, "must be a valid IP address");
+                  if (ingress.contains("hostname"))
+                    errors.check_dns_subdomain(at + ".hostname", ingress["hostname"]);
+                });
+}
+
 }  // namespace stalemate::core

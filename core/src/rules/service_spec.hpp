@@ -1,4 +1,4 @@
-// The rules of a Service's spec, in the form that a manifest has it.
+// The rules of a Service, in the form that a manifest has it.
 #pragma once
 
 #include "objects/field_errors.hpp"
@@ -12,6 +12,8 @@ void complete_service_spec(manifest::Json& spec, const manifest::Json& before);
 /// For a completed spec.
 void check_service_spec(FieldErrors& errors, const manifest::Json& spec,
                         const manifest::Json& before, bool is_being_deleted);
+
+void check_service_status(FieldErrors& errors, const manifest::Json& status, bool is_balancer);
 
 // What a spec's type and policy call for.
 bool has_node_ports(const manifest::Json& spec);

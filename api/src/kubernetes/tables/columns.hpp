@@ -53,6 +53,7 @@ std::string selector_text(const Json& selector);
 /// Such as "3m20s" from one time of a manifest to another.
 std::string time_between(const Json& start, const Json& end);
 
+std::vector<Column> event_columns();
 // Each of these is empty for a kind that it does not know.
 std::vector<Column> workload_columns(std::string_view kind);
 std::vector<Column> other_built_in_columns(std::string_view kind);

@@ -57,8 +57,11 @@ std::string endpoint_addresses(const Row& endpoints) {
   for (const Row& subset : rows_in(endpoints, "subsets")) {
     const std::vector<Row> addresses = rows_in(subset, "addresses");
     for (const Row& port : rows_in(subset, "ports")) {
-      for (const Row& address : addresses)
-        all.push_back(address.text("ip") + ":" + port.text("port"));
+      for (const Row& address : addresses) {
+        const std::string host = address.text("ip");
+        all.push_back((host.find(':') == std::string::npos ? host : "[" + host + "]") + ":" +
+                      port.text("port"));
+      }
     }
     if (!subset.at("ports").empty()) continue;
     for (const Row& address : addresses) all.push_back(address.text("ip"));
@@ -69,7 +72,7 @@ std::string endpoint_addresses(const Row& endpoints) {
 std::string slice_ports(const Row& slice) {
   Json ports = Json::array();
   for (const Row& port : rows_in(slice, "ports"))
-    ports.push_back(port.text("port", port.text("name", "*")));
+    ports.push_back(port.text("port", port.text("name")));
   return abridged(ports, "<unset>");
 }
 
@@ -111,28 +114,6 @@ std::string access_modes(const Json& modes) {
   return joined(short_forms, {}, "");
 }
 
-/// The two groups have other names for the same fields.
-const Json& first_present(const Row& row, std::initializer_list<const char*> paths) {
-  for (const char* path : paths) {
-    if (!row.at(path).is_null()) return row.at(path);
-  }
-  return row.at(*paths.begin());
-}
-
-std::string last_seen(const Row& event) {
-  return event.age(
-      first_present(event, {"series.lastObservedTime", "lastTimestamp", "deprecatedLastTimestamp",
-                            "firstTimestamp", "deprecatedFirstTimestamp", "eventTime"}));
-}
-
-std::string event_object(const Row& event) {
-  const Row object{first_present(event, {"involvedObject", "regarding"}), event.now};
-  std::string kind = object.text("kind");
-  for (char& letter : kind)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return object.text("name").empty() ? kind : kind + "/" + object.text("name");
-}
-
 Column size_column(std::string name, const char* path, const char* other_path = "") {
   return {std::move(name),
           [=](const Row& row) { return row.at(path).size() + row.at(other_path).size(); }};
@@ -142,6 +123,20 @@ Column pair_column(std::string name, const char* first, const char* second) {
   return {std::move(name), [=](const Row& row) {
             return row.at(second).is_null() ? "" : row.text(first) + "/" + row.text(second);
           }};
+}
+
+Column subjects_column(const std::string& kind) {
+  const auto cell = [kind](const Row& binding) {
+    std::string text;
+    for (const Row& subject : rows_in(binding, "subjects")) {
+      if (subject.text("kind") != kind) continue;
+      text += fmt::format("{}{}{}", text.empty() ? "" : ", ",
+                          kind == "ServiceAccount" ? subject.text("namespace") + "/" : "",
+                          subject.text("name"));
+    }
+    return text;
+  };
+  return {kind + "s", cell, 1};
 }
 
 Column access_column(const char* path) {
@@ -158,15 +153,20 @@ Column selector_column(std::string name, const char* path, int priority) {
 std::vector<Column> other_built_in_columns(std::string_view kind) {
   static const Column name = name_column();
   static const Column age = age_column();
-  static const Column role = pair_column("Role", "roleRef.kind", "roleRef.name");
+  static const std::vector<Column> binding{name,
+                                           pair_column("Role", "roleRef.kind", "roleRef.name"),
+                                           age,
+                                           subjects_column("User"),
+                                           subjects_column("Group"),
+                                           subjects_column("ServiceAccount")};
   static const std::map<std::string_view, std::vector<Column>> columns{
       {"ConfigMap", {name, size_column("Data", "data", "binaryData"), age}},
       {"Secret", {name, text_column("Type", "type"), size_column("Data", "data"), age}},
       {"Namespace", {name, text_column("Status", "status.phase"), age}},
       {"ServiceAccount", {name, size_column("Secrets", "secrets"), age}},
       {"Lease", {name, text_column("Holder", "spec.holderIdentity", ""), age}},
-      {"RoleBinding", {name, role, age}},
-      {"ClusterRoleBinding", {name, role, age}},
+      {"RoleBinding", binding},
+      {"ClusterRoleBinding", binding},
       {"ControllerRevision", {name, count_column("Revision", "revision"), age}},
       {"NetworkPolicy", {name, selector_column("Pod-Selector", "spec.podSelector", 0), age}},
       {"Service",
@@ -213,13 +213,7 @@ std::vector<Column> other_built_in_columns(std::string_view kind) {
        {name, text_column("Min Available", "spec.minAvailable", "N/A"),
         text_column("Max Unavailable", "spec.maxUnavailable", "N/A"),
         count_column("Allowed Disruptions", "status.disruptionsAllowed"), age}},
-      {"Event",
-       {{"Last Seen", last_seen},
-        text_column("Type", "type", ""),
-        text_column("Reason", "reason", ""),
-        {"Object", event_object},
-        {"Message", [](const Row& row) { return row.text("message", row.text("note")); }},
-        {name.name, name.cell, 1, name.type, name.format}}}};
+      {"Event", event_columns()}};
   const std::vector<Column>* found = core::find_in(columns, kind);
   return found != nullptr ? *found : std::vector<Column>();
 }

@@ -31,7 +31,6 @@ class AppliedConfiguration {
 
  private:
   Status merge_into(Json& live) const;
-  TrackFields stamp() const;
 
   /// For a Scale, these two are about the object that it belongs to.
   Target target_;

@@ -47,11 +47,14 @@ std::string_view group_of(std::string_view api_version);
 
 Json encode(const Object& object, const Target& target);
 /// As encode(), but a verbatim field keeps its bytes.
-std::string encode_text(const Object& object, const Target& target);
+std::string encode_text(const Object& object, const Target& target, bool with_type = true);
 
 /// Checks the form, and fills in the defaults of what is left out. `stored` is null on a create.
 /// `text` is what `json` was parsed from, if it was. Throws Rejection.
 Object decode(Json json, std::string_view text, const Target& target, const Object* stored);
+
+/// The part of decode() that needs no stored object, for a built-in kind. Throws WrongType.
+void check_types(Json json, const Kind& kind);
 
 /// The paths of the fields that are dropped as unknown: at the top, in the metadata, or by a
 /// schema.
