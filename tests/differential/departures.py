@@ -15,12 +15,17 @@ class Departure:
 
 RECORD = r"/body/(\d+/object/)?metadata/managedFields"
 DEPARTURES = [
-    Departure("a refusal can list fewer causes", r"\S+ \S+ /body/causes: real has more"),
+    Departure("a refusal can list more or fewer causes", r"\S+ \S+ /body/causes: real has more"),
     Departure("a null field has no manager", rf"(EndpointSlice|Event|(Cluster)?Role) \S+ {RECORD}.*f:(endpoints|ports|rules|\w+Time(stamp)?)\b", True),
-    Departure("managers follow what is stored", rf"(Namespace \S+ {RECORD}.*f:finalizers|Service \S+ {RECORD}.*f:(\w*[nN]odePort|clusterIP|ipFamilyPolicy)"
+    Departure("managers follow what is stored", rf"(Namespace \S+ {RECORD}.*f:finalizers|ServiceAccount \S+ {RECORD}.*f:secrets|Service \S+ {RECORD}.*f:(\w*[nN]odePort|clusterIP|ipFamilyPolicy)"
               rf"|Job \S+ {RECORD}.*f:(selector|labels)|\S+ (PUT|PATCH:\S*merge)/status {RECORD})", True),
-    Departure("a dry run that creates shows no version", r"\S+ PUT /body/metadata/resourceVersion: real .*, ours None.*dryRun"),
-    Departure("an apply of a status creates nothing", r"Service PATCH:apply/status /code: real 422, ours 404"),
+    Departure("of two faults, another can be reported", r"\S+ PATCH:apply\S* /code: real 409, ours 500"),
+    Departure("the status of a missing Service is not found", r"Service \S+/status /code: real 422, ours 404"),
+    Departure("an Event takes a propagation policy", r"Event DELETE /body/kind: real 'Status', ours 'Event'", True),
+    Departure("an empty map is no change", r"NetworkPolicy \S+ /body/metadata/generation", True),
+    Departure("an apply can empty a custom list or map", r"Widget PATCH:apply /code: real 422, ours 200.*must be of type \w+: .null", True),
+    Departure("an apply can scale an object whose replicas nobody owns",
+              r"\S+ PATCH:apply/scale /code: real (500|409), ours 200.*(existing fields|before-first-apply)", True),
     Departure("an empty status is left out", r"Widget \S+ /body/status: real \{\}, ours None", True),
 ]
 

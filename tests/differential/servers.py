@@ -49,7 +49,7 @@ class Client:
     def ask(self, step):
         """The answer, in a form that can be compared."""
         subject = step["subject"]
-        known = self.objects.get(subject, {"metadata": {"name": subject}})
+        known = self.objects.get(subject, {**step.get("type", {}), "metadata": {"name": subject}})
         versions = self.versions.get(subject, [self.values["first_version"]])
         step = self.fill(step, {**self.values, "object": known, "uid": known["metadata"].get("uid", "none"),
                                 "version": versions[-1], "old_version": versions[-2:][0]})
@@ -59,6 +59,8 @@ class Client:
         self.is_dry_run = "dryRun" in step["path"]
         if status < 300 and isinstance(body, dict) and not self.is_dry_run:
             self.remember(body)
+        if status == 201 and self.is_dry_run:  # The real server repeats any version that the request had.
+            body["metadata"].pop("resourceVersion", None)
         return {"code": status, "body": self.comparable(body),
                 "warnings": sorted(warning for warning in warnings if re.search("(unknown|duplicate) field", warning))}
 

@@ -77,7 +77,8 @@ class Session:
         return self.step("PUT", f"/{self.subject}", WRITE_OPTIONS, body)
 
     def put_back(self):
-        return self.step("PUT", f"/{self.subject}", WRITE_OPTIONS, "${object}")
+        step = self.step("PUT", f"/{self.subject}", WRITE_OPTIONS, "${object}")
+        return {**step, "type": {"apiVersion": self.kind.api_version, "kind": self.kind.name}}
 
     def patch(self, suffix="", body=None):
         body = body or without_some(self.manifest(resourceVersion=rarely("${old_version}")), self.rng)

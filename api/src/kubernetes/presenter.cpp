@@ -92,7 +92,8 @@ std::string Presenter::object(const core::Object& object) const {
   return to_text(table({&object}, {{"resourceVersion", std::to_string(object.version)}}));
 }
 
-std::string Presenter::list(const std::vector<core::ObjectPtr>& items, const Json& metadata) const {
+std::string Presenter::list(const std::vector<core::ObjectPtr>& items, Json metadata) const {
+  if (target_.kind->is_defined && is_plain()) metadata.emplace("continue", "");
   if (form_ == Form::metadata)
     throw Refusal(406, "you requested PartialObjectMetadata, but the answer is a list");
   if (form_ == Form::table) {

@@ -22,7 +22,7 @@ class Presenter {
   // These throw Refusal if the request asks for the metadata of a list and gets one object, or the
   // other way round.
   std::string object(const core::Object& object) const;
-  std::string list(const std::vector<core::ObjectPtr>& items, const Json& metadata) const;
+  std::string list(const std::vector<core::ObjectPtr>& items, Json metadata) const;
   /// An object that has nothing but this metadata.
   std::string bookmark(const Json& metadata) const;
 

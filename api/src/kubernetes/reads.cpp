@@ -93,7 +93,6 @@ Task<Response> list_objects(Call& call) {
     if (selector.matches(**next)) page.push_back(*next);
   }
   Json metadata{{"resourceVersion", std::to_string(list.version)}};
-  if (call.target.kind->is_defined && call.presenter.is_plain()) metadata["continue"] = "";
   if (next != list.items.end()) {
     metadata["continue"] = ContinueToken{list.version, page.back()->key.name}.text();
     if (selector.empty()) metadata["remainingItemCount"] = list.items.end() - next;

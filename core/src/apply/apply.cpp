@@ -117,8 +117,10 @@ Status AppliedConfiguration::merge_into(Json& live) const {
   Managers managers = read_managers(member_at(live, "metadata.managedFields")).value_or(Managers());
   live["metadata"].erase("managedFields");
   if (managers.empty() && live["metadata"].contains("uid")) {
-    record_update(managers, {"before-first-apply", false, target_.api_version, subresource_},
-                  blank_manifest(target_), live, target_);
+    record_update(
+        managers,
+        {"before-first-apply", false, target_.api_version, subresource_, time_text(manager_.now)},
+        blank_manifest(target_), live, target_);
   }
   ManagerEntry& own = entry_for(managers, {manager_.name, true, {}, subresource_});
   own.api_version = target_.api_version;

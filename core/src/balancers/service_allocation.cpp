@@ -79,11 +79,13 @@ class ServiceAllocator {
   }
 
  private:
-  /// The search starts where the UID points, so it draws no random number. Zero if none is free.
+  /// The search starts where the UID and the version point, so it draws no random number. Zero if
+  /// none is free.
   std::uint32_t free_value(const ValueRange& range) const {
     const std::uint32_t count = range.size - range.left_to_clients;
-    const std::uint64_t start =
-        mix(static_cast<std::uint64_t>(service_.uid), service_.reservations.size()) % count;
+    const std::uint64_t start = mix(static_cast<std::uint64_t>(service_.uid) + service_.version,
+                                    service_.reservations.size()) %
+                                count;
     const auto value_at = [&](std::uint32_t step) {
       return range.first + range.left_to_clients +
              static_cast<std::uint32_t>((start + step) % count);

@@ -27,6 +27,13 @@ std::vector<std::string> spec_finalizers_of(const Object& space) {
   return names;
 }
 
+std::vector<std::string> metadata_finalizers_of(const Object& space) {
+  std::vector<std::string> names = space.finalizers;
+  std::erase(names, namespace_finalizer);
+  std::erase(names, spec_finalizer);
+  return names;
+}
+
 void set_spec_finalizers(Object& space, const std::vector<std::string>& names) {
   const auto own = static_cast<std::size_t>(std::ranges::count(names, namespace_finalizer));
   std::erase(space.finalizers, namespace_finalizer);
@@ -55,12 +62,9 @@ const char* phase_of(const Object& space) {
 
 void encode_namespace(const Object& space, Json& json) {
   Json& metadata = json["metadata"];
-  std::vector<std::string> others = space.finalizers;
-  std::erase(others, namespace_finalizer);
-  std::erase(others, spec_finalizer);
   metadata.erase("finalizers");
   metadata.erase("deletionGracePeriodSeconds");
-  manifest::put_if_set(metadata, "finalizers", others);
+  manifest::put_if_set(metadata, "finalizers", metadata_finalizers_of(space));
   manifest::put_if_set(json["spec"] = Json::object(), "finalizers", spec_finalizers_of(space));
   json["status"] = manifest::from_json_text(space.status.as<JsonText>());
   json["status"]["phase"] = phase_of(space);
@@ -70,6 +74,9 @@ void decode_namespace(Document& document, Object& space, const Object* stored) {
   set_spec_finalizers(
       space, stored != nullptr ? spec_finalizers_of(*stored) : take_spec_finalizers(document));
   document.take("spec");
+  // A manifest cannot show how the two lists are interleaved.
+  if (stored != nullptr && metadata_finalizers_of(space) == metadata_finalizers_of(*stored))
+    space.finalizers = stored->finalizers;
   // The phase is not stored. A wrong one is kept here, for admit_namespace_status() to refuse.
   Json status = document.take_document("status").left();
   status.emplace("phase", "Active");

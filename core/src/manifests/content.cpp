@@ -16,6 +16,15 @@ Payload payload_of(const Json& json) {
   return json.empty() ? Payload() : Payload(to_json_text(json));
 }
 
+/// What a built-in kind shows before any status is written. It is null for other kinds.
+Json blank_status(const Kind& kind) {
+  if (kind.schema.built_in_type().empty()) return nullptr;
+  const Schema::Node* node = kind.schema.root()->property("status");
+  Json status;
+  if (node != nullptr) normalise(status = Json::object(), *node);
+  return status;
+}
+
 void keep_typed_content(Document& document, Object& object, const Object* stored) {
   for (const auto& [field, value] : document.left().items()) {
     if (field == "metadata" || value.empty()) continue;
@@ -40,16 +49,17 @@ void encode_content(const Kind& kind, const Object& object, Json& json) {
   if (!holds_documents(object)) return;
   fill_in(json, from_json_text(object.spec.as<JsonText>()));
   put_if_set(json, "status", from_json_text(object.status.as<JsonText>()));
-  if (kind.has_status && !kind.schema.built_in_type().empty() && !json.contains("status")) {
-    if (const Schema::Node* status = kind.schema.root()->property("status"))
-      normalise(json["status"] = Json::object(), *status);
-  }
+  if (!kind.has_status || json.contains("status")) return;
+  if (Json blank = blank_status(kind); !blank.is_null()) json["status"] = std::move(blank);
 }
 
 void decode_content(const Kind& kind, Document& document, Object& object, const Object* stored) {
   if (stored != nullptr && !holds_documents(*stored))
     return keep_typed_content(document, object, stored);
-  if (kind.has_status) object.status = payload_of(document.take_document("status").left());
+  if (kind.has_status) {
+    const Json status = document.take_document("status").left();
+    object.status = status == blank_status(kind) ? Payload() : payload_of(status);
+  }
   object.spec = payload_of(std::exchange(document.left(), Json::object()));
 }
 

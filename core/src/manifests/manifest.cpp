@@ -14,6 +14,8 @@ void check_type(Document& document, const Target& target) {
   const std::string kind(target.kind->manifest_kind());
   if (target.kind->is_defined && !(document.has("kind") && document.has("apiVersion")))
     malformed("a custom object must have its kind and its apiVersion");
+  if (target.kind->is_defined && (!document.has("kind") || !document.has("apiVersion")))
+    malformed("a custom object must have its kind and its apiVersion");
   const std::string sent_kind = document.take_text("kind", kind);
   const std::string sent_version = document.take_text("apiVersion", target.api_version);
   if (sent_kind != kind || sent_version != target.api_version) {
@@ -82,7 +84,7 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
   // What a controller stored need not be in the form that decoding would give it.
   if (json == before && text.empty()) return stored;
   // Decoding would take an empty list for an absent one, which keeps the record.
-  if (member_at(json, "metadata.managedFields") == Json::array())
+  if (member_at(json, "metadata.managedFields") == Json::array() && !target.kind->is_defined)
     json["metadata"]["managedFields"].push_back(Json::object());
   const Version version = version_from(text_in(member_at(json, "metadata.resourceVersion")));
   if (version != 0 && version != stored.version)

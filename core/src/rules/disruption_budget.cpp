@@ -45,6 +45,7 @@ Status admit_disruption_status(Object& budget, const Object& /*stored*/) {
 
 void add_disruption_budget_rules(Kind& kind) {
   kind.admit = std::bind_front(admit_document, disruption_budget_rule);
+  kind.any_path_segment_is_a_name = true;
   kind.admit_status = admit_disruption_status;
 }
 
