@@ -6,8 +6,27 @@
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "stalemate/fuzz/explore.hpp"
+#include "stalemate/sim/regression.hpp"
 
 namespace stalemate::cli {
+namespace {
+
+/// What `run` would hold against the scenario's steps, such as a fault that never takes effect.
+std::vector<std::string> untested_steps(sim::Runner& runner, sim::Scenario scenario,
+                                        const std::vector<std::string>& defects) {
+  scenario.checks = {};
+  sim::RegressionOptions options;
+  if (!defects.empty()) options.defects = defects;
+  const auto results = sim::run_regression(runner, scenario, scenario.plan.seed, 1, options);
+  std::vector<std::string> reasons;
+  for (const sim::Untested& untested : results.front().untested) {
+    if (untested.step)
+      reasons.push_back(fmt::format("in step {}, {}", *untested.step + 1, untested.text));
+  }
+  return reasons;
+}
+
+}  // namespace
 
 int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
   fuzz::CampaignOptions options = flags.campaign;
@@ -40,6 +59,7 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
                                .seed = scenario.plan.seed,
                                .points_skipped = exploration.skipped(),
                                .settings = {{"scenario", fuzz::digest_of({scenario.plan})}}};
+  wanted.gaps = untested_steps(runner, scenario, flags.campaign.defects);
   if (exploration.points() == 0) {
     wanted.gaps.emplace_back(baseline.outcome() == sim::Outcome::pass
                                  ? "the scenario makes no call that a fault could meet"

@@ -80,6 +80,11 @@ TEST_F(Inconclusive, IsAnExplorationWithNoPoint) {
                 "no call that a fault could meet");
 }
 
+TEST_F(Inconclusive, IsAnExplorationOfAScenarioWithAStepThatTestsNothing) {
+  expect_reason({"explore", scenario("a.yaml", "steps: [delay: {by: 0s}, want: {lease: a}]")},
+                "in step 1, delay never took effect");
+}
+
 TEST_F(Inconclusive, IsACampaignThatSkippedACorpusEntry) {
   scenario("corpus/a.yaml", quiet_steps);
   scratch.write("corpus/damaged.yaml", "{");
