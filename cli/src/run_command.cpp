@@ -81,10 +81,11 @@ std::map<const ScenarioReport*, sim::Trace> trace_ahead(
     if (!each.scenario.checks.determinism) continue;
     sim::Plan plan = each.scenario.plan;
     plan.seed = flags.seed.value_or(plan.seed);
-    const sim::RunResult result =
-        runner.run(plan, {.defects = flags.defects.empty() ? each.scenario.defects : flags.defects,
-                          .trace = &traces[&each],
-                          .skipped_invariants = each.scenario.skip});
+    sim::RunOptions options = sim::options_of(each.scenario);
+    if (!flags.defects.empty()) options.defects = flags.defects;
+    options.trace = &traces[&each];
+    options.checks = {};
+    const sim::RunResult result = runner.run(plan, options);
     if (result.aborted) traces.erase(&each);
   }
   // time() may lag the precise clock by a tick.

@@ -8,7 +8,7 @@ namespace stalemate::sim {
 namespace {
 
 /// With the defect on, these steps leak a firewall.
-RunResult leak_under(const std::string& fault) {
+RunResult leak_under(const std::string& fault, const RunOptions& options = {}) {
   return test::play(test::built_in_world(), R"(
 defects: [cleanup-from-current-spec]
 world: {kubernetes: {}, clusters: {east: {agents: [n1]}}}
@@ -18,7 +18,8 @@ steps:
   - crash: {process: service-controller, for: 5s}
   - delete: {kind: Service, name: front}
   - apply-service: {name: front, traffic-policy: Cluster}
-  - )" + fault + ", outlast-settle: true}");
+  - )" + fault + ", outlast-settle: true}",
+                    options);
 }
 
 TEST(LastingFaults, HideNoLeakThatTheyCannotExplain) {
@@ -41,6 +42,28 @@ TEST(LastingFaults, ExcuseWhatTheyBlockAndSaySo) {
   EXPECT_THAT(result.excused.at("no-leaked-resources"),
               ::testing::ElementsAre("service-controller"));
   EXPECT_FALSE(result.excused.contains("members-match-catalog"));
+}
+
+TEST(LastingFaults, AreEndedAtLastInAScenarioSoThatTheExcusedChecksAreMade) {
+  for (const char* fault : {"partition: {process: service-controller, from: cloud",
+                            "delay: {process: service-controller, by: 200ms",
+                            "crash: {process: service-controller", "crash: {process: api-server"}) {
+    const RunResult result = leak_under(fault, options_of({}));
+    ASSERT_EQ(result.violations.size(), 1U) << fault;
+    EXPECT_EQ(result.violations.front().invariant, "no-leaked-resources") << fault;
+  }
+}
+
+TEST(LastingFaults, AreEndedOnlyAfterTheLastExpectation) {
+  const RunResult result = test::play(test::built_in_world(), R"(
+world: {kubernetes: {}}
+steps:
+  - crash: {process: statefulset-controller, outlast-settle: true}
+  - apply-statefulset: {name: web}
+  - expect: {table: pods, count: 0, throughout: 1h})",
+                                      options_of({}));
+  EXPECT_EQ(test::complaints(result), "");
+  EXPECT_TRUE(result.excused.contains("rollout-finishes"));
 }
 
 }  // namespace

@@ -110,6 +110,29 @@ TEST_F(OwnController, HasItsCachesChecked) {
   EXPECT_THAT(complaints_about("settle"), HasSubstr("no such object in note-controller"));
 }
 
+TEST(OwnWorld, MayGiveItsKindTheNameOfABuiltInOne) {
+  for (const char* kind : {"Pod", "Service", "StatefulSet", "ControllerRevision"}) {
+    sim::WorldType world;
+    Objects objects = add_object_store(world);
+    objects.add_kind({{.name = kind, .group = "example.com"}});
+    objects.add_apply_verb("make", kind, {}, [](const sim::Value&, core::Object&) {});
+    const std::string steps =
+        "steps: [make: {name: a}, settle, delete: {name: a, kind: " + std::string(kind) +
+        "}, settle, expect: {table: objects, count: 0}]";
+    EXPECT_EQ(test::complaints(test::play(world, steps)), "") << kind;
+  }
+}
+
+TEST(OwnWorld, HasItsCheckAtRestMadeOnceALastingFaultHasEnded) {
+  sim::WorldType world;
+  add_object_store(world);
+  int checks = 0;
+  world.check_at_rest("counted", "", [&](sim::Stage&, sim::Referee&) { ++checks; });
+  test::play(world, "steps: [crash: {process: garbage-collector, outlast-settle: true}]",
+             sim::options_of({}));
+  EXPECT_EQ(checks, 1);
+}
+
 TEST(OwnWorld, CanWriteToACatalogThatIsAlwaysThere) {
   sim::WorldType world;
   add_catalog(world);

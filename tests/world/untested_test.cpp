@@ -57,6 +57,13 @@ TEST(UntestedScenarios, HaveAFaultOrARequestThatNeverActed) {
               ElementsAre(HasSubstr("never started")));
 }
 
+TEST(UntestedScenarios, HaveAStepWithAKeyThatCanHaveNoEffect) {
+  const std::string start = "world: {clusters: {east: {}}}\nsteps: [register: {node: a}, ";
+  EXPECT_THAT(untested_in(start + "register: {node: b, port: 80}]"),
+              ElementsAre(HasSubstr("'port' has an effect only with")));
+  EXPECT_THAT(untested_in(start + "register: {node: b, port: 80, answer: refused}]"), IsEmpty());
+}
+
 TEST(UntestedScenarios, HaveNoRequestThatWasServed) {
   const auto no_request = ElementsAre(HasSubstr("no request was served"));
   EXPECT_THAT(untested_in(on_kubernetes(std::string("crash: {process: api-server}, ") + a_set)),

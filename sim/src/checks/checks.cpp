@@ -21,8 +21,10 @@ bool had_a_judge(const Plan& plan, const RunResult& result) {
 }  // namespace
 
 RunOptions options_of(const Scenario& scenario) {
-  return {
-      .defects = scenario.defects, .skipped_invariants = scenario.skip, .checks = scenario.checks};
+  return {.defects = scenario.defects,
+          .skipped_invariants = scenario.skip,
+          .checks = scenario.checks,
+          .end_lasting_faults = true};
 }
 
 std::string_view oracle_of(std::string_view invariant) {

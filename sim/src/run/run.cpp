@@ -65,19 +65,33 @@ class PlanRun {
   }
 
   void run() {
+    catching_escapes(&PlanRun::play);
+    // The listener sees the world as the plan left it, with its lasting faults still on.
+    if (options_.on_passed && !over()) options_.on_passed(stage_);
+    catching_escapes(&PlanRun::make_excused_checks);
+    scheduler_.finish(options_.audit);
+    if (audit_) audit_->finish(steps_begun_, result_);
+  }
+
+ private:
+  void catching_escapes(void (PlanRun::*part)()) {
     try {
-      play();
+      (this->*part)();
     } catch (...) {
       std::optional<Violation> escaped = blame_for_exception(simulation_);
       if (!escaped) throw;
       result_.violations.push_back(std::move(*escaped));
     }
-    scheduler_.finish(options_.audit);
-    if (audit_) audit_->finish(steps_begun_, result_);
-    if (options_.on_passed && !over()) options_.on_passed(stage_);
   }
 
- private:
+  /// What is still wrong once a fault has ended and the world has settled, it cannot explain.
+  void make_excused_checks() {
+    if (!options_.end_lasting_faults || pacer_ != nullptr || over()) return;
+    if (result_.excused.empty() || !stage_.conditions().faults_remain) return;
+    scheduler_.let_no_fault_outlast();
+    settle();
+  }
+
   void play() {
     boot();
     for (std::size_t index = 0; index < plan_.steps.size() && !over(); ++index) perform(index);

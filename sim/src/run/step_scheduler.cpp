@@ -126,6 +126,7 @@ Task<> StepScheduler::request(ScheduledStep& scheduled) {
   Status status = Done{};
   if (std::string ignored = drop_ineffective_keys(scheduled.args, scheduled.verb.args);
       !ignored.empty()) {
+    if (!scheduled.args["answer"].given()) scheduled.ineffective_key = ignored;
     status = Error{Code::invalid, std::move(ignored)};
   } else {
     status = co_await scheduled.verb.request(stage_, scheduled.args);
@@ -196,6 +197,10 @@ void StepScheduler::end_settle() {
   if (std::exchange(settling_under_faults_, false)) stage_.simulation().network().remove(*this);
 }
 
+void StepScheduler::let_no_fault_outlast() {
+  for (ScheduledStep* scheduled : since_settle_) scheduled->args.erase("outlast-settle");
+}
+
 void StepScheduler::list_hindrances() {
   Conditions& conditions = stage_.conditions();
   conditions.hindrances.clear();
@@ -228,6 +233,10 @@ void StepScheduler::finish(bool audit) {
     if (scheduled.fault && scheduled.fault->took_effect()) {
       result_.faults_in_effect.push_back(scheduled.index);
       continue;
+    }
+    if (audit && !scheduled.ineffective_key.empty()) {
+      result_.untested.push_back(
+          {scheduled.index, "it was never sent, since " + scheduled.ineffective_key});
     }
     if (started && !scheduled.fault) continue;
     const std::string text =

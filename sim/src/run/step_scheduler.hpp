@@ -36,6 +36,8 @@ class StepScheduler : private Interceptor {
   /// The world has stopped changing, so a fault that only slows it has kept nothing from happening.
   void note_stillness();
   void end_settle();
+  /// The next `settle` ends every fault, whatever its step says.
+  void let_no_fault_outlast();
   /// Puts the faults that took effect, and remarks about the steps that did not, into the result.
   void finish(bool audit);
 
@@ -52,6 +54,8 @@ class StepScheduler : private Interceptor {
     std::int64_t calls_to_go = 0;
     TimerId ending;
     std::size_t request_number = 0;
+    /// It was refused for a key that can have no effect, and did not expect that.
+    std::string ineffective_key;
 
     bool live() const { return state == State::waiting || (state == State::on && fault); }
   };

@@ -132,9 +132,12 @@ struct RunOptions {
   class Pacer* pacer = nullptr;
   /// Work out RunResult::untested. It changes nothing about the run, but takes time.
   bool audit = false;
+  /// If a fault that outlasts the last `settle` has excused a check, end it and settle once more.
+  /// Campaigns do without, to save time. So does a run with a pacer.
+  bool end_lasting_faults = false;
 };
 
-/// Its defects, skipped invariants and checks.
+/// Its defects, skipped invariants and checks, with `end_lasting_faults`.
 RunOptions options_of(const Scenario& scenario);
 
 /// Builds a fresh world and runs a conforming plan in it, with a last `settle`. It is pure,
