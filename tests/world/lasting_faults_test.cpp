@@ -54,6 +54,19 @@ TEST(LastingFaults, AreEndedAtLastInAScenarioSoThatTheExcusedChecksAreMade) {
   }
 }
 
+TEST(LastingFaults, AreEndedInTheRepeatsOfTheDeterminismCheckToo) {
+  const std::string text =
+      "world: {kubernetes: {}}\nsteps: [crash: {process: kubelet, outlast-settle: true}, "
+      "apply-statefulset: {name: web}]";
+  Trace earlier;
+  test::play(test::built_in_world(), text, {.trace = &earlier, .end_lasting_faults = true});
+  const RunResult result = test::play(
+      test::built_in_world(), text,
+      {.checks = {.determinism = true}, .earlier_trace = &earlier, .end_lasting_faults = true});
+  EXPECT_TRUE(result.repeated);
+  EXPECT_EQ(test::complaints(result), "");
+}
+
 TEST(LastingFaults, AreEndedOnlyAfterTheLastExpectation) {
   const RunResult result = test::play(test::built_in_world(), R"(
 world: {kubernetes: {}}

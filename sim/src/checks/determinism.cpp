@@ -115,7 +115,8 @@ std::optional<Violation> find_nondeterminism(const WorldType& world, const Plan&
                {.defects = options.defects,
                 .trace = &trace,
                 .event_budget = options.event_budget,
-                .skipped_invariants = options.skipped_invariants});
+                .skipped_invariants = options.skipped_invariants,
+                .end_lasting_faults = options.end_lasting_faults});
     return trace;
   };
   const Trace first = options.earlier_trace != nullptr ? *options.earlier_trace : trace_of_a_run();
