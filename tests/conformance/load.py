@@ -1,6 +1,6 @@
-"""Measures how soon `stalemate serve` answers, and checks that 1,000 watches each get every write.
+"""Measures how soon `stalemate serve` answers and how much memory it keeps, and checks that 1,000 watches each get every write.
 
-Only a lost, repeated or misplaced event fails it. The times are printed, not judged.
+Only a lost, repeated or misplaced event fails it, or a history that outgrows its bound. The times are printed, not judged.
 """
 
 import contextlib
@@ -15,6 +15,8 @@ import time
 WATCHES = 1000
 WRITES = 200
 LAUNCHES = 20
+LARGE_UPDATES = 234
+MOST_GROWTH_MIB = 100
 MAPS = "/api/v1/namespaces/default/configmaps"
 
 
@@ -23,7 +25,8 @@ def serve(program):
     command = [program, "serve", "--json", "--consul-port", "0", "--kubernetes-port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
-            yield {api: url.removeprefix("http://") for api, url in json.loads(server.stdout.readline()).items()}
+            urls = json.loads(server.stdout.readline())
+            yield {"pid": server.pid, **{api: urls[api].removeprefix("http://") for api in ("consul", "kubernetes")}}
         finally:
             server.terminate()
 
@@ -58,6 +61,21 @@ def write_under_watches(address):
     return times_ms
 
 
+def resident_mib(pid):
+    with open(f"/proc/{pid}/statm") as pages:
+        return int(pages.read().split()[1]) * resource.getpagesize() / 2**20
+
+
+def memory_around_large_updates(program):
+    with serve(program) as apis:
+        ask(apis["kubernetes"], "POST", MAPS, {"metadata": {"name": "large"}}).read()
+        before = resident_mib(apis["pid"])
+        for number in range(LARGE_UPDATES):
+            body = {"metadata": {"name": "large"}, "data": {"value": str(number).ljust(1_000_000, "x")}}
+            ask(apis["kubernetes"], "PUT", f"{MAPS}/large", body).read()
+        return before, resident_mib(apis["pid"])
+
+
 def main(program):
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
@@ -68,6 +86,9 @@ def main(program):
         writes = write_under_watches(apis["kubernetes"])
     print(f"{WATCHES} watches each got all {WRITES} writes in order. "
           f"A write took {statistics.median(writes):.0f} ms at the median, and at most {max(writes):.0f} ms")
+    before, after = memory_around_large_updates(program)
+    print(f"{LARGE_UPDATES} updates of a 1 MB ConfigMap took the resident memory from {before:.0f} MiB to {after:.0f} MiB")
+    assert after - before < MOST_GROWTH_MIB
 
 
 if __name__ == "__main__":

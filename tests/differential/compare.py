@@ -63,12 +63,7 @@ def run_session(args, kinds, seed):
     outcome = Outcome()
     steps = [*session.steps(args.steps), *([session.watch()] if session.kind.namespaced else [])]
     for number, step in enumerate(steps, 1):
-        try:
-            real = clients[0].ask(step)
-        except ConnectionError:  # As on a dry run that gives an ExternalName Service a cluster IP.
-            outcome.departures["the real server's handler panics, and ours answers"] += 1
-            break
-        ours = clients[1].ask(step)
+        real, ours = (client.ask(step) for client in clients)
         outcome.statuses[real["code"]] += 1
         # After a refusal by both or a read, the two servers still hold the same objects.
         harmless = min(real["code"], ours["code"]) >= 400 or step["method"] == "GET"

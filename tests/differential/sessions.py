@@ -38,6 +38,7 @@ class Session:
         scope = f"/namespaces/{self.name}" if self.kind.namespaced else ""
         self.collection = f"{root}/{self.kind.api_version}{scope}/{self.kind.plural}"
         self.subject = ""
+        self.may_dry_run = True
 
     def steps(self, count: int):
         verbs = {self.create: 3, self.replace: 2, self.put_back: 1, self.patch: 4, self.json_patch: 1, self.apply: 6,
@@ -56,19 +57,27 @@ class Session:
         return draw(template, self.rng)
 
     def step(self, method, suffix, query, body=None, **headers):
-        path = self.collection + suffix + "?" + urlencode(self.draw(query), safe="${}")
+        query = self.draw(query)
+        # A dry run that gives an ExternalName Service an address panics the real server, which then keeps a lock.
+        self.may_dry_run &= "ExternalName" not in str(body)
+        if not self.may_dry_run:
+            query.pop("dryRun", None)
+        path = self.collection + suffix + "?" + urlencode(query, safe="${}")
         step = {"method": method, "path": path.rstrip("?"), "subject": self.subject,
                 "headers": {name.replace("_", "-").title(): value for name, value in headers.items()}}
         return step if body is None else {**step, "body": body}
 
     def manifest(self, **metadata):
-        return self.draw({"apiVersion": self.kind.api_version, "kind": self.kind.name, **self.kind.content,
+        body = self.draw({"apiVersion": self.kind.api_version, "kind": self.kind.name, **self.kind.content,
                           "metadata": {"name": self.subject, **METADATA, **metadata}})
+        if self.kind.name == "Widget":  # The real server stores these when they are empty, and drops them in the next write.
+            body["metadata"] = {key: value for key, value in body["metadata"].items() if value not in ({}, [])}
+        return body
 
     def create(self):
         body = self.manifest()
         if self.rng.random() < 0.05:
-            body["metadata"]["name"] = self.rng.choice(["No_Name", "", "1." + self.subject, "1" + self.subject])
+            body["metadata"]["name"] = self.rng.choice(["No_" + self.subject, "", "1." + self.subject, "1" + self.subject])
         return self.step("POST", "", WRITE_OPTIONS, body)
 
     def replace(self):

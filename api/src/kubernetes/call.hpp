@@ -1,5 +1,8 @@
 #pragma once
 
+#include <memory>
+
+#include "kubernetes/field_validation.hpp"
 #include "kubernetes/presenter.hpp"
 #include "kubernetes/resources.hpp"
 #include "stalemate/api/exchange.hpp"
@@ -15,6 +18,8 @@ struct Call {
   /// A create fills in the name, for the sake of its errors.
   Target& target;
   Presenter presenter;
+  /// A write sets it. Its warnings go with the answer, even with a refusal.
+  std::shared_ptr<DroppedFields> dropped;
 };
 
 }  // namespace stalemate::api::kubernetes

@@ -40,7 +40,7 @@ std::vector<std::string> DroppedFields::complaints() const {
 
 Fields DroppedFields::warnings() const {
   Fields headers;
-  if (validation_ == FieldValidation::ignore) return headers;
+  if (validation_ != FieldValidation::warn) return headers;
   for (const std::string& complaint : complaints()) headers.push_back(warning_header(complaint));
   return headers;
 }

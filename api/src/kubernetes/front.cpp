@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 
 #include <fmt/core.h>
 
@@ -36,6 +37,22 @@ Task<Response> route(Call& call) {
   throw Refusal(405, fmt::format("the server does not allow {} on {}", method, call.request.path));
 }
 
+Task<Response> answer(Call& call) {
+  Response response;
+  try {
+    response = co_await route(call);
+  } catch (const Refusal& refusal) {
+    response = failure_of(refusal, call.target);
+  } catch (const manifest::Rejection& rejection) {
+    response = failure_of(rejection.error(), call.target);
+  }
+  if (call.dropped)
+    std::ranges::move(call.dropped->warnings(), std::back_inserter(response.headers));
+  if (!call.target.kind->deprecation_warning.empty())
+    response.headers.push_back(warning_header(call.target.kind->deprecation_warning));
+  co_return response;
+}
+
 bool names_lasting_kind(const core::KindRegistry& kinds,
                         const std::vector<std::string_view>& path) {
   if (!path.empty() && path[0] == "api") return true;
@@ -64,10 +81,7 @@ class KubernetesFront : public Front {
       Call call{api_, request, target, Presenter(request, target, api_.process())};
       if (asks_to_watch(request, target))
         co_return co_await watch_objects(call, *exchange, last_event_);
-      Response response = co_await route(call);
-      if (!target.kind->deprecation_warning.empty())
-        response.headers.push_back(warning_header(target.kind->deprecation_warning));
-      exchange->respond(std::move(response));
+      exchange->respond(co_await answer(call));
     } catch (const Refusal& refusal) {
       exchange->respond(failure_of(refusal, target));
     } catch (const manifest::Rejection& rejection) {

@@ -93,7 +93,9 @@ Task<Response> list_objects(Call& call) {
     if (selector.matches(**next)) page.push_back(*next);
   }
   Json metadata{{"resourceVersion", std::to_string(list.version)}};
-  if (next != list.items.end()) {
+  const bool found_the_one =
+      selector.names_one() && (!call.target.ns.empty() || !call.target.kind->namespaced);
+  if (next != list.items.end() && !found_the_one) {
     metadata["continue"] = ContinueToken{list.version, page.back()->key.name}.text();
     if (selector.empty()) metadata["remainingItemCount"] = list.items.end() - next;
   }

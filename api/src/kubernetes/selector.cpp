@@ -161,6 +161,12 @@ Selector::Selector(std::string_view labels, std::string_view fields, Target targ
   }
 }
 
+bool Selector::names_one() const {
+  return std::ranges::any_of(fields_, [](const Requirement& field) {
+    return field.key == "metadata.name" && !field.negated;
+  });
+}
+
 bool Selector::matches(const core::Object& object) const {
   const auto label_met = [&](const Requirement& requirement) {
     return is_met(requirement, core::find_in(object.labels, requirement.key));

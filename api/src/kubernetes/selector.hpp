@@ -19,6 +19,8 @@ class Selector {
       : Selector(request.parameter("labelSelector"), request.parameter("fieldSelector"), target) {}
 
   bool empty() const { return labels_.empty() && fields_.empty(); }
+  /// Whether it asks for one name, so that no second object of a namespace can match.
+  bool names_one() const;
   bool matches(const core::Object& object) const;
 
   struct Requirement {

@@ -1,7 +1,5 @@
 #include "kubernetes/writes.hpp"
 
-#include <algorithm>
-#include <iterator>
 #include <memory>
 
 #include <fmt/core.h>
@@ -39,9 +37,10 @@ Response written(const Call& call, const Result<ObjectPtr>& object) {
   return object ? accepted(200, call, **object) : failure_of(object.error(), call.target);
 }
 
-Response with_warnings(Response response, const DroppedFields& dropped) {
-  std::ranges::move(dropped.warnings(), std::back_inserter(response.headers));
-  return response;
+DroppedFields& note_dropped_fields(Call& call, const WriteOptions& options,
+                                   std::vector<std::string> repeated_keys) {
+  call.dropped = std::make_shared<DroppedFields>(options.validation, std::move(repeated_keys));
+  return *call.dropped;
 }
 
 Response created(const Call& call, const Result<ObjectPtr>& object) {
@@ -98,19 +97,19 @@ Task<Response> apply_object(Call& call) {
   Body body = yaml_body(call.request.body);
   if (!body.json.is_object()) malformed("the body must be an object");
   const auto applied = read_applied(call, options, std::move(body.json));
-  DroppedFields dropped(options.validation, std::move(body.repeated_keys));
-  dropped.examine(Json::object(), call.target, 400);
+  note_dropped_fields(call, options, std::move(body.repeated_keys))
+      .examine(Json::object(), call.target, 400);
   for (int attempt = 1;; ++attempt) {
     core::RewriteObject rewrite = applied.rewrite();
     rewrite.dry_run = options.dry_run;
     const Result<ObjectPtr> updated = co_await call.api.call(std::move(rewrite));
     if (!updated.failed_with(Code::not_found) || !call.target.subresource.empty())
-      co_return with_warnings(written(call, updated), dropped);
+      co_return written(call, updated);
     core::CreateObject create = applied.create();
     create.dry_run = options.dry_run;
     const Result<ObjectPtr> stored = co_await call.api.call(std::move(create));
     if (!stored.failed_with(Code::already_exists) || attempt == most_create_attempts)
-      co_return with_warnings(created(call, stored), dropped);
+      co_return created(call, stored);
   }
 }
 
@@ -119,16 +118,14 @@ Task<Response> apply_object(Call& call) {
 Task<Response> create_object(Call& call) {
   const WriteOptions options = write_options_of(call.request, false);
   const Body body = object_body_of(call.request);
-  DroppedFields dropped(options.validation, body.repeated_keys);
-  dropped.examine(body.json, call.target, 400);
-  co_return with_warnings(co_await create_from(call, body, options), dropped);
+  note_dropped_fields(call, options, body.repeated_keys).examine(body.json, call.target, 400);
+  co_return co_await create_from(call, body, options);
 }
 
 Task<Response> replace_object(Call& call) {
   const WriteOptions options = write_options_of(call.request, false);
   Body body = object_body_of(call.request);
-  DroppedFields dropped(options.validation, body.repeated_keys);
-  dropped.examine(body.json, call.target, 400);
+  note_dropped_fields(call, options, body.repeated_keys).examine(body.json, call.target, 400);
   if (call.target.subresource != "scale") manifest::check_types(body.json, *call.target.kind);
   manifest::Document metadata(body.json.value("metadata", Json()), "metadata");
   manifest::check_name(metadata.take_text("name"), call.target.name);
@@ -143,11 +140,11 @@ Task<Response> replace_object(Call& call) {
   const Result<ObjectPtr> stored = co_await update(call, std::move(put), options);
   if (!stored.failed_with(Code::not_found) || !call.target.kind->put_creates ||
       !call.target.subresource.empty())
-    co_return with_warnings(written(call, stored), dropped);
+    co_return written(call, stored);
   if (uid != core::Uid{})
     throw manifest::Rejection(Code::conflict, "Precondition failed: no object has that UID");
   body.json["metadata"].erase("resourceVersion");
-  co_return with_warnings(co_await create_from(call, body, options), dropped);
+  co_return co_await create_from(call, body, options);
 }
 
 Task<Response> patch_object(Call& call) {
@@ -156,8 +153,8 @@ Task<Response> patch_object(Call& call) {
   Patch patch = read_patch(type, call.request.body, call.target);
   const WriteOptions options = write_options_of(call.request, false);
   // Unknown fields show only in the patched object, and that exists only inside the edit.
-  const auto dropped = std::make_shared<DroppedFields>(options.validation, patch.repeated_keys);
-  const auto edit = [apply = std::move(patch.apply), dropped,
+  note_dropped_fields(call, options, patch.repeated_keys);
+  const auto edit = [apply = std::move(patch.apply), dropped = call.dropped,
                      target = call.target](Json& document) -> Status {
     try {
       apply(document);
@@ -168,7 +165,7 @@ Task<Response> patch_object(Call& call) {
     }
   };
   const Result<ObjectPtr> stored = co_await update(call, rewrite_with(call.target, edit), options);
-  co_return stored ? with_warnings(written(call, stored), *dropped) : written(call, stored);
+  co_return written(call, stored);
 }
 
 }  // namespace stalemate::api::kubernetes

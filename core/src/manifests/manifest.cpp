@@ -89,7 +89,7 @@ Result<Object> rewritten(const Target& target, const Edit& edit, const std::stri
   const Version version = version_from(text_in(member_at(json, "metadata.resourceVersion")));
   if (version != 0 && version != stored.version)
     return Error{Code::conflict, stored.key.text() + " has been modified"};
-  if (!text.empty() && target.kind->put_needs_version && !scales && version == 0)
+  if (target.kind->put_needs_version && !scales && version == 0)
     invalid("metadata.resourceVersion: Invalid value: 0: must be specified for an update");
   if (scales) return decode(with_scale(stored, target, std::move(json)), {}, target, &stored);
   if (target.subresource == "finalize")
