@@ -16,7 +16,7 @@ WATCHES = 1000
 WRITES = 200
 LAUNCHES = 20
 LARGE_UPDATES = 234
-MOST_GROWTH_MIB = 100
+MOST_GROWTH_MIB = 64
 MAPS = "/api/v1/namespaces/default/configmaps"
 
 

@@ -7,6 +7,7 @@ namespace {
 
 /// A follower that is further behind than this gets the whole state.
 constexpr std::size_t entries_kept = 64;
+constexpr std::size_t bytes_kept = 8 << 20;
 
 }  // namespace
 
@@ -57,7 +58,11 @@ Result<Appended> LogService::append(const Append& request) {
   Answer outcome = machine_.apply(*request.command, ++last_, ChangePublisher(process_));
   recent_.push_back(box(LogEntry{last_, request.command}));
   for (const auto& [server, stream] : followers_) stream->send(recent_.back());
-  if (recent_.size() > entries_kept) recent_.pop_front();
+  recent_bytes_ += machine_.bytes_in(*request.command);
+  while (recent_.size() > entries_kept || recent_bytes_ > bytes_kept) {
+    recent_bytes_ -= machine_.bytes_in(*recent_.front()->as<LogEntry>()->command);
+    recent_.pop_front();
+  }
   return Appended{last_, std::move(outcome)};
 }
 

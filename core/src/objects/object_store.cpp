@@ -66,6 +66,11 @@ Answer ObjectStore::apply(const Message& command, LogIndex /*index*/, ChangePubl
   return box(WatchEvent{version, before, std::move(stored)});
 }
 
+std::size_t ObjectStore::bytes_in(const Message& command) const {
+  const ObjectPtr& next = command.as<SwapObject>()->next;
+  return next ? next->size.bytes : 0;
+}
+
 std::shared_ptr<const StateMachine> ObjectStore::copy() const {
   return std::make_shared<ObjectStore>(*this);
 }

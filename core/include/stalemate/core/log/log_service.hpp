@@ -52,6 +52,7 @@ class LogService {
   Duration election_;
   LogIndex last_ = 0;
   std::deque<MessagePtr> recent_;
+  std::size_t recent_bytes_ = 0;
   std::map<Address, Stream*> followers_;
   std::map<Address, Session> sessions_;
   Leadership leadership_;

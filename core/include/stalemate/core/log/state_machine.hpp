@@ -38,6 +38,8 @@ class StateMachine {
 
   /// An error means that nothing changed.
   virtual Answer apply(const Message& command, LogIndex index, ChangePublisher publisher) = 0;
+  /// About how much memory a command keeps alive, if that can be much.
+  virtual std::size_t bytes_in(const Message& /*command*/) const { return 0; }
   virtual std::shared_ptr<const StateMachine> copy() const = 0;
   /// `other` is of the same type.
   virtual void assign(const StateMachine& other) = 0;

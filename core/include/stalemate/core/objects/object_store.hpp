@@ -33,6 +33,7 @@ class ObjectStore final : public StateMachine {
   const ObjectTables& tables() const { return tables_; }
 
   Answer apply(const Message& command, LogIndex index, ChangePublisher publisher) override;
+  std::size_t bytes_in(const Message& command) const override;
   std::shared_ptr<const StateMachine> copy() const override;
   void assign(const StateMachine& other) override;
 
