@@ -4,10 +4,14 @@
 
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/core/balancers/service_controller.hpp"
+#include "stalemate/core/deployments/controller.hpp"
+#include "stalemate/core/jobs/controller.hpp"
 #include "stalemate/core/objects/store_processes.hpp"
+#include "stalemate/core/replicasets/controller.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
+#include "stalemate/core/volumes/controller.hpp"
 #include "stalemate/fakes/cloud.hpp"
 #include "stalemate/live/object_store.hpp"
 
@@ -24,8 +28,9 @@ struct CloudInMemory {
 std::vector<core::Kind> stored_kinds(const ServeOptions& options) {
   std::vector<core::Kind> kinds = core::stateful_set_kinds();
   std::ranges::copy(core::balancer_kinds(), std::back_inserter(kinds));
-  // A pod that no node has taken has nothing to wait for.
-  for (core::Kind& kind : kinds) kind.graceful = kind.graceful && options.kubelet;
+  // Without a scheduler, a pod that has no node will get none, and has nothing to wait for.
+  if (!options.kubelet)
+    std::erase_if(kinds, [](const core::Kind& kind) { return kind.name == core::pod_kind; });
   return kinds;
 }
 
@@ -42,6 +47,20 @@ void launch(const Launch& with) {
   with.runtime.run_as<Controller>(with.name, with.servers);
 }
 
+template <core::StartController* Start>
+void launch_with(const Launch& with) {
+  with.runtime.start(
+      with.runtime.add_process(with.name),
+      [&](Process& process) -> std::shared_ptr<void> { return Start(process, with.servers); });
+}
+
+void launch_volume_controller(const Launch& with) {
+  with.runtime.start(
+      with.runtime.add_process(with.name), [&](Process& process) -> std::shared_ptr<void> {
+        return core::start_volume_controller(process, with.servers, with.options.kubelet);
+      });
+}
+
 void launch_kubelet(const Launch& with) {
   if (!with.options.kubelet) return;
   with.runtime.run_as<core::Kubelet>(with.name, with.servers,
@@ -56,6 +75,10 @@ void launch_service_controller(const Launch& with) {
 
 constexpr auto served_controllers = std::to_array<std::pair<const char*, void (*)(const Launch&)>>({
     {"statefulset-controller", launch<core::StatefulSetController>},
+    {"deployment-controller", launch_with<core::start_deployment_controller>},
+    {"replicaset-controller", launch_with<core::start_replica_set_controller>},
+    {"job-controller", launch_with<core::start_job_controller>},
+    {"volume-controller", launch_volume_controller},
     {"kubelet", launch_kubelet},
     {"service-controller", launch_service_controller},
 });

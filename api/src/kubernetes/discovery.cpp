@@ -9,6 +9,7 @@
 #include "kubernetes/api_groups.hpp"
 #include "kubernetes/openapi.hpp"
 #include "stalemate/core/manifests/document.hpp"
+#include "stalemate/records/pods.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -30,6 +31,7 @@ std::vector<DiscoveredSubresource> discovered_subresources(const core::Kind& kin
   if (kind.scale)
     all.push_back({"scale", {{"group", "autoscaling"}, {"version", "v1"}, {"kind", "Scale"}}});
   if (kind.name == core::namespace_kind) all.push_back({.name = "finalize", .verbs = {"update"}});
+  if (kind.name == core::pod_kind) all.push_back({"binding", {{"kind", "Binding"}}, {"create"}});
   if (kind.has_status) all.push_back({"status"});
   return all;
 }

@@ -25,6 +25,7 @@ Task<Response> route(Call& call) {
   const Target& target = call.target;
   const bool one = !target.name.empty();
   const bool scoped = !target.kind->namespaced || !target.ns.empty();
+  if (target.subresource == "binding") return bind_pod(call);
   if (method == "PUT" && one) return replace_object(call);
   if (target.subresource != "finalize") {
     if (method == "GET") return one ? get_object(call) : list_objects(call);

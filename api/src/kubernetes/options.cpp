@@ -185,7 +185,8 @@ DeleteOptions delete_options_of(const Request& request) {
   if (in.take_flag("orphanDependents")) removal.propagation = core::Propagation::orphan;
   removal.dry_run = is_dry_run(type, in.take_texts("dryRun"));
   removal.preconditions = preconditions_in(in.take_document("preconditions"));
-  removal.skip_grace_period = in.take_int("gracePeriodSeconds", 1) == 0;
+  if (in.has("gracePeriodSeconds")) removal.grace_period_s = in.take_long("gracePeriodSeconds");
+  removal.skip_grace_period = removal.grace_period_s == 0;
   return options;
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "kubernetes/refusal.hpp"
+#include "stalemate/records/pods.hpp"
 
 namespace stalemate::api::kubernetes {
 
@@ -49,6 +50,7 @@ Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_
   const bool has_subresource =
       target.subresource.empty() || (target.subresource == "status" && kind.has_status) ||
       (target.subresource == "scale" && kind.scale) ||
+      (target.subresource == "binding" && kind.name == core::pod_kind) ||
       (target.subresource == "finalize" && kind.name == core::namespace_kind);
   if (!well_scoped || !has_subresource) refuse_path();
   return target;

@@ -12,7 +12,8 @@ Address add_object_store(RealRuntime& runtime, const std::vector<core::Kind>& mo
   kinds.insert(kinds.end(), more_kinds.begin(), more_kinds.end());
   const core::StoreSetup setup{
       .kinds = std::move(kinds),
-      .namespaces = {"default", "kube-node-lease", "kube-public", "kube-system"}};
+      .namespaces = {"default", "kube-node-lease", "kube-public", "kube-system"},
+      .has_node = true};
   const auto start = [&](const std::string& name, const RealRuntime::Boot& boot) {
     const Address address = runtime.add_process(name);
     if (std::ranges::count(left_out, name) == 0) runtime.start(address, boot);

@@ -22,8 +22,4 @@ std::string RevisionSpec::describe() const {
   return fmt::format("number {}, template {}", number, data.image);
 }
 
-std::string PodSpec::describe() const {
-  return "template " + pod_template.image;
-}
-
 }  // namespace stalemate::core

@@ -7,6 +7,7 @@
 
 #include "stalemate/core/manifests/document.hpp"
 #include "stalemate/core/objects/kind_registry.hpp"
+#include "stalemate/records/jobs.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -41,8 +42,9 @@ std::size_t count_cel_rules(const manifest::Json& schema) {
 
 std::span<const std::string_view> kinds_with_parts_not_run() {
   static constexpr auto kinds = [] {
-    std::array<std::string_view, plain_parts_not_run.size() + 1> names{definition_kind};
-    std::ranges::transform(plain_parts_not_run, names.begin() + 1, &PartNotRun::kind);
+    std::array<std::string_view, plain_parts_not_run.size() + 2> names{definition_kind,
+                                                                       batch_job_kind};
+    std::ranges::transform(plain_parts_not_run, names.begin() + 2, &PartNotRun::kind);
     return names;
   }();
   return kinds;
@@ -65,6 +67,11 @@ std::vector<std::string> parts_not_run(const Object& object) {
       rules += count_cel_rules(member_at(version, "schema.openAPIV3Schema"));
     add(rules, "CEL rule");
     add(member_at(spec, "conversion.strategy") == "Webhook" ? 1 : 0, "conversion webhook");
+  }
+  if (object.key.kind == batch_job_kind && object.spec.can_be<BatchJobSpec>()) {
+    const manifest::Json rest = manifest::from_json_text(object.spec.as<BatchJobSpec>().remainder);
+    for (const char* policy : {"podFailurePolicy", "backoffLimitPerIndex", "successPolicy"})
+      add(rest.count(policy), policy);
   }
   const auto part = std::ranges::find(plain_parts_not_run, object.key.kind, &PartNotRun::kind);
   if (part != plain_parts_not_run.end() && object.spec.can_be<JsonText>())

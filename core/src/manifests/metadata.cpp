@@ -9,8 +9,6 @@
 namespace stalemate::core::manifest {
 namespace {
 
-constexpr int grace_period_s = 30;
-
 Json encode_owner(const KindRegistry& kinds, const OwnerReference& owner) {
   const Kind* kind = kinds.find(owner.kind);
   Json json{{"apiVersion", kind != nullptr ? kind->api_version() : "v1"},
@@ -102,8 +100,9 @@ void encode_metadata(const KindRegistry& kinds, const Object& object, Json& json
   put_if_set(json, "generation", object.generation);
   json["creationTimestamp"] = time_text(object.created);
   if (object.deleted) {
-    json["deletionTimestamp"] = time_text(*object.deleted);
-    json["deletionGracePeriodSeconds"] = object.in_grace_period ? grace_period_s : 0;
+    json["deletionTimestamp"] =
+        time_text(*object.deleted + std::chrono::seconds(object.grace_period_s));
+    json["deletionGracePeriodSeconds"] = object.grace_period_s;
   }
   put_if_set(json, "labels", object.labels);
   put_if_set(json, "finalizers", object.finalizers);

@@ -1,3 +1,8 @@
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
 #include "manifests/metadata.hpp"
 #include "stalemate/core/manifests/manifest.hpp"
 #include "stalemate/core/manifests/syntax.hpp"
@@ -13,11 +18,26 @@ Json value_at(const Json& json, const std::string& path) {
 
 std::string selector_text(const Json& selector) {
   if (selector.is_string()) return selector.get<std::string>();
-  std::string text;
-  for (const auto& [key, value] : selector.items()) {
-    if (value.is_string())
-      text.append(text.empty() ? "" : ",").append(key).append("=").append(value.get<std::string>());
+  const Json& expressions = member_of(selector, "matchExpressions");
+  const bool is_label_map =
+      !expressions.is_array() && !member_of(selector, "matchLabels").is_object();
+  std::multimap<std::string, std::string> terms;
+  for (const auto& [key, value] :
+       (is_label_map ? selector : member_of(selector, "matchLabels")).items()) {
+    if (value.is_string()) terms.emplace(key, key + "=" + value.get<std::string>());
   }
+  for (const Json& expression : expressions) {
+    const std::string key(text_in(member_of(expression, "key")));
+    const std::string_view verb = text_in(member_of(expression, "operator"));
+    std::set<std::string_view> values;
+    for (const Json& value : member_of(expression, "values")) values.insert(text_in(value));
+    terms.emplace(key, values.empty()
+                           ? (verb == "Exists" ? "" : "!") + key
+                           : fmt::format("{} {} ({})", key, verb == "In" ? "in" : "notin",
+                                         fmt::join(values, ",")));
+  }
+  std::string text;
+  for (const auto& [key, term] : terms) text.append(text.empty() ? "" : ",").append(term);
   return text;
 }
 

@@ -1,5 +1,7 @@
 #include "objects/admission.hpp"
 
+#include <limits>
+
 #include <fmt/core.h>
 
 #include "objects/metadata_rules.hpp"
@@ -116,6 +118,17 @@ void choose_propagation(Object& object, Propagation propagation) {
   object.finalizers.emplace_back(orphan ? orphan_finalizer : foreground_finalizer);
 }
 
+std::int32_t grace_period_after(const Kind& kind, const Object& stored,
+                                const DeleteObject& request) {
+  const auto own = kind.grace_period_of != nullptr ? kind.grace_period_of(stored) : std::nullopt;
+  if (request.skip_grace_period || (!own && !stored.deleted)) return 0;
+  const std::int64_t longest =
+      stored.deleted ? stored.grace_period_s : std::numeric_limits<std::int32_t>::max();
+  const std::int64_t asked =
+      request.grace_period_s.value_or(stored.deleted ? longest : own.value_or(0));
+  return static_cast<std::int32_t>(std::min(asked < 0 ? 1 : asked, longest));
+}
+
 }  // namespace
 
 Status check_preconditions(const ObjectKey& key, const Object* stored, Preconditions asked) {
@@ -151,6 +164,7 @@ Result<Admitted> admit_create(const Kind& kind, Object object, Uid uid, WallTime
   object.created = now;
   object.deleted.reset();
   object.in_grace_period = false;
+  object.grace_period_s = 0;
   if (!kind.keeps_status_on_create) object.status = {};
   if (const Status valid = validate(kind, object, nullptr); !valid) return valid.error();
   return Admitted{std::move(object)};
@@ -175,6 +189,7 @@ Result<Admitted> admit_update(const Kind& kind, const Object& stored, Object pro
   proposed.created = stored.created;
   proposed.deleted = stored.deleted;
   proposed.in_grace_period = stored.in_grace_period;
+  proposed.grace_period_s = stored.grace_period_s;
   proposed.status = stored.status;
   Status valid = validate(kind, proposed, &stored);
   if (valid) ignore_new_defaults(kind, proposed, stored);
@@ -211,6 +226,7 @@ Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Obje
   if (!admitted) return admitted;
   Result<Admitted> of_status = admit_status(kind, stored, status, version);
   if (!of_status || !admitted->next) return of_status;
+  admitted->next->generation = stored.generation;
   if (of_status->next) admitted->next->status = of_status->next->status;
   return admitted;
 }
@@ -227,10 +243,10 @@ Result<Admitted> admit_delete(const Kind& kind, const Object& stored, const Dele
     marked.deleted = now;
     if (kind.name == definition_kind && !marked.has_finalizer(definition_finalizer))
       marked.finalizers.emplace_back(definition_finalizer);
-    marked.in_grace_period = kind.graceful;
     if (kind.has_generation && kind.name != definition_kind) ++marked.generation;
   }
-  if (request.skip_grace_period) marked.in_grace_period = false;
+  marked.grace_period_s = grace_period_after(kind, stored, request);
+  marked.in_grace_period = marked.grace_period_s > 0;
   if (released(marked)) return Admitted{.remove = true};
   if (marked == stored) return Admitted{};
   return Admitted{std::move(marked)};

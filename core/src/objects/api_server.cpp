@@ -4,6 +4,7 @@
 #include "objects/admission.hpp"
 #include "stalemate/core/objects/definitions.hpp"
 #include "stalemate/core/objects/probes.hpp"
+#include "stalemate/records/pods.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -20,6 +21,11 @@ bool is_permanent(const ObjectKey& key) {
 ObjectPtr at_version(Object object, Version version) {
   object.version = version;
   return std::make_shared<const Object>(std::move(object));
+}
+
+/// The Node that every cluster has is no reason to watch its kind.
+bool needs_no_collector(const Object& object) {
+  return is_default_node(object) && object.owners.empty() && !object.deleted;
 }
 
 }  // namespace
@@ -63,6 +69,7 @@ std::vector<std::string_view> ApiServer::later_kinds_in(const std::string& ns) c
   for (const auto& [name, objects] : tables().by_kind) {
     const auto first = objects.lower_bound({ns, ""});
     if (first == objects.end() || (!ns.empty() && first->first.ns != ns)) continue;
+    if (objects.size() == 1 && needs_no_collector(*first->second)) continue;
     const Kind* kind = kinds_.find(name);
     if (kind != nullptr && !kind->is_watched_from_the_start()) names.push_back(name);
   }
@@ -270,7 +277,8 @@ void ApiServer::broadcast(const MessagePtr& event) {
   }
   history_.add(event);
   const WatchEvent& change = *event->as<WatchEvent>();
-  const bool is_first = !change.before && tables().of_kind(change.key().kind).size() == 1;
+  const bool is_first = change.key().kind == kubernetes_node_kind ||
+                        (!change.before && tables().of_kind(change.key().kind).size() == 1);
   for (const auto& [request, stream] : watchers_) {
     if (is_first && request.announces_kinds) announce(change.key().kind, *stream);
     // A client that listed on a server ahead of this one has seen some of these already.

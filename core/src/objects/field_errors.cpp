@@ -34,6 +34,10 @@ void FieldErrors::duplicate(std::string_view path, const Json& value) {
   add(path, "Duplicate value", shown_value(value));
 }
 
+void FieldErrors::not_found(std::string_view path, const Json& value) {
+  add(path, "Not found", shown_value(value));
+}
+
 void FieldErrors::forbidden(std::string_view path, std::string_view detail) {
   add(path, "Forbidden", detail);
 }

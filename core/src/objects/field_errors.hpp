@@ -21,6 +21,7 @@ class FieldErrors {
   void required(std::string_view path, std::string_view detail = {});
   void invalid(std::string_view path, const Json& value, std::string_view detail);
   void duplicate(std::string_view path, const Json& value);
+  void not_found(std::string_view path, const Json& value);
   void forbidden(std::string_view path, std::string_view detail);
   void too_long(std::string_view path, std::size_t most_bytes);
   void too_many(std::string_view path, std::size_t most_items);

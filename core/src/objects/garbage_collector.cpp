@@ -225,6 +225,8 @@ Task<Status> GarbageCollector::collect(ObjectPtr dependent) {
       leaving.push_back(owner.uid);
       awaited = awaited || *state == OwnerState::awaiting_dependents;
     } else if (!cached(key, owner.uid)) {
+      // Nothing has announced its kind, if it is the Node that was there from the start.
+      if (kind != nullptr && kind->watched_once_used) watch(kind->name);
       later = not_cached_yet(key);
     }
   }

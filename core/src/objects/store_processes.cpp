@@ -5,6 +5,7 @@
 #include "stalemate/core/objects/api_server.hpp"
 #include "stalemate/core/objects/garbage_collector.hpp"
 #include "stalemate/core/objects/namespace_controller.hpp"
+#include "stalemate/core/pods/kinds.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -20,6 +21,11 @@ struct StoreLog {
       log.seed(
           box(SwapObject{key, 0, std::make_shared<const Object>(space->next.value_or(Object()))}));
     }
+    if (!setup.has_node) return;
+    Object node = make_default_node();
+    node.uid = Uid{process.ports().random("uid", node.name()) | 1U};
+    node.created = process.wall_time();
+    log.seed(box(SwapObject{node.key, 0, std::make_shared<const Object>(node)}));
   }
 
   std::shared_ptr<ObjectStore> store;

@@ -1,5 +1,6 @@
 #include "stalemate/core/statefulsets/controller.hpp"
 
+#include "pods/alarms.hpp"
 #include "statefulsets/pods.hpp"
 
 namespace stalemate::core {
@@ -47,6 +48,15 @@ StatefulSetController::StatefulSetController(Process& process, std::vector<Addre
       pods_(api_, pod_kind, std::bind_front(&StatefulSetController::on_dependent_change, this)) {
   queue_.start_after({&sets_, &revisions_, &pods_});
   for (Informer* dependents : {&revisions_, &pods_}) dependents->on_relist([this] { wake_all(); });
+  alarms_ = std::make_unique<Alarms>(process, queue_);
+}
+
+StatefulSetController::~StatefulSetController() = default;
+
+std::vector<const ObjectCache*> StatefulSetController::caches() const {
+  std::vector all{&sets_.cache(), &revisions_.cache(), &pods_.cache()};
+  if (claims_) all.push_back(&claims_->cache());
+  return all;
 }
 
 void StatefulSetController::wake_all() {
@@ -60,7 +70,11 @@ void StatefulSetController::on_dependent_change(const Object* before, const Obje
   };
   if (object.key.kind == pod_kind) {
     // By name and not by owner: a set also waits for a stranger that holds one of its names.
-    if (const auto parts = split_pod_name(object.name())) wake(parts->first);
+    const auto parts = split_pod_name(object.name());
+    if (!parts) return;
+    if (const Memory* known = find_in(memory_, {object.ns(), std::string(parts->first)}))
+      known->pods->note_change(parts->second);
+    wake(parts->first);
     return;
   }
   for (const Object* state : {before, after}) {
@@ -74,6 +88,48 @@ void StatefulSetController::on_dependent_change(const Object* before, const Obje
   }
 }
 
+void StatefulSetController::on_claim_change(const Object* before, const Object* after) {
+  const Object& claim = after != nullptr ? *after : *before;
+  const auto parts = split_pod_name(claim.name());
+  if (!parts) return;
+  // The name is `<template>-<set>-<ordinal>`, and the first two may have dashes of their own.
+  const std::string stem(parts->first);
+  for (std::size_t dash = stem.find('-'); dash != std::string::npos;
+       dash = stem.find('-', dash + 1)) {
+    const auto known = memory_.find({claim.ns(), stem.substr(dash + 1)});
+    if (known == memory_.end()) continue;
+    known->second.pods->unchecked_claims.insert(parts->second);
+    queue_.add({stateful_set_kind, known->first});
+  }
+}
+
+PodTable& StatefulSetController::table_of(const ObjectPtr& set) {
+  auto& [table, known_spec] = memory_[set->key.name];
+  if (!table) table = std::make_unique<PodTable>(api_.process());
+  table->refresh(set, pods_);
+  const std::pair spec(set->uid, set->generation);
+  if (std::exchange(known_spec, spec) == spec) return *table;
+  for (const ClaimTemplate& from : set->spec.as<StatefulSetSpec>().claims) {
+    if (!claims_) {
+      claims_.emplace(api_, claim_kind,
+                      std::bind_front(&StatefulSetController::on_claim_change, this));
+      claims_->on_relist([this] {
+        for (auto& [name, known] : memory_) known.pods->note_all_changed();
+        wake_all();
+      });
+    }
+    // A change of the policy also concerns the claims that earlier pods have left.
+    const std::string stem = from.name + "-" + set->name();
+    const ObjectsByName& all = claims_->cache().objects;
+    const auto end = all.lower_bound({set->ns(), stem + "-:"});
+    for (auto entry = all.lower_bound({set->ns(), stem + "-0"}); entry != end; ++entry) {
+      if (const auto parts = split_pod_name(entry->first.name))
+        table->unchecked_claims.insert(parts->second);
+    }
+  }
+  return *table;
+}
+
 Task<Status> StatefulSetController::sync(ObjectKey key) {
   // A namespace that is being deleted takes nothing new, now or later.
   co_return status_of(co_await reconcile(std::move(key)), Code::forbidden);
@@ -81,9 +137,12 @@ Task<Status> StatefulSetController::sync(ObjectKey key) {
 
 Task<Status> StatefulSetController::reconcile(ObjectKey key) {
   const ObjectPtr set = sets_.get(key.name);
+  if (!set) memory_.erase(key.name);
   if (!set || sheds_dependents(*set)) co_return Done{};
   SetOwner owner(api_, set);
-  PodRoster roster(owner, pods_);
+  PodTable& table = table_of(set);
+  SetClaims claims(owner, table, claims_ ? &*claims_ : nullptr);
+  PodRoster roster(owner, table, claims);
   RevisionHistory history(owner, defects_, roster.lowest_pod());
 
   if (const Status loaded = co_await history.load(revisions_); !loaded) co_return loaded;
@@ -95,6 +154,10 @@ Task<Status> StatefulSetController::reconcile(ObjectKey key) {
   // From here on a failure does not end the pass, or trouble with pods would let history pile up.
   Status outcome = Done{};
   if (!set->deleted) outcome = co_await manage_pods(roster, history, *current, *update);
+  if (!set->deleted && !table.unchecked_claims.empty()) {
+    if (const Status repaired = co_await claims.repair(); !repaired) outcome = repaired;
+  }
+  if (const auto next = table.next_available()) alarms_->set(key, *next);
 
   const StatefulSetStatus status =
       next_status(owner, roster, **current, **update, history.collision_count());

@@ -124,7 +124,7 @@ Task<Result<ObjectPtr>> RevisionHistory::current_revision(ObjectPtr update) {
 }
 
 Task<Result<ObjectPtr>> RevisionHistory::revision_of(ObjectPtr pod) {
-  const PodTemplate& running = pod->spec.as<PodSpec>().pod_template;
+  const PodTemplate& running = pod->spec.as<PodSpec>().made_from();
   const ObjectPtr labelled = named(pod->label(revision_label));
   if (labelled && data_of(*labelled) == running) co_return labelled;
   if (ObjectPtr twin = newest_with(running)) co_return twin;

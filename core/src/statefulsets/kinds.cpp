@@ -1,8 +1,14 @@
 #include "stalemate/core/statefulsets/kinds.hpp"
 
+#include <limits>
+#include <tuple>
+
 #include <fmt/core.h>
 
 #include "objects/metadata_rules.hpp"
+#include "pods/rules.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
+#include "stalemate/core/pods/kinds.hpp"
 #include "statefulsets/manifests.hpp"
 
 namespace stalemate::core {
@@ -13,33 +19,46 @@ constexpr std::size_t longest_set_name = 52;
 
 Status admit_set(Object& set, const Object* stored) {
   const auto& spec = set.spec.as<StatefulSetSpec>();
-  if (spec.replicas < 0 || spec.partition < 0 || spec.history_limit < 0) {
-    return invalid(set, "has a negative count");
-  }
+  FieldErrors errors;
+  errors.check_not_negative("spec.replicas", spec.replicas);
+  errors.check_not_negative("spec.updateStrategy.rollingUpdate.partition", spec.partition);
+  errors.check_not_negative("spec.revisionHistoryLimit", spec.history_limit);
+  errors.check_not_negative("spec.minReadySeconds", spec.min_ready_seconds);
+  errors.check_not_negative("spec.ordinals.start", spec.first_ordinal);
+  if (std::int64_t{spec.first_ordinal} + spec.replicas >= std::numeric_limits<int>::max())
+    errors.invalid("spec.ordinals.start", spec.first_ordinal, "leaves no room for the replicas");
   if (set.name().size() > longest_set_name) {
-    return invalid(
-        set,
-        fmt::format(
-            "has a name of more than {} characters, which leaves no room for its revisions' names",
-            longest_set_name));
+    errors.invalid(
+        "metadata.name", set.name(),
+        fmt::format("has more than {} characters, which leaves no room for its revisions' names",
+                    longest_set_name));
   }
-  if (spec.strategy == UpdateStrategy::on_delete && spec.partition != 0) {
-    return invalid(set, "has a partition, which only RollingUpdate allows");
+  if (spec.strategy == UpdateStrategy::on_delete && spec.partition != 0)
+    errors.invalid("spec.updateStrategy.rollingUpdate", spec.partition,
+                   "only RollingUpdate allows a partition");
+  manifest::check_selector(spec.selector, nullptr, spec.pod_template, errors);
+  const auto fixed_part = [](const StatefulSetSpec& of) {
+    return std::tie(of.selector, of.parallel, of.service_name, of.claims);
+  };
+  if (stored != nullptr && fixed_part(stored->spec.as<StatefulSetSpec>()) != fixed_part(spec)) {
+    // Operators look for the first of these words, and then make the set again.
+    errors.forbidden("spec",
+                     "updates to statefulset spec for fields other than 'replicas', 'ordinals', "
+                     "'template', 'updateStrategy', 'revisionHistoryLimit', "
+                     "'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden");
   }
-  if (spec.selector.empty() || !spec.pod_template.labels ||
-      !std::ranges::includes(*spec.pod_template.labels, spec.selector)) {
-    return invalid(set, "needs a selector that matches its template");
-  }
-  if (Status labelled =
-          check_labels(set, *spec.pod_template.labels, "spec.template.metadata.labels");
-      !labelled)
-    return labelled;
-  if (stored == nullptr) return Done{};
-  const auto& was = stored->spec.as<StatefulSetSpec>();
-  if (was.selector != spec.selector) return invalid(set, "cannot change its selector");
-  if (was.parallel != spec.parallel) return invalid(set, "cannot change its pod management");
-  if (was.service_name != spec.service_name) return invalid(set, "cannot change its service name");
-  return Done{};
+  return errors.status(set);
+}
+
+Status admit_set_status(Object& set, const Object& /*stored*/) {
+  const auto& status = set.status.as<StatefulSetStatus>();
+  FieldErrors errors;
+  errors.check_not_negative("status.replicas", status.replicas);
+  manifest::check_part_of("status.readyReplicas", status.ready, status.replicas, errors);
+  manifest::check_part_of("status.currentReplicas", status.current, status.replicas, errors);
+  manifest::check_part_of("status.updatedReplicas", status.updated, status.replicas, errors);
+  manifest::check_part_of("status.availableReplicas", status.available, status.ready, errors);
+  return errors.status(set);
 }
 
 Status admit_revision(Object& revision, const Object* stored) {
@@ -53,45 +72,34 @@ Status admit_revision(Object& revision, const Object* stored) {
   return Done{};
 }
 
-Status admit_pod(Object& pod, const Object* stored) {
-  if (stored != nullptr && stored->spec != pod.spec) return invalid(pod, "cannot change its spec");
-  return Done{};
-}
-
 }  // namespace
 
+void add_stateful_set_rules(Kind& kind) {
+  static const manifest::Codec codec{
+      {"spec", "status"}, manifest::encode_set, manifest::decode_set};
+  kind.codec = &codec;
+  kind.admit = admit_set;
+  kind.admit_status = admit_set_status;
+  kind.names_may_have_dots = false;
+  kind.scale = {.selector = "/spec/selector"};
+}
+
+void add_revision_rules(Kind& kind) {
+  static const manifest::Codec codec{{"data", "revision"},
+                                     manifest::encode_revision,
+                                     manifest::decode_revision,
+                                     "data",
+                                     manifest::data_text_of};
+  kind.codec = &codec;
+  kind.admit = admit_revision;
+}
+
 std::vector<Kind> stateful_set_kinds() {
-  static const manifest::Codec sets{{"spec", "status"}, manifest::encode_set, manifest::decode_set};
-  static const manifest::Codec revisions{{"data", "revision"},
-                                         manifest::encode_revision,
-                                         manifest::decode_revision,
-                                         "data",
-                                         manifest::data_text_of};
-  static const manifest::Codec pods{{"spec", "status"}, manifest::encode_pod, manifest::decode_pod};
-  // The controller manager of 1.9 asks for the second.
-  const std::vector<std::string> versions{"v1", "v1beta1"};
-  return {{.name = stateful_set_kind,
-           .has_generation = true,
-           .admit = admit_set,
-           .group = "apps",
-           .versions = versions,
-           .short_names = {"sts"},
-           .names_may_have_dots = false,
-           .scale = ScalePaths(),
-           .codec = &sets},
-          {.name = revision_kind,
-           .admit = admit_revision,
-           .group = "apps",
-           .versions = versions,
-           .has_status = false,
-           .codec = &revisions},
-          {.name = pod_kind,
-           .graceful = true,
-           .admit = admit_pod,
-           .group = "",
-           .short_names = {"po"},
-           .delete_returns_object = true,
-           .codec = &pods}};
+  std::vector<Kind> kinds{built_in_kind(stateful_set_kind), built_in_kind(revision_kind)};
+  // The controller manager of 1.9 asks for this.
+  for (Kind& kind : kinds) kind.versions.emplace_back("v1beta1");
+  kinds.push_back(scheduled_pod_kind());
+  return kinds;
 }
 
 std::string revision_data(const PodTemplate& data) {

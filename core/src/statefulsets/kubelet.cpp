@@ -1,9 +1,20 @@
 #include "stalemate/core/statefulsets/kubelet.hpp"
 
+#include <algorithm>
+
+#include "stalemate/core/pods/lifecycle.hpp"
+
 namespace stalemate::core {
 namespace {
 
 constexpr std::size_t pod_workers = 10;
+
+/// Whoever holds it will want to know how it ended.
+bool outlives_its_containers(const Object& pod) {
+  return pod.deleted && std::ranges::any_of(pod.finalizers, [](const std::string& name) {
+           return name != orphan_finalizer && name != foreground_finalizer;
+         });
+}
 
 }  // namespace
 
@@ -20,6 +31,11 @@ Kubelet::Kubelet(Process& process, std::vector<Address> api_servers, Runs runs)
 Task<Status> Kubelet::sync(ObjectKey key) {
   const ObjectPtr pod = pods_.get(key.name);
   if (!pod) co_return Done{};
+  const auto& status = pod->status.as<PodStatus>();
+  if (outlives_its_containers(*pod) && !status.finished()) {
+    RewriteObject stop = set_pod_state(*pod, PodState::failed, api_.process().wall_time());
+    co_return status_of(co_await api_.call(std::move(stop)), Code::not_found);
+  }
   // The name may be another pod's by the time that a request arrives.
   const Preconditions this_pod = Preconditions::same_object(*pod);
   if (pod->deleted) {
@@ -27,10 +43,12 @@ Task<Status> Kubelet::sync(ObjectKey key) {
     DeleteObject final_delete{.key = key, .preconditions = this_pod, .skip_grace_period = true};
     co_return status_of(co_await api_.call(std::move(final_delete)), Code::not_found);
   }
-  if (pod->status.as<PodStatus>().ready || !runs_(pod->spec.as<PodSpec>().pod_template)) {
+  const PodTemplate& spec = pod->spec.as<PodSpec>().pod_template;
+  if (status.phase != PodPhase::pending || (spec.unschedulable && node_of(*pod).empty()))
     co_return Done{};
-  }
-  co_return status_of(co_await api_.call(UpdateStatus{key, this_pod, Payload(PodStatus{true})}),
+  const bool runs = runs_(spec);
+  if (!runs && status.address != 0) co_return Done{};
+  co_return status_of(co_await api_.call(start_pod(*pod, runs, api_.process().wall_time())),
                       Code::not_found);
 }
 

@@ -1,15 +1,10 @@
-// The parts of the codecs of StatefulSet, ControllerRevision and Pod.
+// The parts of the codecs of StatefulSet and ControllerRevision.
 #pragma once
 
-#include "stalemate/core/manifests/manifest.hpp"
+#include "pods/manifests.hpp"
 #include "stalemate/records/statefulsets.hpp"
 
 namespace stalemate::core::manifest {
-
-void encode_pod(const Object& pod, Json& json);
-void decode_pod(Document& document, Object& pod, const Object* stored);
-/// With its defaults filled in, so that equal templates have equal text.
-PodTemplate decode_template(Document pod_template);
 
 void encode_set(const Object& set, Json& json);
 void decode_set(Document& document, Object& set, const Object* stored);

@@ -15,13 +15,13 @@ OwnerReference SetOwner::reference() const {
 
 bool SetOwner::may_adopt(const Object& object) const {
   return !set_->deleted && !object.deleted && object.controller() == nullptr &&
-         std::ranges::includes(object.labels, spec().selector);
+         spec().selector.matches(object.labels);
 }
 
 Object SetOwner::new_dependent(std::string_view kind, std::string name,
                                const PodTemplate& from) const {
   return {.key = {kind, {set_->ns(), std::move(name)}},
-          .labels = from.labels ? *from.labels : spec().selector,
+          .labels = from.labels ? *from.labels : spec().selector.labels,
           .owners = {reference()}};
 }
 

@@ -17,6 +17,10 @@ class SetOwner {
 
   bool controls(const Object& object) const { return object.controller_uid() == set_->uid; }
   bool may_adopt(const Object& object) const;
+  bool wants(int ordinal) const {
+    return ordinal >= spec().first_ordinal && ordinal < spec().first_ordinal + spec().replicas;
+  }
+  OwnerReference reference() const;
   Object new_dependent(std::string_view kind, std::string name, const PodTemplate& from) const;
 
   /// Reads the set live, and fails if it is gone or is letting go of its dependents.
@@ -27,8 +31,6 @@ class SetOwner {
   Task<Status> record_current(ObjectPtr revision);
 
  private:
-  OwnerReference reference() const;
-
   ServerList& api_;
   ObjectPtr set_;
 };

@@ -1,78 +1,68 @@
 #include "statefulsets/pods.hpp"
 
-#include <charconv>
-#include <ranges>
+#include <algorithm>
+#include <limits>
 
+#include "pods/manifests.hpp"
 #include "stalemate/core/statefulsets/probes.hpp"
 
 namespace stalemate::core {
 namespace {
 
-bool running(const Object& pod) {
-  return !pod.deleted && pod.status.as<PodStatus>().ready;
-}
+using Traits = PodTable::Traits;
 
-bool has_template(const Object& pod, const PodTemplate& wanted) {
-  return pod.spec.as<PodSpec>().pod_template == wanted;
-}
+constexpr int beyond_any_ordinal = std::numeric_limits<int>::max();
 
 }  // namespace
 
-std::optional<std::pair<std::string_view, int>> split_pod_name(std::string_view name) {
-  const std::size_t dash = name.rfind('-');
-  if (dash == std::string_view::npos) return std::nullopt;
-  const std::string_view digits = name.substr(dash + 1);
-  int ordinal = 0;
-  std::from_chars(digits.data(), digits.data() + digits.size(), ordinal);
-  if (digits != std::to_string(ordinal)) return std::nullopt;
-  return std::pair(name.substr(0, dash), ordinal);
-}
-
-PodRoster::PodRoster(SetOwner& owner, const Informer& cache) : owner_(owner) {
-  const Object& set = owner.set();
-  const ObjectsByName& all = cache.cache().objects;
-  const auto end = all.lower_bound({set.ns(), set.name() + "-:"});  // ':' follows '9'.
-  for (auto entry = all.lower_bound({set.ns(), set.name() + "-0"}); entry != end; ++entry) {
-    const auto parts = split_pod_name(entry->first.name);
-    if (!parts || parts->first != set.name()) continue;
-    (owner.controls(*entry->second) ? pods_ : strangers_)[parts->second] = cache.get(entry->first);
+std::vector<int> PodRoster::adoptable() const {
+  std::vector<int> found;
+  for (const auto& [traits, ordinals] : pods_.groups()) {
+    if (!traits.orphan) continue;
+    std::ranges::copy_if(ordinals, std::back_inserter(found),
+                         [&](int ordinal) { return owner_.may_adopt(*pods_.at(ordinal)); });
   }
+  return found;
 }
 
 ObjectPtr PodRoster::lowest_pod() const {
-  for (const auto& [ordinal, pod] : strangers_) {
-    if (!pods_.empty() && ordinal > pods_.begin()->first) break;
-    if (owner_.may_adopt(*pod)) return pod;
-  }
-  return pods_.empty() ? nullptr : pods_.begin()->second;
+  std::vector<int> candidates = adoptable();
+  if (const auto own = pods_.lowest(0, beyond_any_ordinal, &Traits::own))
+    candidates.push_back(*own);
+  return candidates.empty() ? nullptr : pods_.at(std::ranges::min(candidates));
 }
 
 Task<Status> PodRoster::adopt_orphans() {
-  for (const auto& [ordinal, pod] : strangers_) {
-    if (!owner_.may_adopt(*pod)) continue;
-    const Result<ObjectPtr> adopted = co_await owner_.adopt(pod);
+  for (const int ordinal : adoptable()) {
+    const Result<ObjectPtr> adopted = co_await owner_.adopt(pods_.at(ordinal));
     if (!adopted) co_return adopted.error();
-    pods_[ordinal] = *adopted;
+    pods_.put(ordinal, *adopted);
   }
   co_return Done{};
 }
 
 Task<Status> PodRoster::repair_labels(RevisionHistory& history) {
-  for (auto& [ordinal, pod] : pods_) {
-    if (pod->deleted) continue;
-    const Result<ObjectPtr> revision = co_await history.revision_of(pod);
+  std::map<int, Traits> by_lowest;
+  for (const auto& [traits, ordinals] : pods_.groups()) {
+    if (traits.own && !traits.deleted) by_lowest.emplace(*ordinals.begin(), traits);
+  }
+  for (const auto& [lowest, traits] : by_lowest) {
+    const Result<ObjectPtr> revision = co_await history.revision_of(pods_.at(lowest));
     if (!revision) co_return revision.error();
-    if (pod->label(revision_label) == (*revision)->name()) continue;
-    owner_.api().process().reach(probe::pod_relabelled);
-    // If the patch fails and this were trimmed, each sync would make it and delete it again.
+    if (traits.revision == (*revision)->name()) continue;
+    // If a patch fails and this were trimmed, each sync would make it and delete it again.
     awaited_revisions_.insert((*revision)->name());
-    PatchObject patch{pod->key, Preconditions::unchanged(*pod),
-                      [name = (*revision)->name()](Object& edited) {
-                        edited.labels[std::string(revision_label)] = name;
-                      }};
-    const Result<ObjectPtr> patched = co_await owner_.api().call(std::move(patch));
-    if (!patched) co_return patched.error();
-    pod = *patched;
+    for (const std::set<int> alike = pods_.groups().at(traits); const int ordinal : alike) {
+      owner_.api().process().reach(probe::pod_relabelled);
+      const ObjectPtr pod = pods_.at(ordinal);
+      PatchObject patch{pod->key, Preconditions::unchanged(*pod),
+                        [name = (*revision)->name()](Object& edited) {
+                          edited.labels[std::string(revision_label)] = name;
+                        }};
+      const Result<ObjectPtr> patched = co_await owner_.api().call(std::move(patch));
+      if (!patched) co_return patched.error();
+      pods_.put(ordinal, *patched);
+    }
   }
   co_return Done{};
 }
@@ -83,50 +73,77 @@ Task<Status> PodRoster::advance(ObjectPtr current, ObjectPtr update) {
   const StatefulSetSpec& spec = owner_.spec();
   const bool rolling = spec.strategy == UpdateStrategy::rolling_update;
   const Process& process = owner_.api().process();
+  const int first = spec.first_ordinal;
+  const int end = first + spec.replicas;
 
-  for (int ordinal = 0; ordinal < spec.replicas; ++ordinal) {
-    const auto pod = pods_.find(ordinal);
-    if (pod != pods_.end()) {
-      if (!running(*pod->second) && !spec.parallel) co_return Done{};
-    } else if (strangers_.contains(ordinal)) {
-      process.reach(probe::pod_name_taken);
-      if (!spec.parallel) co_return Done{};
-    } else {
-      const bool held_back = rolling && ordinal < spec.partition && current != update;
-      if (held_back) process.reach(probe::pod_held_by_partition);
-      co_return co_await create(ordinal, held_back ? current : update);
-    }
-  }
+  const int free = std::min(pods_.first_free(), end);
+  const auto awaited = pods_.lowest(first, free, [](const Traits& pod) { return !pod.available; });
+  const int looked_at = spec.parallel ? end : awaited.value_or(-1) + 1;
+  if (pods_.lowest(first, std::min(looked_at, free), [](const Traits& pod) { return !pod.own; }))
+    process.reach(probe::pod_name_taken);
+  if (const auto ended = pods_.lowest(
+          first, looked_at, [](const Traits& pod) { return pod.finished && !pod.deleted; }))
+    co_return co_await remove(pods_.at(*ended));
+  if (awaited && !spec.parallel) co_return Done{};
+  if (free < end) co_return co_await fill(free, std::move(current), std::move(update));
 
-  for (const auto& [ordinal, pod] : std::views::reverse(pods_)) {
-    if (ordinal < spec.replicas) break;
-    if (spec.parallel && pod->deleted) continue;
+  const auto is_next = [&](const Traits& pod) {
+    return pod.own && !(spec.parallel && pod.deleted);
+  };
+  auto surplus = pods_.highest(end, beyond_any_ordinal, is_next);
+  if (!surplus) surplus = pods_.highest(0, first, is_next);
+  if (surplus) {
     process.reach(probe::scaled_down);
-    co_return co_await remove(pod);
+    if (const Status prepared = co_await claims_.prepare(*surplus); !prepared) co_return prepared;
+    co_return co_await remove(pods_.at(*surplus));
   }
-  // Even a parallel set replaces one pod at a time, each after the one above it is ready.
-  for (int ordinal = spec.replicas - 1; rolling && ordinal >= spec.partition; --ordinal) {
-    const auto pod = pods_.find(ordinal);
-    if (pod == pods_.end()) break;
-    if (!has_template(*pod->second, data_of(*update))) {
-      process.reach(probe::pod_replaced);
-      co_return co_await remove(pod->second);
-    }
-    if (!running(*pod->second)) break;
+  if (!rolling) co_return Done{};
+  // Even a parallel set replaces one pod at a time, each after the one above it is available.
+  const auto is_outdated = [&](const Traits& pod) {
+    return pod.own && pod.pod_template != data_of(*update).json;
+  };
+  const auto outdated =
+      pods_.highest(first + std::min(spec.partition, spec.replicas), end, is_outdated);
+  if (!outdated ||
+      pods_.lowest(*outdated + 1, end, [](const Traits& pod) { return !pod.available; }))
+    co_return Done{};
+  process.reach(probe::pod_replaced);
+  co_return co_await remove(pods_.at(*outdated));
+}
+
+Task<Status> PodRoster::fill(int free, ObjectPtr current, ObjectPtr update) {
+  const StatefulSetSpec& spec = owner_.spec();
+  const bool rolling = spec.strategy == UpdateStrategy::rolling_update;
+  Status outcome = Done{};
+  for (int ordinal = free; owner_.wants(ordinal); ++ordinal) {
+    if (pods_.at(ordinal)) continue;
+    const bool held_back =
+        rolling && ordinal - spec.first_ordinal < spec.partition && current != update;
+    if (held_back) owner_.api().process().reach(probe::pod_held_by_partition);
+    outcome = co_await create(ordinal, held_back ? current : update);
+    // In a parallel set, a pod that waits for an old claim to go holds up no other.
+    if (!spec.parallel || !outcome.failed_with(Code::in_use)) break;
   }
-  co_return Done{};
+  co_return outcome;
 }
 
 Task<Status> PodRoster::create(int ordinal, ObjectPtr revision) {
+  if (const Status prepared = co_await claims_.prepare(ordinal); !prepared) co_return prepared;
   // For a set that is gone, the collector would delete each pod as fast as this could make it.
   if (const Status alive = co_await owner_.confirm(); !alive) co_return alive;
   const PodTemplate& data = data_of(*revision);
   Object pod =
       owner_.new_dependent(pod_kind, fmt::format("{}-{}", owner_.set().name(), ordinal), data);
-  pod.labels.emplace(revision_label, revision->name());
-  pod.spec = Payload(PodSpec{data});
+  pod.labels[std::string(revision_label)] = revision->name();
+  pod.labels[std::string(pod_name_label)] = pod.name();
+  pod.labels[std::string(pod_index_label)] = std::to_string(ordinal);
+  pod.remainder = manifest::generated_from(owner_.set().name() + "-");
+  PodSpec spec{
+      .pod_template = data, .hostname = pod.name(), .subdomain = owner_.spec().service_name};
+  for (const ClaimTemplate& claim : owner_.spec().claims) spec.claims.push_back(claim.name);
+  pod.spec = Payload(std::move(spec));
   const Result<ObjectPtr> created = co_await owner_.api().call(CreateObject{std::move(pod)});
-  if (created) pods_[ordinal] = *created;
+  if (created) pods_.put(ordinal, *created);
   co_return status_of(created);
 }
 
@@ -139,17 +156,23 @@ Task<Status> PodRoster::remove(ObjectPtr pod) {
 }
 
 void PodRoster::count(StatefulSetStatus& status) const {
-  for (const auto& [ordinal, pod] : pods_) {
-    ++status.replicas;
-    if (running(*pod)) ++status.ready;
-    if (!pod->deleted && pod->label(revision_label) == status.current_revision) ++status.current;
-    if (!pod->deleted && has_template(*pod, owner_.spec().pod_template)) ++status.updated;
+  for (const auto& [traits, ordinals] : pods_.groups()) {
+    if (!traits.own) continue;
+    const auto pods = static_cast<int>(ordinals.size());
+    status.replicas += pods;
+    if (traits.running) status.ready += pods;
+    if (traits.available) status.available += pods;
+    if (!traits.deleted && traits.revision == status.current_revision) status.current += pods;
+    if (!traits.deleted && traits.pod_template == owner_.spec().pod_template.json)
+      status.updated += pods;
   }
 }
 
 std::set<std::string, std::less<>> PodRoster::revisions_in_use() const {
   std::set<std::string, std::less<>> names = awaited_revisions_;
-  for (const auto& [ordinal, pod] : pods_) names.emplace(pod->label(revision_label));
+  for (const auto& [traits, ordinals] : pods_.groups()) {
+    if (traits.own) names.insert(traits.revision);
+  }
   return names;
 }
 

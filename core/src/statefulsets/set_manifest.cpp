@@ -1,64 +1,98 @@
+#include <algorithm>
+
+#include "stalemate/core/manifests/schema_node.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "statefulsets/manifests.hpp"
 
 namespace stalemate::core::manifest {
 namespace {
 
-Json default_retention() {
-  return {{"whenDeleted", "Retain"}, {"whenScaled", "Retain"}};
+Json encode_claim_template(const ClaimTemplate& claim) {
+  Json metadata{{"name", claim.name}};
+  put_if_set(metadata, "labels", claim.labels);
+  put_if_set(metadata, "annotations", claim.annotations);
+  return {{"apiVersion", "v1"},
+          {"kind", claim_kind},
+          {"metadata", std::move(metadata)},
+          {"spec", from_json_text(claim.spec)},
+          {"status", {{"phase", "Pending"}}}};
+}
+
+ClaimTemplate decode_claim_template(Document in, FieldErrors& errors) {
+  Document metadata = in.take_document("metadata");
+  Document spec = in.take_document("spec");
+  admit_claim_spec(spec.left(), in.path_to("spec"), errors);
+  ClaimTemplate claim{metadata.take_text("name"), metadata.take_map("labels"),
+                      metadata.take_map("annotations"), to_json_text(spec.left())};
+  // It names a volume of each pod.
+  errors.check_dns_label(metadata.path_to("name"), claim.name);
+  errors.check_labels(metadata.path_to("labels"), claim.labels);
+  return claim;
 }
 
 Json encode_set_spec(const StatefulSetSpec& spec) {
+  const auto policy = [](bool deletes) { return deletes ? "Delete" : "Retain"; };
   Json json = from_json_text(spec.remainder);
   fill_in(json, {{"replicas", spec.replicas},
-                 {"selector", {{"matchLabels", spec.selector}}},
+                 {"selector", encode_selector(spec.selector)},
                  {"template", from_json_text(spec.pod_template.json)},
                  {"serviceName", spec.service_name},
                  {"podManagementPolicy", spec.parallel ? "Parallel" : "OrderedReady"},
                  {"updateStrategy", {{"type", to_text(spec.strategy)}}},
                  {"revisionHistoryLimit", spec.history_limit},
-                 {"persistentVolumeClaimRetentionPolicy", default_retention()}});
+                 {"persistentVolumeClaimRetentionPolicy",
+                  {{"whenDeleted", policy(spec.delete_claims_with_set)},
+                   {"whenScaled", policy(spec.delete_claims_when_scaled)}}}});
   if (spec.strategy == UpdateStrategy::rolling_update) {
     json["updateStrategy"]["rollingUpdate"] = {{"partition", spec.partition}};
   }
+  put_if_set(json, "minReadySeconds", spec.min_ready_seconds);
+  if (spec.first_ordinal != 0) json["ordinals"]["start"] = spec.first_ordinal;
+  for (const ClaimTemplate& claim : spec.claims)
+    json["volumeClaimTemplates"].push_back(encode_claim_template(claim));
   return json;
 }
 
-StatefulSetSpec decode_set_spec(Document in) {
+StatefulSetSpec decode_set_spec(Document in, FieldErrors& errors) {
   StatefulSetSpec spec;
   spec.replicas = in.take_int("replicas", spec.replicas);
-  Document selector = in.take_document("selector");
-  selector.refuse_if_set("matchExpressions");
-  spec.selector = selector.take_map("matchLabels");
-  spec.pod_template = decode_template(in.take_document("template"));
+  spec.selector = decode_selector(in, errors);
+  std::vector<std::string> volumes;
+  for (Document& claim : in.take_documents("volumeClaimTemplates")) {
+    spec.claims.push_back(decode_claim_template(std::move(claim), errors));
+    if (std::ranges::count(volumes, spec.claims.back().name) > 0)
+      errors.duplicate("spec.volumeClaimTemplates", spec.claims.back().name);
+    volumes.push_back(spec.claims.back().name);
+  }
+  spec.pod_template = decode_template(in.take_document("template"), TemplateUse::service, errors,
+                                      std::move(volumes));
   spec.service_name = in.take_text("serviceName");
+  if (!spec.service_name.empty()) errors.check_dns_label("spec.serviceName", spec.service_name);
   spec.parallel = in.take_choice("podManagementPolicy", {"OrderedReady", "Parallel"}) == 1;
-  spec.history_limit = in.take_int("revisionHistoryLimit", spec.history_limit);
+  spec.history_limit = take_count(in, "revisionHistoryLimit", spec.history_limit);
+  spec.min_ready_seconds = in.take_int("minReadySeconds");
+  spec.first_ordinal = in.take_document("ordinals").take_int("start");
 
   Document strategy = in.take_document("updateStrategy");
   spec.strategy =
       static_cast<UpdateStrategy>(strategy.take_choice("type", {"RollingUpdate", "OnDelete"}));
-  if (spec.strategy == UpdateStrategy::on_delete && strategy.has("rollingUpdate")) {
-    invalid("spec.updateStrategy.rollingUpdate: only allowed for the type RollingUpdate");
-  }
-  Document rolling = strategy.take_document("rollingUpdate");
-  spec.partition = rolling.take_int("partition");
-  rolling.refuse_if_set("maxUnavailable");
+  if (spec.strategy == UpdateStrategy::on_delete && strategy.has("rollingUpdate"))
+    errors.invalid("spec.updateStrategy.rollingUpdate", strategy.left()["rollingUpdate"],
+                   "only allowed for updateStrategy 'RollingUpdate'");
+  // Kubernetes 1.34 drops `maxUnavailable` too, unless a feature gate is on.
+  spec.partition = strategy.take_document("rollingUpdate").take_int("partition");
 
-  in.refuse_if_set("volumeClaimTemplates");
-  in.refuse_if_set("minReadySeconds");
-  in.take_document("ordinals").refuse_if_set("start");
-  Json retention = in.take_document("persistentVolumeClaimRetentionPolicy").left();
-  fill_in(retention, default_retention());
-  if (retention != default_retention())
-    in.left()["persistentVolumeClaimRetentionPolicy"] = retention;
+  Document retention = in.take_document("persistentVolumeClaimRetentionPolicy");
+  spec.delete_claims_with_set = retention.take_choice("whenDeleted", {"Retain", "Delete"}) == 1;
+  spec.delete_claims_when_scaled = retention.take_choice("whenScaled", {"Retain", "Delete"}) == 1;
   spec.remainder = to_json_text(in.left());
   return spec;
 }
 
 Json encode_set_status(const StatefulSetStatus& status) {
   Json json = from_json_text(status.remainder);
-  fill_in(json, {{"replicas", status.replicas}, {"availableReplicas", status.ready}});
+  fill_in(json, {{"replicas", status.replicas}, {"availableReplicas", status.available}});
   put_if_set(json, "observedGeneration", status.observed_generation);
   put_if_set(json, "readyReplicas", status.ready);
   put_if_set(json, "currentReplicas", status.current);
@@ -78,9 +112,8 @@ StatefulSetStatus decode_set_status(Document in) {
                            .updated = in.take_int("updatedReplicas"),
                            .current_revision = in.take_text("currentRevision"),
                            .update_revision = in.take_text("updateRevision"),
-                           .collision_count = in.take_int("collisionCount")};
-  const int available = in.take_int("availableReplicas", status.ready);
-  if (available != status.ready) in.left()["availableReplicas"] = available;
+                           .collision_count = in.take_int("collisionCount"),
+                           .available = in.take_int("availableReplicas")};
   status.remainder = to_json_text(in.left());
   return status;
 }
@@ -88,10 +121,15 @@ StatefulSetStatus decode_set_status(Document in) {
 /// Data that is not a set's patch gives a template that equals no set's.
 PodTemplate template_in_data(const Json& data) {
   try {
-    return decode_template(Document(data, "data").take_document("spec").take_document("template"));
-  } catch (const Rejection&) {
-    return {.json = to_json_text({{"data", data}}), .image = "(none)"};
+    // No schema has seen this JSON, because a revision's data may be anything.
+    Json json = member_at(data, "spec.template");
+    normalise(json, *built_in_schema("v1", "PodTemplate").root()->property("template"));
+    FieldErrors ignored;
+    if (!member_at(json, "spec.containers").empty())
+      return decode_template({std::move(json), "data"}, TemplateUse::pod, ignored);
+  } catch (const Rejection&) {  // NOLINT(bugprone-empty-catch): it is no template then.
   }
+  return {.json = to_json_text({{"data", data}}), .image = "(none)"};
 }
 
 }  // namespace
@@ -102,7 +140,9 @@ void encode_set(const Object& set, Json& json) {
 }
 
 void decode_set(Document& document, Object& set, const Object* /*stored*/) {
-  set.spec = Payload(decode_set_spec(document.take_document("spec")));
+  FieldErrors errors;
+  set.spec = Payload(decode_set_spec(document.take_document("spec"), errors));
+  reject_if_any(errors, set);
   set.status = Payload(decode_set_status(document.take_document("status")));
 }
 

@@ -123,6 +123,8 @@ class DeletionCompletes : public ObjectChecker {
     if (objects().finalizer_holders.contains({object.key.kind, finalizer}) &&
         holder == objects().collector && awaits_its_objects(object))
       return true;
+    const auto* may_hold = core::find_in(objects().may_hold, finalizer);
+    if (may_hold != nullptr && (*may_hold)(object)) return true;
     return holder == Address::nobody || is_excused(holder);
   }
 

@@ -122,13 +122,17 @@ class ObjectRequests : public RequestChecker {
         return Stance::must_refuse;
       return contended() ? Stance::may_refuse : Stance::must_accept;
     };
-    const auto fulfilled = [this, &request, seen = false]() mutable {
+    const auto fulfilled = [this, &request, seen = false, stopped = false]() mutable {
       const ObjectPtr now = stored(request.key);
       const bool background = request.propagation == core::Propagation::background;
       const bool graceful =
           objects().graceful_deleters.contains(request.key.kind) && !request.skip_grace_period;
-      if (!now) return seen && background && !graceful;
+      if (!now) return seen && background && (!graceful || stopped);
       seen = true;
+      const ledger::KindRules* rules = core::find_in(objects().rules, request.key.kind);
+      stopped = stopped || request.grace_period_s == 0 ||
+                (rules != nullptr && rules->has_nothing_to_stop != nullptr &&
+                 rules->has_nothing_to_stop(*now));
       return now->deleted && (background || chooses_propagation(*now)) &&
              !(request.skip_grace_period && now->in_grace_period);
     };

@@ -39,17 +39,29 @@ class SetRollouts : public SetChecker {
       const ObjectPtr pod = objects().store->find(key);
       if (lives_under(pod, set.uid) && is_running(*pod)) continue;
       if (!pod) {
-        report("a set never made one of its pods", set, key, pod);
-      } else if (lives_under(pod, set.uid) && sets().runs(pod_template(*pod))) {
+        if (!awaits_old_claim(set, key)) report("a set never made one of its pods", set, key, pod);
+      } else if (lives_under(pod, set.uid) && has_ended(*pod)) {
+        report("a set never replaced a pod that had ended", set, key, pod);
+      } else if (lives_under(pod, set.uid) && awaits_kubelet(*pod) &&
+                 sets().runs(pod->spec.as<core::PodSpec>().pod_template)) {
         report("a pod that can run never became ready", set, key, pod);
-      } else if (lives_under(pod, core::Uid{}) &&
-                 std::ranges::includes(pod->labels, set_spec(set).selector)) {
+      } else if (lives_under(pod, core::Uid{}) && selects(set_spec(set).selector, pod->labels)) {
         report("a set never adopted a pod that matches it", set, key, pod);
       }
       if (!set_spec(set).parallel) return false;
       all_run = false;
     }
     return all_run;
+  }
+
+  /// That the claim goes is for deletion-completes to check.
+  bool awaits_old_claim(const Object& set, const core::ObjectKey& pod) const {
+    return std::ranges::any_of(set_spec(set).claims, [&](const core::ClaimTemplate& from) {
+      const ObjectPtr claim =
+          objects().store->find({core::claim_kind, {set.ns(), from.name + "-" + pod.name.name}});
+      return claim && (claim->deleted ||
+                       (claim->controller() != nullptr && claim->controller_uid() != set.uid));
+    });
   }
 
   void check_shape(const Object& set, const std::vector<ObjectPtr>& pods) {
@@ -61,9 +73,9 @@ class SetRollouts : public SetChecker {
     for (const ObjectPtr& pod : pods) {
       const bool updated = pod_template(*pod) == spec.pod_template;
       all_updated = all_updated && updated;
-      if (ordinal_of(*pod) >= spec.replicas) {
+      if (!is_replica_of(set, *pod)) {
         report("a set kept a pod beyond its replica count", set, pod->key, pod);
-      } else if (!updated && is_rolling(spec) && ordinal_of(*pod) >= spec.partition) {
+      } else if (!updated && is_rolling(spec) && place_in(set, *pod) >= spec.partition) {
         report("a rolling update never reached a pod", set, pod->key, pod);
       }
     }

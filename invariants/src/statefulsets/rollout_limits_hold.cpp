@@ -41,7 +41,7 @@ class SetSteps : public SetChecker {
 
   void note_if_unrecorded(const Object& pod) {
     const States versions = objects().controller_states(pod);
-    if (ordinal_of(pod) == 0 && !versions.empty() &&
+    if (!versions.empty() && place_in(*versions.back(), pod) == 0 &&
         set_status(*versions.back()).current_revision.empty())
       unrecorded_[pod.controller_uid()] = pod_template(pod);
   }
@@ -112,8 +112,8 @@ class SetSteps : public SetChecker {
 
   std::string_view against_creating(const Object& set, const Object& pod) const {
     const core::StatefulSetSpec& spec = set_spec(set);
-    const int ordinal = ordinal_of(pod);
-    if (ordinal >= spec.replicas) return "a pod was made beyond the replica count";
+    const int ordinal = place_in(set, pod);
+    if (!is_replica_of(set, pod)) return "a pod was made beyond the replica count";
     if (!spec.parallel && ordinal > 0 && !seen_running(set, ordinal - 1)) {
       return "a pod was made before the one below it was ready";
     }
@@ -129,9 +129,10 @@ class SetSteps : public SetChecker {
 
   std::string_view against_deleting(const Object& set, const Object& pod) const {
     const core::StatefulSetSpec& spec = set_spec(set);
-    const int ordinal = ordinal_of(pod);
-    if (ordinal >= spec.replicas) {
-      const bool early = !spec.parallel && lasting(set, pod_key(set, ordinal + 1));
+    const int ordinal = place_in(set, pod);
+    if (has_ended(pod)) return "";
+    if (!is_replica_of(set, pod)) {
+      const bool early = !spec.parallel && ordinal != -1 && lasting(set, pod_key(set, ordinal + 1));
       return early ? "a set was scaled down out of order" : "";
     }
     if (!is_rolling(spec)) return "a pod was replaced although the strategy is OnDelete";

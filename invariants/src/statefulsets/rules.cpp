@@ -14,14 +14,22 @@ using core::ObjectPtr;
 bool is_good_set(const Object& set, const Object* stored) {
   const core::StatefulSetSpec& spec = set_spec(set);
   const auto& labels = spec.pod_template.labels;
-  return std::min({spec.replicas, spec.partition, spec.history_limit}) >= 0 &&
+  return std::min({spec.replicas, spec.partition, spec.history_limit, spec.min_ready_seconds,
+                   spec.first_ordinal}) >= 0 &&
          (is_rolling(spec) || spec.partition == 0) && !spec.selector.empty() && labels &&
-         std::ranges::includes(*labels, spec.selector) && has_good_labels(*labels) &&
-         (stored == nullptr || set_spec(*stored).parallel == spec.parallel);
+         selects(spec.selector, *labels) && has_good_labels(*labels) &&
+         (stored == nullptr ||
+          (set_spec(*stored).parallel == spec.parallel && set_spec(*stored).claims == spec.claims));
 }
 
 bool is_good_revision(const Object& revision, const Object* /*stored*/) {
   return revision_spec(revision).number >= 0;
+}
+
+bool has_nothing_to_stop(const Object& pod) {
+  const core::PodTemplate& spec = pod.spec.as<core::PodSpec>().pod_template;
+  return has_ended(pod) || spec.grace_seconds == 0 ||
+         (spec.unschedulable && !spec.bound && pod_status(pod).bound_to.empty());
 }
 
 bool may_trim(const ledger::ObjectLedger& objects, const Object& set, const Object& revision) {
@@ -52,7 +60,8 @@ bool is_surplus(const ledger::ObjectLedger& objects, const Object& object) {
     if (object.key.kind == core::revision_kind) return may_trim(objects, *set, object);
     const core::StatefulSetSpec& spec = set_spec(*set);
     return object.key.kind == core::pod_kind &&
-           (ordinal_of(object) >= spec.replicas || pod_template(object) != spec.pod_template);
+           (!is_replica_of(*set, object) || has_ended(object) ||
+            pod_template(object) != spec.pod_template);
   });
 }
 
@@ -61,7 +70,7 @@ bool is_surplus(const ledger::ObjectLedger& objects, const Object& object) {
 void add_statefulset_rules(const ledger::StatefulSetLedger& sets, ledger::ObjectLedger& objects) {
   objects.rules[core::stateful_set_kind] = {.longest_plain_name = 52, .allows = is_good_set};
   objects.rules[core::revision_kind] = {.allows = is_good_revision};
-  objects.rules[core::pod_kind] = {};
+  objects.rules[core::pod_kind] = {.has_nothing_to_stop = has_nothing_to_stop};
   objects.graceful_deleters[core::pod_kind] = sets.kubelet;
   objects.may_delete[sets.controller] = std::bind_front(is_surplus, std::cref(objects));
 }

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "objects/object_checker.hpp"
+#include "pods/readings.hpp"
 #include "stalemate/ledger/statefulsets.hpp"
 
 // Plain readings of sets, revisions and pods, apart from the core's own.
@@ -18,17 +19,16 @@ inline const core::RevisionSpec& revision_spec(const core::Object& revision) {
   return revision.spec.as<core::RevisionSpec>();
 }
 inline const core::PodTemplate& pod_template(const core::Object& pod) {
-  return pod.spec.as<core::PodSpec>().pod_template;
+  return pod.spec.as<core::PodSpec>().made_from();
 }
 inline bool is_rolling(const core::StatefulSetSpec& spec) {
   return spec.strategy == core::UpdateStrategy::rolling_update;
 }
-inline bool is_running(const core::Object& pod) {
-  return !pod.deleted && pod.status.as<core::PodStatus>().ready;
-}
 
-inline core::ObjectKey pod_key(const core::Object& set, int ordinal) {
-  return {core::pod_kind, {set.ns(), fmt::format("{}-{}", set.name(), ordinal)}};
+/// Here and below, a pod's place counts from the set's first ordinal.
+inline core::ObjectKey pod_key(const core::Object& set, int place) {
+  return {core::pod_kind,
+          {set.ns(), fmt::format("{}-{}", set.name(), set_spec(set).first_ordinal + place)}};
 }
 inline core::ObjectKey revision_key(const core::Object& neighbour, std::string_view name) {
   return {core::revision_kind, {neighbour.ns(), std::string(name)}};
@@ -40,6 +40,13 @@ inline int ordinal_of(const core::Object& pod) {
   int ordinal = -1;
   std::from_chars(name.data() + (name.rfind('-') + 1), name.data() + name.size(), ordinal);
   return ordinal;
+}
+
+inline int place_in(const core::Object& set, const core::Object& pod) {
+  return ordinal_of(pod) - set_spec(set).first_ordinal;
+}
+inline bool is_replica_of(const core::Object& set, const core::Object& pod) {
+  return place_in(set, pod) >= 0 && place_in(set, pod) < set_spec(set).replicas;
 }
 
 /// The base of the checkers that look at StatefulSets.

@@ -68,6 +68,10 @@ void Objects::add_kind(FuzzedKind kind) {
   registry_->kinds.push_back(std::move(kind));
 }
 
+void Objects::add_default_node() {
+  registry_->has_node = true;
+}
+
 void Objects::adjust_kinds(std::function<void(const Stage&, core::Kind&)> adjust) {
   registry_->adjustments.push_back(std::move(adjust));
 }

@@ -30,6 +30,8 @@ struct ObjectRegistry {
   std::vector<std::function<void(const Stage&, core::Kind&)>> adjustments;
   /// But for the two of the store's own.
   std::vector<Controller> controllers;
+  /// The store starts with a Node.
+  bool has_node = false;
   /// Those of the kinds above.
   StoreCalls store_calls;
 

@@ -142,12 +142,14 @@ void build_store(const std::shared_ptr<ObjectRegistry>& registry, const Value& s
   if (!setup[kubernetes_feature].given()) return;
   auto& part = stage.add_part<ObjectStorePart>();
   part.kinds = declared_kinds(*registry, setup, stage);
-  part.api_servers = core::add_store_processes(
-      {.kinds = part.kinds, .api_servers = api_servers_in(setup), .store = part.store},
-      [&stage](const std::string& name, sim::Boot boot) {
-        stage.host(name).set_boot(std::move(boot));
-        return stage.address(name);
-      });
+  part.api_servers = core::add_store_processes({.kinds = part.kinds,
+                                                .api_servers = api_servers_in(setup),
+                                                .has_node = registry->has_node,
+                                                .store = part.store},
+                                               [&stage](const std::string& name, sim::Boot boot) {
+                                                 stage.host(name).set_boot(std::move(boot));
+                                                 return stage.address(name);
+                                               });
   keep_object_ledger(*registry, stage);
 }
 

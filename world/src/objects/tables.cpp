@@ -1,5 +1,6 @@
 // Tables of objects of any kind.
 #include "objects/registry.hpp"
+#include "stalemate/records/pods.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -28,7 +29,19 @@ Rows all_objects(Stage& stage) {
   Rows rows;
   for (const auto& [kind, objects] : stored_objects(stage).by_kind) {
     if (kind == core::namespace_kind) continue;
-    for (const auto& [name, object] : objects) rows.push_back(object_row(*object, {kind}));
+    for (const auto& [name, object] : objects) {
+      if (!core::is_default_node(*object)) rows.push_back(object_row(*object, {kind}));
+    }
+  }
+  return rows;
+}
+
+/// What is there from the start counts only when a step asks for its kind.
+Rows expected_objects(Stage& stage, const Value& where) {
+  Rows rows = all_objects(stage);
+  if (where["kind"] != Value(core::kubernetes_node_kind)) return rows;
+  for (const auto& [name, node] : stored_objects(stage).of_kind(core::kubernetes_node_kind)) {
+    if (core::is_default_node(*node)) rows.push_back(object_row(*node, {node->key.kind}));
   }
   return rows;
 }
@@ -79,6 +92,7 @@ void declare_object_tables(Objects& objects, const ObjectRegistry* registry) {
       {"objects", "Every object in the store, but for namespaces.", kubernetes_feature,
        object_columns({param::reference("kind", "Its kind.", std::move(kinds))}), all_objects,
        sim::TwinRole::history});
+  objects.world().tables.back().select = expected_objects;
   allow_field_paths(objects.world().tables.back(), {});
   objects
       .add_table("namespaces", core::namespace_kind, {},

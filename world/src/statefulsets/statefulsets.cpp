@@ -85,6 +85,7 @@ void add_statefulsets(Objects& objects) {
         return std::make_shared<core::StatefulSetController>(process, api_servers(stage),
                                                              statefulset_defects(stage));
       });
+  objects.add_default_node();
   objects.add_controller({.name = "kubelet",
                           .calls = {informer_calls(core::pod_kind, {"update-status", "delete"})},
                           .subsystem = statefulsets_subsystem},

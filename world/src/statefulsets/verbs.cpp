@@ -1,4 +1,5 @@
 #include "stalemate/core/manifests/document.hpp"
+#include "stalemate/core/pods/templates.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "statefulsets/statefulsets.hpp"
 
@@ -35,9 +36,7 @@ core::PodTemplate template_of(const std::string& set, const std::string& image) 
 core::PodTemplate with_image(const core::PodTemplate& old, const std::string& set,
                              const std::string& image) {
   if (old == template_of(set, old.image)) return template_of(set, image);
-  core::manifest::Json json = core::manifest::from_json_text(old.json);
-  json["spec"]["containers"][0]["image"] = image;
-  return {core::manifest::to_json_text(json), old.labels, image};
+  return core::manifest::with_image(old, image);
 }
 
 void edit_spec(const Value& args, core::Object& set) {

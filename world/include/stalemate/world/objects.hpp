@@ -63,6 +63,8 @@ class Objects {
   /// The kind gets the generic verbs, faults and invariants, rows in the table `objects`, and an
   /// HTTP form. Throws std::invalid_argument if the name is taken, or a sample is no JSON object.
   void add_kind(FuzzedKind kind);
+  /// The store starts with the Node "node-1".
+  void add_default_node();
   /// Lets a defect change a kind's rules in one run.
   void adjust_kinds(std::function<void(const sim::Stage&, core::Kind&)> adjust);
 

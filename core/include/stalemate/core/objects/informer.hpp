@@ -37,6 +37,8 @@ class Informer {
   std::vector<ObjectPtr> uncontrolled(const std::string& ns) const;
 
   const ObjectCache& cache() const { return cache_; }
+  /// The cache shows every change of its kind up to this one.
+  Version version() const { return last_seen_.value_or(0); }
 
  private:
   Task<> run();

@@ -60,8 +60,9 @@ struct Kind {
   KindName name;
   bool namespaced = true;
   bool has_generation = false;
-  /// A delete waits for the node agent's confirmation, unless it is forced.
-  bool graceful = false;
+  /// Optional. The seconds that this object is given to stop, or none if nothing runs it. If there
+  /// are any, a delete waits for the node agent's confirmation.
+  std::optional<std::int64_t> (*grace_period_of)(const Object& stored) = nullptr;
   /// Refuse spec edits while an object is being deleted. That blocks any controller that must edit
   /// the spec to finish, and it does nothing about an edit just before the delete.
   bool spec_frozen_while_finalizing = false;

@@ -22,6 +22,8 @@ struct StoreSetup {
   std::size_t api_servers = 1;
   /// Those that are there from the start.
   std::vector<std::string> namespaces;
+  /// Whether the Node "node-1" is too.
+  bool has_node = false;
   /// The durable state.
   std::shared_ptr<ObjectStore> store = std::make_shared<ObjectStore>();
 };

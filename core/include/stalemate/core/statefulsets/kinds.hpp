@@ -5,7 +5,7 @@
 
 namespace stalemate::core {
 
-/// StatefulSet, ControllerRevision and Pod.
+/// StatefulSet, ControllerRevision and Pod, for a cluster that has a Kubelet.
 std::vector<Kind> stateful_set_kinds();
 
 /// What Kubernetes stores in a revision: a patch that replaces a set's template with this one.

@@ -5,8 +5,8 @@
 
 namespace stalemate::core {
 
-/// The node agent of a cluster with one node. It reports pods ready, and makes the final delete of
-/// those that are terminating.
+/// The scheduler, and the node agent of every node. It places and starts each pending pod with one
+/// write, and makes the final delete of those that are terminating.
 class Kubelet {
  public:
   /// Stands for the container runtime: whether a pod of this template comes up.

@@ -121,6 +121,8 @@ struct DeleteObject {
   /// A policy that was chosen earlier stands. With this, the delete then fails with `conflict`.
   bool insist_on_propagation = false;
   bool dry_run = false;
+  /// In place of the object's own. It can shorten a period that has begun.
+  std::optional<std::int64_t> grace_period_s;
   Subject subject() const { return subject_of("delete", key, !dry_run); }
 };
 

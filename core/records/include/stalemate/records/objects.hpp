@@ -98,6 +98,8 @@ struct Object {
   std::optional<WallTime> deleted;
   /// While deleted: it waits for its node agent to confirm that it has stopped.
   bool in_grace_period = false;
+  /// The length of that period, which clients are told. No timer ends it.
+  std::int32_t grace_period_s = 0;
   Labels labels;
   std::vector<std::string> finalizers;
   std::vector<OwnerReference> owners;

@@ -2,46 +2,54 @@
 
 #include <array>
 
-#include "stalemate/records/objects.hpp"
+#include "stalemate/records/pods.hpp"
 
 namespace stalemate::core {
 
 inline constexpr std::string_view stateful_set_kind = "StatefulSet";
 inline constexpr std::string_view revision_kind = "ControllerRevision";
-inline constexpr std::string_view pod_kind = "Pod";
 /// On a pod: the name of the revision that it was made from.
 inline constexpr std::string_view revision_label = "controller-revision-hash";
+inline constexpr std::string_view pod_name_label = "statefulset.kubernetes.io/pod-name";
+inline constexpr std::string_view pod_index_label = "apps.kubernetes.io/pod-index";
 
 /// On a revision: the hash of the first name that was tried for it.
 inline constexpr std::string_view hash_label = "controller.kubernetes.io/hash";
-
-struct PodTemplate {
-  /// The whole template, as a JSON object. It alone counts in equality.
-  JsonText json;
-  /// Read out of the JSON by whoever made the template.
-  std::shared_ptr<const Labels> labels;
-  std::string image;
-
-  bool operator==(const PodTemplate& other) const { return json == other.json; }
-};
 
 enum class UpdateStrategy : std::uint8_t { rolling_update, on_delete };
 constexpr auto names_of(UpdateStrategy /*tag*/) {
   return std::to_array<std::string_view>({"RollingUpdate", "OnDelete"});
 }
 
+/// An entry of `volumeClaimTemplates`. Each pod gets a claim `<name>-<pod>`.
+struct ClaimTemplate {
+  std::string name;
+  Labels labels;
+  Labels annotations;
+  /// As a claim holds it.
+  JsonText spec;
+
+  bool operator==(const ClaimTemplate&) const = default;
+};
+
 struct StatefulSetSpec {
   int replicas = 1;
-  Labels selector;
+  LabelSelector selector;
   PodTemplate pod_template;
   UpdateStrategy strategy = UpdateStrategy::rolling_update;
-  /// A rolling update leaves the pods below this ordinal on the current revision.
+  /// A rolling update leaves this many of the lowest pods on the current revision.
   int partition = 0;
   int history_limit = 10;
   /// Pods are made and scaled down without waiting for each other. It cannot change.
   bool parallel = false;
   /// It cannot change.
   std::string service_name;
+  int first_ordinal = 0;
+  int min_ready_seconds = 0;
+  /// They cannot change.
+  std::vector<ClaimTemplate> claims;
+  bool delete_claims_with_set = false;
+  bool delete_claims_when_scaled = false;
   /// Here and below, as in Object: the fields that are not modelled.
   JsonText remainder;
 
@@ -58,6 +66,7 @@ struct StatefulSetStatus {
   std::string current_revision;
   std::string update_revision;
   int collision_count = 0;
+  int available = 0;
   JsonText remainder;
 
   bool operator==(const StatefulSetStatus&) const = default;
@@ -72,21 +81,6 @@ struct RevisionSpec {
 
   bool operator==(const RevisionSpec&) const = default;
   std::string describe() const;
-};
-
-struct PodSpec {
-  PodTemplate pod_template;
-
-  bool operator==(const PodSpec&) const = default;
-  std::string describe() const;
-};
-
-struct PodStatus {
-  bool ready = false;
-  JsonText remainder;
-
-  bool operator==(const PodStatus&) const = default;
-  std::string describe() const { return ready ? "ready" : "not ready"; }
 };
 
 }  // namespace stalemate::core

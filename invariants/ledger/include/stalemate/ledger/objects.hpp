@@ -30,6 +30,8 @@ struct KindRules {
   bool (*allows)(const core::Object& asked, const core::Object* stored) = nullptr;
   /// Optional: the spec that a server stores, if that may differ from the one asked for.
   core::Payload (*stored_spec)(const core::Object& asked) = nullptr;
+  /// Optional: whether this one goes at once, although its kind has a grace period.
+  bool (*has_nothing_to_stop)(const core::Object& stored) = nullptr;
 };
 
 /// The object store, and what each controller has declared about itself.
@@ -56,6 +58,8 @@ class ObjectLedger : public DomainLedger {
   std::map<std::string_view, Address> graceful_deleters;
   /// Who is to remove each finalizer, by kind and name, apart from the store's own.
   std::map<std::pair<std::string_view, std::string_view>, Address> finalizer_holders;
+  /// By finalizer: whether its holder has a reason to keep this deleted object still.
+  std::map<std::string_view, std::function<bool(const core::Object&)>> may_hold;
   /// For each controller that deletes objects: whether it may delete this one now.
   std::map<Address, std::function<bool(const core::Object&)>> may_delete;
 
