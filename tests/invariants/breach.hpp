@@ -26,9 +26,12 @@ struct Breach {
   std::string scenario;
   Tampering tamper;
   std::string defect;
+  /// Tells it from another breach with the same words.
+  std::string variant;
 };
 
 std::vector<Breach> object_breaches();
+std::vector<Breach> pod_owner_breaches();
 std::vector<Breach> catalog_breaches();
 std::vector<Breach> workload_breaches();
 

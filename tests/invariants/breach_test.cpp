@@ -18,7 +18,8 @@ namespace {
 
 std::vector<Breach> all_breaches() {
   std::vector<Breach> all;
-  for (const auto& some : {object_breaches(), catalog_breaches(), workload_breaches()}) {
+  for (const auto& some :
+       {object_breaches(), pod_owner_breaches(), catalog_breaches(), workload_breaches()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;
@@ -61,7 +62,8 @@ TEST_P(Breaches, Fire) {
 
 INSTANTIATE_TEST_SUITE_P(Invariants, Breaches, ::testing::ValuesIn(all_breaches()),
                          [](const auto& each) {
-                           return test_name(each.param.invariant + " " + each.param.what);
+                           return test_name(each.param.invariant + " " + each.param.what +
+                                            each.param.variant);
                          });
 
 TEST(Invariants, EachHasABreach) {

@@ -43,15 +43,12 @@ TEST_F(KubernetesApi, WhatIsNotModelledIsRefusedByName) {
     EXPECT_THAT(exchange.answer.body, HasSubstr(name + " is not modelled"));
     EXPECT_THAT(exchange.answer.unmodelled, HasSubstr(name));
   };
-  refused(send("POST", sets, set_with(R"("minReadySeconds":5)")), "spec.minReadySeconds");
-  refused(send("POST", sets, set_with(R"("volumeClaimTemplates":[{}])")), "volumeClaimTemplates");
+  refused(send("GET", "/api/v1/namespaces/default/pods/web-0/log"), "/pods/web-0/log");
   refused(send("GET", "/api/v1/componentstatuses"), "/api/v1/componentstatuses");
   const Response& missing = send("GET", sets + "/web").answer;
   EXPECT_EQ(missing.status, 404U);
   EXPECT_EQ(missing.unmodelled, "");
   EXPECT_EQ(send("POST", sets, set_with(R"("minReadySeconds":0)")).answer.status, 201U);
-  // A patch is decoded inside the API server, so this refusal comes back through the core.
-  refused(send("PATCH", sets + "/web", R"({"spec":{"minReadySeconds":5}})"), "minReadySeconds");
   EXPECT_EQ(send("PATCH", sets + "/web", R"({"spec":{"replicas":-1}})").answer.unmodelled, "");
 }
 

@@ -24,7 +24,8 @@ TEST_F(LiveCommand, RefusesBadUsageBeforeItStartsAnything) {
     EXPECT_EQ(live("steps: []", "touch started"), 2) << server;
     EXPECT_THAT(err, HasSubstr("these can be replaced: garbage-collector, namespace-controller, "
                                "statefulset-controller, kubelet, service-controller, "
-                               "drain-controller, n1-client\n"));
+                               "drain-controller, n1-client, replicaset-controller, "
+                               "deployment-controller, job-controller, volume-controller\n"));
   }
   replaced = "kubelet";
   EXPECT_EQ(live("steps: []", "touch started", {"--defect", "revision-collision-reused"}), 2);

@@ -11,6 +11,9 @@ sim::WorldType control_plane() {
   add_load_balancers(objects);
   add_catalog(world, Presence::when_named);
   add_workloads(world);
+  add_deployments(objects);
+  add_jobs(objects);
+  add_volumes(objects);
   return world;
 }
 

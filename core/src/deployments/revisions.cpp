@@ -45,11 +45,14 @@ void Rollout::remember(ObjectPtr set) {
 }
 
 const Rollout::Member* Rollout::newest() const {
+  const auto age_of = [](const Member& one) {
+    return std::pair(std::chrono::floor<std::chrono::seconds>(one.set->created),
+                     std::string_view(one.set->name()));
+  };
   const Member* found = nullptr;
   for (const Member& member : members_) {
-    if (member.spec().unhashed_template != unhashed_) continue;
-    if (found == nullptr || member.set->created < found->set->created ||
-        (member.set->created == found->set->created && member.set->name() < found->set->name()))
+    if (member.spec().unhashed_template == unhashed_ &&
+        (found == nullptr || age_of(member) < age_of(*found)))
       found = &member;
   }
   return found;

@@ -27,6 +27,15 @@ inline constexpr Declaration rollout_finishes{
 inline constexpr Declaration rollout_limits_hold{
     "rollout-limits-hold", "A rollout respects its partition, order and parallelism."};
 
+inline constexpr Declaration history_minimal{"history-minimal",
+                                             "A workload has one revision for each template, and "
+                                             "at rest no more unused ones than its limit."};
+
+inline constexpr Declaration revisions_faithful{
+    "revisions-faithful",
+    "At rest, a workload's status and pods name live revisions of its own that hold the right "
+    "template."};
+
 inline constexpr Declaration deletion_completes{
     "deletion-completes", "At rest, what was deleted is gone, with all that existed only for it."};
 

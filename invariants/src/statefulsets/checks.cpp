@@ -13,12 +13,6 @@ MakeChecker check_history_minimal;
 MakeChecker check_revisions_faithful;
 
 std::span<const CheckerType> statefulset_checks() {
-  constexpr Declaration history_minimal{
-      "history-minimal",
-      "A set has one revision for each template, and at rest no more unused ones than its limit."};
-  constexpr Declaration revisions_faithful{"revisions-faithful",
-                                           "At rest, a set's status and pods name live revisions "
-                                           "of its own that hold the right template."};
   static constexpr auto checks = std::to_array<CheckerType>({
       {derived_tables_agree, recompute_set_counts},
       {rollout_finishes, await_set_rollouts},

@@ -1,5 +1,6 @@
 #include "statefulsets/statefulsets.hpp"
 
+#include "pods/pods.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "stalemate/core/statefulsets/kubelet.hpp"
@@ -26,19 +27,14 @@ sim::Table::Row revision_cells(const core::Object& revision) {
 
 sim::Table::Row pod_cells(const core::Object& pod) {
   return {pod.spec.as<core::PodSpec>().pod_template.image,
-          !pod.deleted && pod.status.as<core::PodStatus>().ready};
+          !pod.deleted && pod.status.as<core::PodStatus>().ready,
+          to_text(pod.status.as<core::PodStatus>().phase)};
 }
 
 // All three are history: a template that the controller never saw leaves no revision, and a pod
 // below a partition keeps whichever one it got.
 void declare_set_tables(Objects& objects) {
-  const Param image =
-      param::text("template", "The image of its template.")
-          .holding(sim::values_given({{"", "template"},
-                                      {"apply", "object.spec.template.spec.containers.image"},
-                                      {"apply", "object.spec.containers.image"},
-                                      {"patch", "merge.spec.template.spec.containers.image"}},
-                                     {"v1"}));
+  const Param image = template_column();
   objects
       .add_table("statefulsets", core::stateful_set_kind,
                  {param::integer("replicas", "How many pods it wants."), image,
@@ -54,7 +50,8 @@ void declare_set_tables(Objects& objects) {
       .twin = sim::TwinRole::history;
   objects
       .add_table("pods", core::pod_kind,
-                 {image, param::flag("ready", "Whether it runs, and is not being deleted.")},
+                 {image, param::flag("ready", "Whether it runs, and is not being deleted."),
+                  param::choice<core::PodPhase>("phase", "Its phase.")},
                  pod_cells)
       .twin = sim::TwinRole::history;
 }
@@ -79,7 +76,8 @@ void add_statefulsets(Objects& objects) {
        .calls = {informer_calls(core::revision_kind,
                                 {"get", "create", "update", "patch", "delete"}),
                  informer_calls(core::pod_kind, {"create", "patch", "delete"}),
-                 informer_calls(core::stateful_set_kind, {"get", "update-status"})},
+                 informer_calls(core::stateful_set_kind, {"get", "update-status"}),
+                 informer_calls(core::claim_kind, {"get", "create", "update"})},
        .subsystem = statefulsets_subsystem},
       [](Process& process, Stage& stage) {
         return std::make_shared<core::StatefulSetController>(process, api_servers(stage),

@@ -1,4 +1,4 @@
-#include "stalemate/core/manifests/document.hpp"
+#include "pods/pods.hpp"
 #include "stalemate/core/pods/templates.hpp"
 #include "stalemate/core/statefulsets/kinds.hpp"
 #include "statefulsets/statefulsets.hpp"
@@ -8,28 +8,8 @@ namespace {
 
 using core::StatefulSetSpec;
 
-/// With its quotes.
-std::string json_string(const std::string& text) {
-  return core::manifest::escape_as_go(core::manifest::dump(text));
-}
-
-/// The key "label" gets a set's name, which its selector asks for. The other fields are those that
-/// an API server fills in, so that a real controller gives the revision the same name.
-core::PodTemplate make_template(std::string_view label, const std::string& set,
-                                const std::string& image) {
-  std::string json = fmt::format(
-      R"({{"metadata":{{"labels":{{"{}":{}}}}},"spec":{{"containers":[{{"image":{},)"
-      R"("imagePullPolicy":"IfNotPresent","name":"main","resources":{{}},)"
-      R"("terminationMessagePath":"/dev/termination-log","terminationMessagePolicy":"File"}}],)"
-      R"("dnsPolicy":"ClusterFirst","restartPolicy":"Always","schedulerName":"default-scheduler",)"
-      R"("securityContext":{{}},"terminationGracePeriodSeconds":30}}}})",
-      label, json_string(set), json_string(image));
-  return {core::JsonText(std::move(json)),
-          std::make_shared<const core::Labels>(core::Labels{{std::string(label), set}}), image};
-}
-
 core::PodTemplate template_of(const std::string& set, const std::string& image) {
-  return make_template("app", set, image);
+  return plain_template("app", set, image);
 }
 
 /// A template that came from a manifest keeps all its other fields.
@@ -41,18 +21,15 @@ core::PodTemplate with_image(const core::PodTemplate& old, const std::string& se
 
 void edit_spec(const Value& args, core::Object& set) {
   StatefulSetSpec spec = set.spec.as<StatefulSetSpec>();
-  const auto take = [&](std::string_view key, int& field) {
-    if (args[key].given()) field = static_cast<int>(args[key].integer());
-  };
-  take("replicas", spec.replicas);
-  take("history-limit", spec.history_limit);
+  take_count(args, "replicas", spec.replicas);
+  take_count(args, "history-limit", spec.history_limit);
   if (args["template"].given())
     spec.pod_template = with_image(spec.pod_template, set.name(), args["template"].text());
   if (args["update-strategy"].given()) {
     spec.strategy = from_text<core::UpdateStrategy>(args["update-strategy"].text());
     if (spec.strategy == core::UpdateStrategy::on_delete) spec.partition = 0;
   }
-  take("partition", spec.partition);
+  take_count(args, "partition", spec.partition);
   if (args["parallel"].given()) spec.parallel = args["parallel"].flag();
   set.spec = core::Payload(std::move(spec));
 }
@@ -81,7 +58,7 @@ Task<Status> collide_revision(Stage& stage, Value args) {
   const int collisions = set ? (*set)->status.as<core::StatefulSetStatus>().collision_count : 0;
 
   const std::string& name = key.name.name;
-  const core::PodTemplate other = make_template("collides-with", name, "unrelated");
+  const core::PodTemplate other = plain_template("collides-with", name, "unrelated");
   core::Object revision{
       .key = {core::revision_kind,
               {key.name.ns,
@@ -107,11 +84,6 @@ Task<Status> delete_revision(Stage& stage, Value args) {
   co_return Error{Code::not_found, "there is no such revision"};
 }
 
-Param template_param() {
-  return param::text("template", "The pods' image. One that starts with 'broken' never runs.")
-      .pool({"v1", "v2", "v3", "broken"});
-}
-
 }  // namespace
 
 void declare_statefulset_verbs(sim::WorldType& world) {
@@ -119,10 +91,7 @@ void declare_statefulset_verbs(sim::WorldType& world) {
   world.add_request(
       {"apply-statefulset", "Create a StatefulSet, or change the fields given.",
        statefulsets_subsystem, kubernetes_feature, 10, true},
-      {object_name_param("name", "Its name."), namespace_param(),
-       param::integer("replicas", "How many pods; 1 at first.")
-           .between(0, most_pods)
-           .pool({1, 2, 3, 0}),
+      {object_name_param("name", "Its name."), namespace_param(), replicas_param(),
        template_param(),
        param::integer("partition", "A rolling update leaves the pods below this ordinal alone.")
            .between(0, most_pods)

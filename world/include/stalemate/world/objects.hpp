@@ -114,6 +114,13 @@ Objects add_object_store(sim::WorldType& world, Presence presence = Presence::al
 
 /// StatefulSets, their revisions and pods, their controller and the kubelet.
 void add_statefulsets(Objects& objects);
+/// Each of these four brings its controller, and the verbs for pods. They come after StatefulSets.
+void add_replica_sets(Objects& objects);
+/// It adds ReplicaSets too.
+void add_deployments(Objects& objects);
+void add_jobs(Objects& objects);
+/// PersistentVolumeClaims, and the checks of those that sets make.
+void add_volumes(Objects& objects);
 /// Services, their two controllers and the cloud, all of whose resources are then theirs.
 void add_load_balancers(Objects& objects);
 

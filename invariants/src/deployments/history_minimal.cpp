@@ -1,0 +1,68 @@
+#include "deployments/deployment_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+class DeploymentHistory : public DeploymentChecker {
+ public:
+  DeploymentHistory(const ledger::Ledger& ledger, sim::Referee& referee)
+      : DeploymentChecker(ledger, referee) {
+    watch(&DeploymentHistory::on_object);
+  }
+
+ private:
+  void on_object(const ObjectChange& change) {
+    const Object& created = *change.latest()->object;
+    if (change.before != nullptr || created.key.kind != core::replica_set_kind ||
+        change.writer.process != controller())
+      return;
+    if (created.controller() == nullptr) return;
+    referee().premise_held();
+    for (const auto& [name, twin] : objects().store->of_kind(core::replica_set_kind)) {
+      if (twin->uid == created.uid || !lives_under(twin, created.controller_uid()) ||
+          replica_spec(*twin).unhashed_template != replica_spec(created).unhashed_template ||
+          could_be_missed(*twin))
+        continue;
+      report("a Deployment got a second ReplicaSet of one template", created,
+             "one ReplicaSet of " + replica_spec(created).pod_template.image,
+             fmt::format("{} beside {}", created.name(), twin->name()), twin.get());
+    }
+  }
+
+  /// A view may lack one that is new since the last rest. Its name gives it away then, unless it
+  /// has been another's, or some other object has made the Deployment change its names.
+  bool could_be_missed(const Object& twin) const {
+    const auto is_own = [&](const ObjectPtr& state) {
+      return lives_under(state, twin.controller_uid());
+    };
+    if (std::ranges::all_of(objects().states_of(twin.key), is_own)) return false;
+    return std::ranges::any_of(
+        objects().recent_keys(core::replica_set_kind, twin.ns()), [&](const core::ObjectKey& key) {
+          return std::ranges::any_of(objects().states_of(key), [&](const ObjectPtr& state) {
+            return state && (!is_own(state) ||
+                             replica_spec(*state).pod_template.image !=
+                                 replica_spec(*objects().states_of(key, state->uid).front())
+                                     .pod_template.image);
+          });
+        });
+  }
+
+  void check(const Object& deployment, const std::vector<ObjectPtr>& sets) override {
+    const int limit = deployment_spec(deployment).history_limit;
+    if (!is_rolled_out(deployment, sets) || std::ssize(sets) - 1 <= limit) return;
+    report("a Deployment keeps more old ReplicaSets than its limit", deployment,
+           fmt::format("at most {}", limit), std::to_string(sets.size() - 1));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> check_deployment_history(const ledger::Ledger& ledger,
+                                                       sim::Referee& referee) {
+  return make<DeploymentHistory>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,102 @@
+#include "deployments/deployment_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+class DeploymentRollouts : public DeploymentChecker {
+ public:
+  using DeploymentChecker::DeploymentChecker;
+
+ private:
+  void check(const Object& deployment, const std::vector<ObjectPtr>& sets) override {
+    const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
+    check_ownership(deployment);
+    if (spec.paused) return check_paused(deployment, sets);
+    check_verdict(deployment, sets);
+    if (any_hindered({ledger().get<ledger::ReplicaSetLedger>().controller, kubelet(),
+                      objects().collector}) ||
+        awaits_stray_pods(deployment))
+      return;
+    const ObjectPtr current = current_set(deployment, sets);
+    if (!current)
+      return report("a Deployment never made the ReplicaSet of its template", deployment,
+                    spec.describe(), "no such ReplicaSet");
+    // A rollout rightly stops at new pods that do not become available.
+    if (replica_status(*current).available < replica_spec(*current).replicas ||
+        is_rolled_out(deployment, sets))
+      return;
+    report("a Deployment's rollout stopped although its new pods are available", deployment,
+           spec.describe(), current->describe(), current.get());
+  }
+
+  /// A Recreate may wait for the pods of a ReplicaSet that it has lost.
+  bool awaits_stray_pods(const Object& deployment) const {
+    return deployment_spec(deployment).recreate &&
+           std::ranges::any_of(objects().store->of_kind(core::pod_kind), [&](const auto& entry) {
+             const core::OwnerReference* owner = entry.second->controller();
+             if (entry.first.ns != deployment.ns() || owner == nullptr ||
+                 !owner->name.starts_with(deployment.name() + "-"))
+               return false;
+             return !lives_under(
+                 objects().store->find({core::replica_set_kind, {deployment.ns(), owner->name}}),
+                 deployment.uid);
+           });
+  }
+
+  void check_ownership(const Object& deployment) {
+    for (const auto& [name, set] : objects().store->of_kind(core::replica_set_kind)) {
+      if (name.ns != deployment.ns() || set->deleted) continue;
+      const bool matches = selects(deployment_spec(deployment).selector, set->labels);
+      if (matches && set->controller() == nullptr)
+        report("a Deployment never adopted a ReplicaSet that matches it", deployment, "it adopted",
+               set->describe(), set.get());
+      if (!matches && set->controller_uid() == deployment.uid)
+        report("a Deployment kept a ReplicaSet that no longer matches it", deployment, "it let go",
+               set->describe(), set.get());
+    }
+  }
+
+  void check_paused(const Object& deployment, const std::vector<ObjectPtr>& sets) {
+    std::vector<ObjectPtr> active;
+    std::ranges::copy_if(sets, std::back_inserter(active),
+                         [](const ObjectPtr& set) { return replica_spec(*set).replicas > 0; });
+    const int wanted = deployment_spec(deployment).replicas;
+    if (sets.empty() || active.size() > 1 ||
+        (active.empty() ? 0 : replica_spec(*active.front()).replicas) == wanted)
+      return;
+    report("a paused Deployment was never scaled", deployment,
+           deployment_spec(deployment).describe(), deployment_status(deployment).describe());
+  }
+
+  void check_verdict(const Object& deployment, const std::vector<ObjectPtr>& sets) {
+    const int deadline = deployment_spec(deployment).progress_deadline_seconds;
+    if (deadline == core::KubernetesDeploymentSpec::no_deadline) return;
+    const core::KubernetesDeploymentStatus& status = deployment_status(deployment);
+    const core::Condition* progress = core::find_condition(status.conditions, "Progressing");
+    const bool called_complete =
+        progress != nullptr && progress->reason == "NewReplicaSetAvailable";
+    if (is_rolled_out(deployment, sets) && !called_complete) {
+      report("a finished rollout was never called complete", deployment,
+             "the reason NewReplicaSetAvailable", status.describe());
+    } else if (called_complete && status.updated < status.replicas) {
+      report("a rollout was called complete while old pods remain", deployment, "another reason",
+             status.describe());
+    } else if (!called_complete && progress != nullptr && progress->holds() && progress->updated &&
+               is_overdue(*progress->updated, deadline)) {
+      report("a stalled rollout was never called failed", deployment,
+             "the reason ProgressDeadlineExceeded", status.describe());
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> await_deployment_rollouts(const ledger::Ledger& ledger,
+                                                        sim::Referee& referee) {
+  return make<DeploymentRollouts>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants

@@ -1,0 +1,50 @@
+#include "jobs/job_checker.hpp"
+
+namespace stalemate::invariants {
+namespace {
+
+using core::Object;
+using core::ObjectPtr;
+
+class JobPods : public JobChecker {
+ public:
+  JobPods(const ledger::Ledger& ledger, sim::Referee& referee) : OwnerChecker(ledger, referee) {
+    watch(&JobPods::on_object);
+  }
+
+ private:
+  void on_object(const ObjectChange& change) {
+    const Object* pod = pods_.follow(change, core::batch_job_kind);
+    if (pod == nullptr || change.writer.process != controller()) return;
+    const auto states = objects().controller_states(*pod);
+    if (states.empty()) return;
+    referee().premise_held();
+    const Object& job = *states.back();
+    if (std::ranges::all_of(states, [](const ObjectPtr& state) {
+          return has_finished(*state) || job_spec(*state).suspend;
+        }))
+      return report("a Job that was finished or suspended got a pod", job, "no new pod",
+                    pod->describe(), pod);
+    // A create whose answer a fault has lost may rightly be made again.
+    if (conditions().disturbed) return;
+    const int active = pods_.of(job.uid);
+    const auto has_room = [&](const ObjectPtr& state) {
+      const core::BatchJobSpec& spec = job_spec(*state);
+      return active <= spec.parallelism &&
+             (!spec.completions || active <= *spec.completions - recorded_successes(*state));
+    };
+    if (std::ranges::none_of(states, has_room))
+      report("a Job ran more pods at once than it needed", job, job_spec(job).describe(),
+             fmt::format("{} active pods", active), pod);
+  }
+
+  ActivePods pods_;
+};
+
+}  // namespace
+
+std::unique_ptr<sim::Checker> watch_job_pods(const ledger::Ledger& ledger, sim::Referee& referee) {
+  return make<JobPods>(ledger, referee);
+}
+
+}  // namespace stalemate::invariants
