@@ -70,7 +70,8 @@ TEST_F(ObjectRules, AnOldVersionConflictsEvenWhenNothingWouldChange) {
 
 TEST_F(ObjectRules, AnUpdateReplacesAllButIdentityAndStatus) {
   const Object first = label(create(web_set(1)), "x");
-  ASSERT_TRUE(ask(UpdateStatus{first.key, {}, Payload(StatefulSetStatus{.ready = 1})}));
+  ASSERT_TRUE(
+      ask(UpdateStatus{first.key, {}, Payload(StatefulSetStatus{.replicas = 1, .ready = 1})}));
   const Object second = **ask(UpdateObject{web_set(2)});
   EXPECT_TRUE(second.labels.empty());
   EXPECT_EQ(second.uid, first.uid);

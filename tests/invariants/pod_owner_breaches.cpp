@@ -52,11 +52,12 @@ Tampering delete_as(std::string process, std::string_view kind) {
   };
 }
 
-/// The process does one thing more, and then no other.
-Tampering and_stop(std::string process, Tampering tamper) {
+/// The process goes deaf for good, that long after the tampering.
+Tampering and_stop(std::string process, Duration delay, Tampering tamper) {
   return [=](sim::Stage& stage) {
     tamper(stage);
-    stage.host(process).pause();
+    stage.simulation().at(stage.simulation().now() + delay,
+                          [&stage, process] { stage.host(process).pause(); });
   };
 }
 
@@ -162,7 +163,8 @@ std::vector<Breach> batch_job_breaches() {
       {"rollout-limits-hold", "a Job that was finished or suspended got a pod",
        with(succeed + ", settle, tamper"), second_pod},
       {"deletion-completes", "a finished Job kept a running pod",
-       with(succeed + ", settle, tamper"), and_stop(controller, second_pod)},
+       with(succeed + ", settle, tamper"),
+       and_stop(controller, 0s, copy_as("kubelet", core::pod_kind, "extra"))},
       {"deletion-completes", "a pod that no Job has yet to count kept its finalizer",
        with("tamper, delete: {kind: Job, name: work, propagation: Orphan}"), kill},
       {"outcomes-counted", "a Job counted more pods than have ended", with("tamper"),
@@ -172,8 +174,9 @@ std::vector<Breach> batch_job_breaches() {
       {"outcomes-counted", "a Job was failed within its limits", with("tamper"),
        verdict("FailureTarget")},
       {"outcomes-counted", "a Job let go of a pod without counting it",
-       with("stale-cache: {process: job-controller, kind: Pod, for: 5s}, " + succeed + ", tamper"),
-       and_stop(controller, strip_when_ended)},
+       with("stale-cache: {process: job-controller, kind: Pod, for: 5s}, " + succeed +
+            ", tamper, wait: 1s"),
+       and_stop(controller, 100ms, strip_when_ended)},
       {"wanted-not-removed", "a controller deleted a Job that was wanted",
        with(succeed + ", settle, tamper"), delete_as(controller, core::batch_job_kind)},
   };
