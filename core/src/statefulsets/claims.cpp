@@ -17,6 +17,16 @@ bool is_by_policy(const OwnerReference& reference, const Object& set, int ordina
           reference.name == fmt::format("{}-{}", set.name(), ordinal));
 }
 
+Result<Object> with_metadata(const JsonText& metadata, const manifest::Target& target) try {
+  const manifest::Json given = manifest::from_json_text(metadata);
+  manifest::Json json{{"metadata", {{"name", target.name}}}};
+  for (const char* key : {"annotations", "finalizers", "ownerReferences"})
+    json["metadata"][key] = member_of(given, key);
+  return manifest::decode(std::move(json), {}, target, nullptr);
+} catch (const manifest::Rejection& rejection) {
+  return rejection.error();
+}
+
 }  // namespace
 
 ObjectKey SetClaims::key_of(const ClaimTemplate& from, int ordinal) const {
@@ -48,6 +58,22 @@ std::vector<OwnerReference> SetClaims::wanted_owners(const Object& claim, int or
   return owners;
 }
 
+Task<Result<Object>> SetClaims::new_claim(ClaimTemplate from, ObjectKey key) {
+  Result<Object> claim = Object{.key = key};
+  if (!from.metadata.text().empty()) {
+    // An owner may be of a kind that a definition has made.
+    const Result<KindRegistry> kinds = co_await owner_.api().call(DiscoverKinds{});
+    if (!kinds) co_return kinds.error();
+    claim = with_metadata(from.metadata,
+                          {*kinds, kinds->find(claim_kind), "v1", key.name.ns, key.name.name});
+    if (!claim) co_return claim;
+  }
+  claim->labels = from.labels;
+  for (const auto& [label, value] : owner_.spec().selector.labels) claim->labels[label] = value;
+  claim->spec = manifest::spec_payload(manifest::from_json_text(from.spec));
+  co_return claim;
+}
+
 Task<Status> SetClaims::correct(ClaimTemplate from, int ordinal, bool needed) {
   ServerList& api = owner_.api();
   const ObjectKey key = key_of(from, ordinal);
@@ -58,7 +84,10 @@ Task<Status> SetClaims::correct(ClaimTemplate from, int ordinal, bool needed) {
     api.process().reach(probe::old_claim_awaited);
     co_return Error{Code::in_use, key.text() + " is on its way out"};
   }
-  Object claim = live ? **live : Object{.key = key, .labels = from.labels};
+  Result<Object> made = live ? **live : Object();
+  if (!live) made = co_await new_claim(from, key);
+  if (!made) co_return made.error();
+  Object& claim = *made;
   claim.owners = wanted_owners(claim, ordinal);
   if (live && claim.owners == (*live)->owners) co_return Done{};
   // An owner that has gone would cost the user the volume.
@@ -67,9 +96,6 @@ Task<Status> SetClaims::correct(ClaimTemplate from, int ordinal, bool needed) {
     api.process().reach(probe::claim_owner_changed);
     co_return status_of(co_await api.call(UpdateObject{std::move(claim)}));
   }
-  for (const auto& [label, value] : owner_.spec().selector.labels) claim.labels[label] = value;
-  if (!from.annotations.empty()) manifest::set_annotations(claim, from.annotations);
-  claim.spec = manifest::spec_payload(manifest::from_json_text(from.spec));
   co_return status_of(co_await api.call(CreateObject{std::move(claim)}));
 }
 

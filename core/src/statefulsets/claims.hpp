@@ -24,6 +24,7 @@ class SetClaims {
   ObjectKey key_of(const ClaimTemplate& from, int ordinal) const;
   std::vector<OwnerReference> wanted_owners(const Object& claim, int ordinal) const;
   bool is_leaving(const Object& claim, int ordinal) const;
+  Task<Result<Object>> new_claim(ClaimTemplate from, ObjectKey key);
   Task<Status> correct(ClaimTemplate from, int ordinal, bool needed);
 
   SetOwner& owner_;

@@ -9,9 +9,9 @@ namespace stalemate::core::manifest {
 namespace {
 
 Json encode_claim_template(const ClaimTemplate& claim) {
-  Json metadata{{"name", claim.name}};
+  Json metadata = from_json_text(claim.metadata);
+  metadata["name"] = claim.name;
   put_if_set(metadata, "labels", claim.labels);
-  put_if_set(metadata, "annotations", claim.annotations);
   return {{"apiVersion", "v1"},
           {"kind", claim_kind},
           {"metadata", std::move(metadata)},
@@ -24,7 +24,7 @@ ClaimTemplate decode_claim_template(Document in, FieldErrors& errors) {
   Document spec = in.take_document("spec");
   admit_claim_spec(spec.left(), in.path_to("spec"), errors);
   ClaimTemplate claim{metadata.take_text("name"), metadata.take_map("labels"),
-                      metadata.take_map("annotations"), to_json_text(spec.left())};
+                      to_json_text(metadata.left()), to_json_text(spec.left())};
   // It names a volume of each pod.
   errors.check_dns_label(metadata.path_to("name"), claim.name);
   errors.check_labels(metadata.path_to("labels"), claim.labels);

@@ -25,7 +25,8 @@ constexpr auto names_of(UpdateStrategy /*tag*/) {
 struct ClaimTemplate {
   std::string name;
   Labels labels;
-  Labels annotations;
+  /// The rest of its metadata, such as annotations, owners and finalizers.
+  JsonText metadata;
   /// As a claim holds it.
   JsonText spec;
 
