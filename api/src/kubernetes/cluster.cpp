@@ -6,6 +6,7 @@
 #include "stalemate/core/balancers/service_controller.hpp"
 #include "stalemate/core/deployments/controller.hpp"
 #include "stalemate/core/jobs/controller.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 #include "stalemate/core/objects/store_processes.hpp"
 #include "stalemate/core/replicasets/controller.hpp"
 #include "stalemate/core/statefulsets/controller.hpp"
@@ -30,7 +31,9 @@ std::vector<core::Kind> stored_kinds(const ServeOptions& options) {
   std::ranges::copy(core::balancer_kinds(), std::back_inserter(kinds));
   // Without a scheduler, a pod that has no node will get none, and has nothing to wait for.
   if (!options.kubelet)
-    std::erase_if(kinds, [](const core::Kind& kind) { return kind.name == core::pod_kind; });
+    *std::ranges::find(kinds, core::pod_kind, [](const core::Kind& kind) -> std::string_view {
+      return kind.name;
+    }) = core::built_in_kind(core::pod_kind);
   return kinds;
 }
 
