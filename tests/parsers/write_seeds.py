@@ -48,6 +48,11 @@ def seeds():
         "scenario": [*scenarios, scenarios[0].decode().encode("utf-16"),
                      b'{"version": 1, "about": "\\ud83d\\ude00", "steps": [{"wait": "1.5s"}]}',
                      b"---\r\nversion: 1\r\nx-a: &a {for: 1s}\r\nsteps:\r\n- wait: {<<: *a}\r\n"],
+        "manifest": [*files("tests/real/project/config/*/*.yaml", "tests/real/project/chart/crds/*.yaml"),
+                     b"#items[a=b].c.0\r\n---\r\n---\r\nkind: PodList\r\napiVersion: v1\r\n"
+                     b"items: [&a {metadata: {name: a}, items: [{a: b, c: [1.5]}]}, {<<: *a, x: !!int '1'}]",
+                     b'{"apiVersion": "v1", "kind": "A", "metadata": {"name": "\\ud83d\\ude00"}}\n' * 2,
+                     b"resources: [kustomization.yaml, .]\npatches: [{path: a=b}]\nbases:\n"],
         "snapshot": files("tests/formats/*.snapshot", "tests/formats/*.snap"),
         "campaign": files("tests/formats/**/*.json", "tests/formats/*.sqlite"),
         "http": [*("\n".join(request_lines(case)).encode() for case in cases),

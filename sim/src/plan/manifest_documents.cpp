@@ -196,8 +196,16 @@ void order_for_creation(std::vector<Value>& manifests) {
 }
 
 std::string describe_refusal(const Value& manifest, std::string_view cause) {
-  const std::string text =
-      fmt::format("{} {}: {}", manifest["kind"].text(), manifest["metadata"]["name"].text(), cause);
+  // An API server's message may start by naming the object too.
+  constexpr std::string_view end_of_name = "\" is invalid: ";
+  if (const std::size_t at = cause.find(end_of_name);
+      cause.starts_with(manifest["kind"].text()) && at != std::string_view::npos) {
+    cause.remove_prefix(at + end_of_name.size());
+  }
+  std::string text = fmt::format("{} {}: {}", to_text(manifest["kind"]),
+                                 to_text(manifest["metadata"]["name"]), cause);
+  // It may become an exception's message, which ends at a zero byte.
+  std::ranges::replace(text, '\0', ' ');
   if (manifest.file().empty()) return text;
   return fmt::format("{}:{}: {}", manifest.file(), position_named_by(manifest, cause).line, text);
 }

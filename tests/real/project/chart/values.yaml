@@ -1,0 +1,4 @@
+tag: "1"
+replicas: 2
+password: first
+banner: true

@@ -1,0 +1,4 @@
+apiVersion: example.com/v1
+kind: Greeting
+metadata: {name: morning}
+spec: {}
