@@ -67,6 +67,10 @@ class DeploymentController final : public WorkloadController {
 
  private:
   Task<Status> sync(ObjectKey key) {
+    co_return leave_conflict_to_event(co_await reconcile(std::move(key)));
+  }
+
+  Task<Status> reconcile(ObjectKey key) {
     const ObjectPtr deployment = deployments_.get(key.name);
     if (!deployment || deployment->deleted) co_return Done{};
     const Result<std::vector<ObjectPtr>> sets = co_await claim_sets(deployment);
@@ -74,10 +78,10 @@ class DeploymentController final : public WorkloadController {
     Rollout rollout(deployment, *sets);
     // A namespace that is being deleted takes nothing new, now or later.
     Status outcome = status_of(co_await advance(&rollout, deployment), Code::forbidden);
-    if (const Status reported =
-            co_await report(&rollout, outcome.failed_with(Code::already_exists));
-        !reported)
-      outcome = reported;
+    const bool collided = outcome.failed_with(Code::already_exists);
+    const Status reported = co_await report(&rollout, collided);
+    // The next name is tried when the cache shows the new count of collisions.
+    if (collided || !reported) outcome = reported;
     if (!is_complete(rollout) && !rollout.spec().paused) co_return outcome;
     for (const ObjectPtr& set : rollout.surplus()) {
       if (const Status alive = co_await confirm_owner(api_, deployment); !alive) co_return alive;
@@ -160,7 +164,8 @@ class DeploymentController final : public WorkloadController {
   }
 
   Task<Result<ObjectPtr>> create_set(Object set) {
-    const Result<ObjectPtr> created = co_await api_.call(CreateObject{set});
+    const Result<ObjectPtr> created =
+        conflict_as_unavailable(co_await api_.call(CreateObject{set}));
     if (!created.failed_with(Code::already_exists)) co_return created;
     const Result<ObjectPtr> found = co_await api_.call(GetObject{set.key});
     if (!found) co_return found;

@@ -67,6 +67,10 @@ class JobController final : public WorkloadController {
   }
 
   Task<Status> sync(ObjectKey key) {
+    co_return leave_conflict_to_event(co_await reconcile(std::move(key)));
+  }
+
+  Task<Status> reconcile(ObjectKey key) {
     if (key.kind == pod_kind) co_return co_await let_go_if_stray(pods_.informer().get(key.name));
     const ObjectPtr job = jobs_.get(key.name);
     if (!job || job->deleted || job->spec.as<BatchJobSpec>().foreign ||

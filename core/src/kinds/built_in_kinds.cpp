@@ -32,7 +32,7 @@ bool counts_generations(std::string_view group, std::string_view name) {
   return others.contains(name) || (groups.contains(group) && name != "ControllerRevision");
 }
 
-/// Stored scenarios may aim faults at the collector's first list of these.
+/// Stored scenarios may aim faults at the collector's first list of these, once they are declared.
 bool is_always_watched(std::string_view name) {
   static const std::set<std::string_view> names{
       "ConfigMap", "ControllerRevision", "Namespace", "Pod", "Service", "StatefulSet"};
@@ -57,7 +57,7 @@ Kind kind_from(const manifest::UpstreamRow& row) {
   if (std::ranges::count(texts("subresources"), "scale") > 0) kind.scale.emplace();
   if (name == "ReplicationController") kind.scale = {.selector = "/spec/selector"};
   kind.schema = built_in_schema(api_version, name);
-  kind.watched_once_used = !is_always_watched(name);
+  kind.watched_once_used = true;
   return kind;
 }
 
@@ -103,7 +103,9 @@ Kind built_in_kind(std::string_view name) {
   const Kind* kind = find_built_in_kind(name);
   if (kind == nullptr)
     throw std::invalid_argument(fmt::format("Kubernetes has no kind '{}'", name));
-  return *kind;
+  Kind declared = *kind;
+  declared.watched_once_used = !is_always_watched(name);
+  return declared;
 }
 
 void adopt_built_in_schema(Kind& kind) {

@@ -80,7 +80,8 @@ Task<Status> OwnedPods::claim(ObjectPtr owner, LabelSelector selector, std::stri
 Task<Status> OwnedPods::create(Object pod) {
   const ObjectKey key = pod.key;
   const Uid owner = pod.controller_uid();
-  Result<ObjectPtr> stored = co_await api_.call(CreateObject{std::move(pod)});
+  Result<ObjectPtr> stored =
+      conflict_as_unavailable(co_await api_.call(CreateObject{std::move(pod)}));
   if (stored.failed_with(Code::already_exists)) {
     stored = co_await api_.call(GetObject{key});
     if (stored && (*stored)->controller_uid() != owner)
@@ -103,8 +104,8 @@ Task<Status> OwnedPods::remove(ObjectPtr pod) {
 
 Task<Result<ObjectPtr>> OwnedPods::strip(ObjectPtr pod, std::string_view finalizer) {
   if (!pod->has_finalizer(finalizer)) co_return pod;
-  Result<ObjectPtr> patched =
-      co_await api_.call(remove_finalizer(*pod, Preconditions::unchanged(*pod), finalizer));
+  Result<ObjectPtr> patched = gone_as_conflict(
+      co_await api_.call(remove_finalizer(*pod, Preconditions::unchanged(*pod), finalizer)));
   if (patched) note_outdated(owner_of(pod.get()), pod);
   co_return patched;
 }

@@ -17,6 +17,16 @@ Task<Status> confirm_owner(ServerList& api, ObjectPtr owner) {
   co_return Error{Code::conflict, "the cached " + owner->key.text() + " is out of date"};
 }
 
+Result<ObjectPtr> gone_as_conflict(Result<ObjectPtr> written) {
+  if (written.failed_with(Code::not_found)) return Error{Code::conflict, written.error().message};
+  return written;
+}
+
+Result<ObjectPtr> conflict_as_unavailable(Result<ObjectPtr> created) {
+  if (created.failed_with(Code::conflict)) return Error{Code::unavailable, created.error().message};
+  return created;
+}
+
 std::vector<ObjectPtr> orphans_for(const Object& owner, const LabelSelector& selector,
                                    const Informer& cache) {
   std::vector<ObjectPtr> orphans = cache.uncontrolled(owner.ns());
@@ -40,7 +50,7 @@ Task<Result<ObjectPtr>> adopt_dependent(ServerList& api, ObjectPtr owner, Object
                       if (!finalizer.empty() && !edited.has_finalizer(finalizer))
                         edited.finalizers.emplace_back(finalizer);
                     }};
-  co_return co_await api.call(std::move(patch));
+  co_return gone_as_conflict(co_await api.call(std::move(patch)));
 }
 
 Task<Result<ObjectPtr>> release_dependent(ServerList& api, ObjectPtr dependent) {
@@ -49,21 +59,22 @@ Task<Result<ObjectPtr>> release_dependent(ServerList& api, ObjectPtr dependent) 
                       std::erase_if(edited.owners,
                                     [](const OwnerReference& owner) { return owner.controller; });
                     }};
-  co_return co_await api.call(std::move(patch));
+  co_return gone_as_conflict(co_await api.call(std::move(patch)));
 }
 
 void wake_owners(const Object* before, const Object* after, const Informer& owners,
                  SelectorOf selector_of, WorkQueue& queue) {
   const ObjectCache& cache = owners.cache();
   for (const Object* state : {before, after}) {
-    const OwnerReference* owner = state != nullptr ? state->controller() : nullptr;
-    if (owner != nullptr && owner->kind == cache.kind)
-      queue.add({cache.kind, {state->ns(), owner->name}});
-  }
-  if (after == nullptr || after->controller() != nullptr || after->deleted) return;
-  for (auto owner = cache.objects.lower_bound({after->ns(), ""});
-       owner != cache.objects.end() && owner->first.ns == after->ns(); ++owner) {
-    if (selector_of(*owner->second).matches(after->labels)) queue.add(owner->second->key);
+    if (state == nullptr) continue;
+    if (const OwnerReference* owner = state->controller()) {
+      if (owner->kind == cache.kind) queue.add({cache.kind, {state->ns(), owner->name}});
+      continue;
+    }
+    for (auto owner = cache.objects.lower_bound({state->ns(), ""});
+         owner != cache.objects.end() && owner->first.ns == state->ns(); ++owner) {
+      if (selector_of(*owner->second).matches(state->labels)) queue.add(owner->second->key);
+    }
   }
 }
 

@@ -13,6 +13,16 @@ OwnerReference controller_reference(const Object& owner);
 /// Reads the owner live. It fails with `conflict` if that has gone, or has another spec now.
 Task<Status> confirm_owner(ServerList& api, ObjectPtr owner);
 
+/// A sync that fails with `conflict` has met a change that its caches have yet to show. The event
+/// for that change brings the next sync, so a retry could only repeat a write that is refused.
+inline Status leave_conflict_to_event(const Status& outcome) {
+  return status_of(outcome, Code::conflict);
+}
+/// For a write of a cached object, whose removal is such a change too.
+Result<ObjectPtr> gone_as_conflict(Result<ObjectPtr> written);
+/// For a create, whose `conflict` is a race with no event to follow.
+Result<ObjectPtr> conflict_as_unavailable(Result<ObjectPtr> created);
+
 /// Those objects of the cache that the owner is to adopt.
 std::vector<ObjectPtr> orphans_for(const Object& owner, const LabelSelector& selector,
                                    const Informer& cache);
@@ -26,7 +36,7 @@ template <class Spec>
 const LabelSelector& selector_in(const Object& owner) {
   return owner.spec.as<Spec>().selector;
 }
-/// Queues the controllers of a dependent that has changed, or else the owners that may adopt it.
+/// Queues the controllers of a dependent that has changed, and the owners that might adopt it.
 void wake_owners(const Object* before, const Object* after, const Informer& owners,
                  SelectorOf selector_of, WorkQueue& queue);
 void wake_every(const Informer& owners, WorkQueue& queue);

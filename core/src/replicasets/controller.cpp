@@ -39,6 +39,10 @@ class ReplicaSetController final : public WorkloadController {
   }
 
   Task<Status> sync(ObjectKey key) {
+    co_return leave_conflict_to_event(co_await reconcile(std::move(key)));
+  }
+
+  Task<Status> reconcile(ObjectKey key) {
     const ObjectPtr set = sets_.get(key.name);
     if (!set || !pods_.shows_writes_of(set->uid)) co_return Done{};
     Status outcome = Done{};

@@ -48,6 +48,10 @@ class VolumeController final : public WorkloadController {
   }
 
   Task<Status> sync(ObjectKey key) {
+    co_return leave_conflict_to_event(co_await reconcile(std::move(key)));
+  }
+
+  Task<Status> reconcile(ObjectKey key) {
     const ObjectPtr claim = claims_.get(key.name);
     if (!claim) co_return Done{};
     if (claim->deleted) co_return co_await release(claim);

@@ -19,7 +19,8 @@ class DeploymentHistory : public DeploymentChecker {
     if (change.before != nullptr || created.key.kind != core::replica_set_kind ||
         change.writer.process != controller())
       return;
-    if (created.controller() == nullptr) return;
+    if (created.controller() == nullptr || created.controller()->kind != core::deployment_kind)
+      return;
     referee().premise_held();
     for (const auto& [name, twin] : objects().store->of_kind(core::replica_set_kind)) {
       if (twin->uid == created.uid || !lives_under(twin, created.controller_uid()) ||
@@ -33,21 +34,27 @@ class DeploymentHistory : public DeploymentChecker {
   }
 
   /// A view may lack one that is new since the last rest. Its name gives it away then, unless it
-  /// has been another's, or some other object has made the Deployment change its names.
+  /// has been another's or had another template, or a stranger has made the Deployment change its
+  /// names.
   bool could_be_missed(const Object& twin) const {
     const auto is_own = [&](const ObjectPtr& state) {
       return lives_under(state, twin.controller_uid());
     };
-    if (std::ranges::all_of(objects().states_of(twin.key), is_own)) return false;
-    return std::ranges::any_of(
-        objects().recent_keys(core::replica_set_kind, twin.ns()), [&](const core::ObjectKey& key) {
-          return std::ranges::any_of(objects().states_of(key), [&](const ObjectPtr& state) {
-            return state && (!is_own(state) ||
-                             replica_spec(*state).pod_template.image !=
-                                 replica_spec(*objects().states_of(key, state->uid).front())
-                                     .pod_template.image);
-          });
-        });
+    const auto states = objects().states_of(twin.key);
+    const auto differs = [&](const ObjectPtr& state) {
+      return state &&
+             replica_spec(*state).unhashed_template != replica_spec(twin).unhashed_template;
+    };
+    if (std::ranges::any_of(states, differs)) return true;
+    if (std::ranges::all_of(states, is_own)) return false;
+    return deployment_has_collided(twin) ||
+           std::ranges::any_of(states,
+                               [&](const ObjectPtr& state) { return state && !is_own(state); });
+  }
+
+  bool deployment_has_collided(const Object& set) const {
+    const auto deployments = objects().controller_states(set);
+    return !deployments.empty() && deployment_status(*deployments.back()).collision_count > 0;
   }
 
   void check(const Object& deployment, const std::vector<ObjectPtr>& sets) override {
