@@ -6,8 +6,8 @@ namespace stalemate::live {
 namespace {
 
 /// A round takes in what its deliveries post, but processes that chatter for ever must not keep
-/// timers and sockets waiting.
-constexpr int longest_round = 10'000;
+/// timers and sockets waiting. An HTTP request waits for a round at each of its dozen steps.
+constexpr int longest_round = 100;
 
 /// A longer delay would overflow the steady clock's nanoseconds.
 constexpr Duration longest_delay = 24h * 365 * 100;
