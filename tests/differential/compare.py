@@ -55,7 +55,7 @@ def verb_of(step):
 
 def run_session(args, kinds, seed):
     session = Session(seed, kinds)
-    clients = [Client(args.real_port, True, session.name), Client(args.our_port, False, session.name)]
+    clients = [Client(port, port == args.real_port, session.name, session.kind.ignored) for port in (args.real_port, args.our_port)]
     for client in clients:
         status, body, _ = client.send("POST", "/api/v1/namespaces", {"metadata": {"name": session.name}})
         assert status == 201, body

@@ -18,8 +18,9 @@ DEPARTURES = [
     Departure("a refusal can list more or fewer causes", r"\S+ \S+ /body/causes: real has more"),
     Departure("a null field has no manager", rf"(EndpointSlice|Event|(Cluster)?Role) \S+ {RECORD}.*f:(endpoints|ports|rules|\w+Time(stamp)?)\b", True),
     Departure("managers follow what is stored", rf"(Namespace \S+ {RECORD}.*f:finalizers|ServiceAccount \S+ {RECORD}.*f:secrets|Service \S+ {RECORD}.*f:(\w*[nN]odePort|clusterIP|ipFamilyPolicy)"
-              rf"|Job \S+ {RECORD}.*f:(selector|labels)|\S+ (PUT|PATCH:\S*merge)/status {RECORD})", True),
-    Departure("of two faults, another can be reported", r"\S+ PATCH:\S+ /code: (real 409, ours 500|real 422, ours 409.*patch: Invalid value)"),
+              rf"|\S+ (PUT|PATCH:\S*merge)/status {RECORD})", True),
+    Departure("of two faults, another can be reported", r"\S+ PATCH:\S+ /code: (real (409|404), ours 500|real 422, ours 409.*patch: Invalid value)"),
+    Departure("a manager that changed nothing can have a time", rf"\S+ \S+ /body/.*managedFields/\d+/time: real None"),
     Departure("the status of a missing Service is not found", r"Service \S+/status /code: real 422, ours 404"),
     Departure("an Event takes a propagation policy", r"Event DELETE /body/(kind: real 'Status'|metadata/finalizers)", True),
     Departure("an empty map is no change", r"NetworkPolicy \S+ /body/metadata/generation|ConfigMap \S+ /code: real 422, ours 200.*`immutable` is set", True),

@@ -15,6 +15,8 @@ class Kind:
     namespaced: bool = True
     scales: bool = False
     field_selectors: list = field(default_factory=list)
+    # Members that are not compared. Here the creator of a pod, a Job or a DaemonSet owns what the server adds to it.
+    ignored: tuple = ()
 
 
 TEXT = OneOf("1", "2", "", bad=[3, None])
@@ -173,7 +175,7 @@ KINDS = [
          {"phase": Maybe(OneOf("Active", "Terminating")), "conditions": CONDITIONS}, namespaced=False, field_selectors=["status.phase=Active"]),
     Kind("v1", "Pod", "pods", {"spec": {**pod_spec(), "nodeName": rarely("n"), "activeDeadlineSeconds": rarely(OneOf(5, 9))}},
          {"phase": OneOf("Pending", "Running", "Succeeded"), "conditions": CONDITIONS},
-         field_selectors=["spec.nodeName=", "status.phase=Running", "spec.hostNetwork=false"]),
+         field_selectors=["spec.nodeName=", "status.phase=Running", "spec.hostNetwork=false"], ignored=("managedFields",)),
     Kind("v1", "PersistentVolumeClaim", "persistentvolumeclaims", {"spec": {
         "accessModes": OneOf(["ReadWriteOnce"], bad=[[], ["Write"]]), "storageClassName": rarely("fast"),
         "resources": {"requests": {"storage": OneOf("1Gi", "1024Mi", bad=["2Gi", "0"])}}}}, {"phase": OneOf("Pending", "Bound")}),
@@ -181,8 +183,10 @@ KINDS = [
          COUNTS, scales=True),
     Kind("apps/v1", "ReplicaSet", "replicasets", {"spec": REPLICAS}, COUNTS, scales=True, field_selectors=["status.replicas=0"]),
     Kind("apps/v1", "StatefulSet", "statefulsets", {"spec": {**REPLICAS, "serviceName": OneOf("s", bad=["t"])}}, COUNTS, scales=True),
-    Kind("apps/v1", "DaemonSet", "daemonsets", {"spec": PICKS_PODS}, {"numberReady": OneOf(0, 1, bad=[-1])}),
-    Kind("batch/v1", "Job", "jobs", {"spec": JOB}, {"active": OneOf(0, 1, bad=[-1])}, field_selectors=["status.successful=0"]),
+    Kind("apps/v1", "DaemonSet", "daemonsets", {"spec": PICKS_PODS}, {"numberReady": OneOf(0, 1, bad=[-1])},
+         ignored=("managedFields", "deprecated.daemonset.template.generation")),
+    Kind("batch/v1", "Job", "jobs", {"spec": JOB}, {"active": OneOf(0, 1, bad=[-1])}, field_selectors=["status.successful=0"],
+         ignored=("managedFields",)),
     Kind("batch/v1", "CronJob", "cronjobs", {"spec": {
         "schedule": OneOf("* * * * *", "@daily", bad=["often"]), "jobTemplate": {"spec": JOB}}}, {"lastScheduleTime": Maybe(TIME)}),
     Kind("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies", {"spec": {

@@ -13,8 +13,8 @@ VARYING_COLUMNS = {"Age", "Created At", "Last Seen", "Cluster-IP", "Port(s)", "S
 
 
 class Client:
-    def __init__(self, port: int, is_real: bool, session: str = ""):
-        self.port, self.is_real = port, is_real
+    def __init__(self, port: int, is_real: bool, session: str = "", ignored=frozenset()):
+        self.port, self.is_real, self.ignored = port, is_real, set(ignored)
         self.connection = self.connect()
         number = int(session.rpartition("-")[2] or 0)
         self.values = {"ns": session, "continue": "", "port": 30000 + number % 86}
@@ -92,9 +92,11 @@ class Client:
             return self.placeholder(MADE_UP.get(key, "version"), value)
         return value
 
-    @staticmethod
-    def essentials(value):
+    def essentials(self, value):
         """Messages are in each server's own words, and a list's version counts other sessions' writes."""
+        value = {key: item for key, item in value.items() if key not in self.ignored}
+        if value.get("annotations") and value["annotations"].keys() <= self.ignored:
+            del value["annotations"]
         if value.get("kind") == "Status" and "status" in value:
             causes = value.get("details", {}).get("causes", [])
             return {"kind": "Status", "reason": value.get("reason"),

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "kubernetes/access_reviews.hpp"
 #include "kubernetes/discovery.hpp"
 #include "kubernetes/field_validation.hpp"
 #include "kubernetes/options.hpp"
@@ -78,6 +79,7 @@ class KubernetesFront : public Front {
     if (auto description = describe_kinds(*kinds, request))
       co_return exchange->respond(std::move(*description));
     try {
+      if (auto review = review_access(request)) co_return exchange->respond(std::move(*review));
       target = target_of(*kinds, request.segments());
       Call call{api_, request, target, Presenter(request, target, api_.process())};
       if (asks_to_watch(request, target))

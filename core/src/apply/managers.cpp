@@ -45,6 +45,14 @@ void cap_updaters(Managers& managers) {
   managers.erase(oldest + 1, oldest + excess + 1);
 }
 
+/// A pod's spec always has this list, so a client owns only the items in it.
+void add_empty_containers(Json& blank, const Schema::Node& node) {
+  if (!blank.is_object()) return;
+  for (auto& [name, member] : blank.get_ref<Json::object_t&>())
+    add_empty_containers(member, *node.child(name));
+  if (node.property("containers") != nullptr) blank["containers"] = Json::array();
+}
+
 Json without_managers(Object object, const Target& target) {
   object.managed_fields = {};
   return encode(object, target);
@@ -157,7 +165,9 @@ void record_update(Managers& managers, const ManagerEntry& updater, const Json& 
 Json blank_manifest(const Target& target) {
   const Schema& schema = target.kind->schema;
   Json blank{{"metadata", Json::object()}};
-  if (!schema.built_in_type().empty()) normalise(blank, *schema.root());
+  if (schema.built_in_type().empty()) return blank;
+  normalise(blank, *schema.root());
+  add_empty_containers(blank, *schema.root());
   return blank;
 }
 
