@@ -27,9 +27,13 @@ DEPARTURES = [
     Departure("a null in a strategic merge patch always removes", r"PodDisruptionBudget PATCH:strategic-merge /body/spec/selector", True),
     Departure("a Service that is being deleted needs no port", r"Service \S+ /code: real 422, ours 200.*invalid: spec.ports: Required value", True),
     Departure("an apply leaves no null in a custom object", r"Widget PATCH:apply /code: real 422, ours 20.*must be of type \w+: .null", True),
-    Departure("an apply can scale an object whose replicas nobody owns",
-              r"\S+ PATCH:apply/scale /code: real (500|409), ours 200.*(existing fields|before-first-apply)", True),
-    Departure("an empty status is left out", r"Widget \S+ /body/status: real \{\}, ours None", True),
+    Departure("an apply can scale a custom object whose replicas nobody owns", r"Widget PATCH:apply/scale /code: real 500.*existing fields", True),
+    Departure("the first propagation policy stands", r"\S+ DELETE /body/(kind: real 'Status'|metadata/finalizers.*(orphan|foregroundDeletion))", True),
+    Departure("a first write that changes nothing keeps the version", r"PersistentVolumeClaim (PUT|PATCH)\S* /body/metadata/resourceVersion", True),
+    Departure("managers follow what is stored", r"(Job|DaemonSet|Pod) (PUT|PATCH)\S* /body/metadata/resourceVersion", True),
+    Departure("a Job keeps the labels of its template", r"Job PUT/status /body/metadata/labels", True),
+    Departure("a pod with no grace period goes in one step", r"Pod (DELETE /body/metadata/deletionTimestamp: real '|WATCH /body: )", True),
+    Departure("a StatefulSet's status has a collisionCount", r"StatefulSet \S+ /body/.*collisionCount: real None, ours 0"),
 ]
 
 

@@ -76,6 +76,11 @@ void settle_applied_fields(const Object* stored, const Object& proposed, Object&
   store_managers(managers_of(proposed), stored, admitted);
 }
 
+bool has_replicas(const Json& live, const Kind& kind) {
+  const Json::json_pointer path(kind.scale.value_or(ScalePaths()).spec_replicas);
+  return live.contains(path) && live[path] != 0;
+}
+
 /// The manifest that asks of an object what a Scale asks of its subresource.
 Json scale_as_manifest(const Json& scale, const Kind& kind) {
   Json json{{"metadata", Json::object()}};
@@ -116,11 +121,14 @@ Status AppliedConfiguration::merge_into(Json& live) const {
   const Shape shape = Shape::of(*target_.kind);
   Managers managers = read_managers(member_at(live, "metadata.managedFields")).value_or(Managers());
   live["metadata"].erase("managedFields");
-  if (managers.empty() && live["metadata"].contains("uid")) {
-    record_update(
-        managers,
-        {"before-first-apply", false, target_.api_version, subresource_, time_text(manager_.now)},
-        blank_manifest(target_), live, target_);
+  if (live["metadata"].contains("uid") && !has_record(managers, *target_.kind, subresource_)) {
+    ManagerEntry earlier{"before-first-apply", false, target_.api_version, subresource_,
+                         time_text(manager_.now)};
+    if (subresource_ != "scale") {
+      record_update(managers, earlier, blank_manifest(target_), live, target_);
+    } else if (has_replicas(live, *target_.kind)) {
+      entry_for(managers, earlier).fields.insert(replicas_path(*target_.kind));
+    }
   }
   ManagerEntry& own = entry_for(managers, {manager_.name, true, {}, subresource_});
   own.api_version = target_.api_version;

@@ -53,11 +53,6 @@ void add_empty_containers(Json& blank, const Schema::Node& node) {
   if (node.property("containers") != nullptr) blank["containers"] = Json::array();
 }
 
-Json without_managers(Object object, const Target& target) {
-  object.managed_fields = {};
-  return encode(object, target);
-}
-
 /// A client may rewrite the list, or clear it with one empty entry, but not through a subresource.
 Managers managers_before(const Object* stored, const Object& proposed, const Target& target) {
   if (target.subresource.empty() && !proposed.managed_fields.text().empty()) {
@@ -68,16 +63,15 @@ Managers managers_before(const Object* stored, const Object& proposed, const Tar
   return stored != nullptr ? managers_of(*stored) : Managers();
 }
 
-/// An object that has no record gets one only when it is first applied. Of an object's record, its
-/// Scale has only what is about the replicas.
-bool has_record(const Managers& managers, const Target& target) {
-  if (target.subresource != "scale") return !managers.empty();
-  FieldPath replicas;
-  for (Json::json_pointer path(target.kind->scale.value_or(ScalePaths()).spec_replicas);
-       !path.empty(); path.pop_back())
-    replicas.insert(replicas.begin(), "f:" + path.back());
-  return std::ranges::any_of(
-      managers, [&](const ManagerEntry& entry) { return entry.fields.contains(replicas); });
+/// A Scale leaves out a count of zero, so a write that scales to zero removes the field.
+Json as_written(Object object, const Target& target) {
+  object.managed_fields = {};
+  Json json = encode(object, target);
+  if (target.subresource != "scale") return json;
+  const Json::json_pointer replicas(target.kind->scale.value_or(ScalePaths()).spec_replicas);
+  if (json.contains(replicas) && json[replicas] == 0)
+    json[replicas.parent_pointer()].erase(replicas.back());
+  return json;
 }
 
 }  // namespace
@@ -136,6 +130,21 @@ ManagerEntry& entry_for(Managers& managers, const ManagerEntry& manager) {
   return found != managers.end() ? *found : managers.emplace_back(manager);
 }
 
+FieldPath replicas_path(const Kind& kind) {
+  FieldPath replicas;
+  for (Json::json_pointer path(kind.scale.value_or(ScalePaths()).spec_replicas); !path.empty();
+       path.pop_back())
+    replicas.insert(replicas.begin(), "f:" + path.back());
+  return replicas;
+}
+
+bool has_record(const Managers& managers, const Kind& kind, std::string_view subresource) {
+  if (subresource != "scale") return !managers.empty();
+  const FieldPath replicas = replicas_path(kind);
+  return std::ranges::any_of(
+      managers, [&](const ManagerEntry& entry) { return entry.fields.contains(replicas); });
+}
+
 FieldSet ownable(FieldSet fields, const Target& target) {
   const Kind& kind = *target.kind;
   std::erase_if(fields, [&](const FieldPath& path) {
@@ -177,13 +186,13 @@ TrackFields track_update(const Target& target, FieldManager manager) {
   return [target, updater = std::move(updater)](const Object* stored, const Object& proposed,
                                                 Object& admitted) {
     Managers managers = managers_before(stored, proposed, target);
-    if (stored == nullptr || has_record(managers, target)) {
+    if (stored == nullptr || has_record(managers, *target.kind, target.subresource)) {
       // A finalizer that admission adds is not the client's.
       Object written = admitted;
       written.finalizers = proposed.finalizers;
       record_update(managers, updater,
-                    stored != nullptr ? without_managers(*stored, target) : blank_manifest(target),
-                    without_managers(std::move(written), target), target);
+                    stored != nullptr ? as_written(*stored, target) : blank_manifest(target),
+                    as_written(std::move(written), target), target);
     }
     store_managers(std::move(managers), stored, admitted);
   };

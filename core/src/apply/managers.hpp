@@ -40,6 +40,13 @@ void store_managers(Managers managers, const Object* stored, Object& admitted);
 /// Adds `manager` if it is not there.
 ManagerEntry& entry_for(Managers& managers, const ManagerEntry& manager);
 
+/// The field that the `scale` subresource writes.
+FieldPath replicas_path(const Kind& kind);
+
+/// An object that has no record gets one only when it is first applied. Of an object's record, its
+/// Scale has only what is about the replicas.
+bool has_record(const Managers& managers, const Kind& kind, std::string_view subresource);
+
 /// Leaves out the fields that the server sets, and those that a write to `target` cannot change.
 FieldSet ownable(FieldSet fields, const Target& target);
 

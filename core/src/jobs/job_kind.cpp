@@ -140,6 +140,7 @@ void add_job_rules(Kind& kind) {
   static const manifest::Codec codec{
       {"spec", "status"}, manifest::encode_job, manifest::decode_job};
   kind.codec = &codec;
+  kind.selectable_fields = {"status.successful"};
   kind.admit = admit_job;
   kind.admit_status = admit_job_status;
 }

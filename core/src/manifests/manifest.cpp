@@ -67,12 +67,19 @@ void spell_out(const Codec& codec, Document& document, std::string_view body,
   document.left()[field] = std::move(text);
 }
 
-/// A built-in kind lets a write of the status change the metadata too, and a custom kind does not.
+/// A built-in kind lets a write of the status change most of the metadata too, and a custom kind
+/// does not.
 void keep_all_but_status(Json& json, const Json& before, const Kind& kind) {
   json["spec"] = before.value("spec", Json());
-  if (!kind.is_defined || !member_of(json, "metadata").is_object()) return;
-  for (const char* key : {"labels", "annotations", "finalizers", "ownerReferences"})
+  if (!member_of(json, "metadata").is_object()) return;
+  const auto keep = [&](const char* key) {
     json["metadata"][key] = member_of(before["metadata"], key);
+  };
+  if (kind.is_defined || kind.name == "Deployment") keep("labels");
+  if (kind.is_defined || kind.name == "Pod") keep("ownerReferences");
+  if (!kind.is_defined) return;
+  keep("annotations");
+  keep("finalizers");
 }
 
 Result<Object> rewritten(const Target& target, const Edit& edit, const std::string& text,

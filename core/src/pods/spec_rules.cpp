@@ -126,7 +126,9 @@ void check_pod_spec(const Json& spec, const std::string& path, std::vector<std::
 
 void check_pod_update(const Json& before, const Json& after, FieldErrors& errors) {
   const bool gated = before.contains("schedulingGates");
-  if (immutable_part(before, gated) != immutable_part(after, gated)) {
+  if (field(before, "containers").size() != field(after, "containers").size()) {
+    errors.forbidden("spec.containers", "pod updates may not add or remove containers");
+  } else if (immutable_part(before, gated) != immutable_part(after, gated)) {
     errors.forbidden("spec",
                      "pod updates may not change fields other than the images, "
                      "`activeDeadlineSeconds`, `tolerations` and `schedulingGates`");

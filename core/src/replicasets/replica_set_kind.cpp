@@ -76,7 +76,6 @@ void add_replica_set_rules(Kind& kind) {
   kind.admit = admit_replica_set;
   kind.admit_status = admit_replica_set_status;
   kind.scale = {.selector = "/spec/selector"};
-  kind.selectable_fields = {"status.replicas"};
 }
 
 }  // namespace stalemate::core

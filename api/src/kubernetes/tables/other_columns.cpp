@@ -152,6 +152,11 @@ Column selector_column(std::string name, const char* path, int priority) {
 
 std::vector<Column> other_built_in_columns(std::string_view kind) {
   static const Column name = name_column();
+  static const Column volume_status{"Status", [](const Row& row) {
+                                      return row.at("metadata.deletionTimestamp").is_null()
+                                                 ? row.text("status.phase")
+                                                 : "Terminating";
+                                    }};
   static const Column age = age_column();
   static const std::vector<Column> binding{name,
                                            pair_column("Role", "roleRef.kind", "roleRef.name"),
@@ -198,7 +203,7 @@ std::vector<Column> other_built_in_columns(std::string_view kind) {
         age,
         text_column("Version", "status.nodeInfo.kubeletVersion", "")}},
       {"PersistentVolumeClaim",
-       {name, text_column("Status", "status.phase"), text_column("Volume", "spec.volumeName", ""),
+       {name, volume_status, text_column("Volume", "spec.volumeName", ""),
         text_column("Capacity", "status.capacity.storage", ""), access_column("status.accessModes"),
         text_column("StorageClass", "spec.storageClassName", ""),
         text_column("VolumeAttributesClass", "spec.volumeAttributesClassName", "<unset>"), age,
@@ -206,8 +211,7 @@ std::vector<Column> other_built_in_columns(std::string_view kind) {
       {"PersistentVolume",
        {name, text_column("Capacity", "spec.capacity.storage", ""),
         access_column("spec.accessModes"),
-        text_column("Reclaim Policy", "spec.persistentVolumeReclaimPolicy", ""),
-        text_column("Status", "status.phase", ""),
+        text_column("Reclaim Policy", "spec.persistentVolumeReclaimPolicy", ""), volume_status,
         pair_column("Claim", "spec.claimRef.namespace", "spec.claimRef.name"),
         text_column("StorageClass", "spec.storageClassName", ""), age}},
       {"PodDisruptionBudget",
