@@ -31,8 +31,11 @@ class WorkloadRequests : public RequestChecker {
   using Test = std::function<bool(const Job&)>;
 
   std::optional<Terms> terms_of(const Message& request, Address server) override {
-    if (request.subject().kind != core::job_kind) return std::nullopt;
-    const ClusterLedger& cluster = *ledger().get<ledger::CatalogLedger>().cluster_of.at(server);
+    const auto& cluster_of = ledger().get<ledger::CatalogLedger>().cluster_of;
+    // The object store has a kind of that name too.
+    if (request.subject().kind != core::job_kind || !cluster_of.contains(server))
+      return std::nullopt;
+    const ClusterLedger& cluster = *cluster_of.at(server);
     const auto& workloads = ledger().get<ledger::WorkloadLedger>().clusters.at(cluster.name);
     const core::FullName name{std::string(request.subject().ns),
                               std::string(request.subject().name)};
