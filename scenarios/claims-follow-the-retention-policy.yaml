@@ -26,4 +26,4 @@ steps:
   - settle
   - delete: {kind: StatefulSet, name: db}
   - settle
-  - expect: {table: objects, count: 0}
+  - expect: {table: claims, count: 0}

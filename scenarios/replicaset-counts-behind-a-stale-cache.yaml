@@ -10,7 +10,7 @@ steps:
   - wait: 1s
   - apply-replicaset: {name: web, replicas: 3}
   - settle
-  - expect: {table: calls, where: {process: replicaset-controller, op: create}, count: 3}
+  - expect: {table: calls, where: {process: replicaset-controller, op: create, kind: Pod}, count: 3}
   - label-pod: {name: web, app: none}
   - settle
   - expect: {table: pods, where: {owner: ""}, count: 1}

@@ -67,7 +67,9 @@ class JobController final : public WorkloadController {
   }
 
   Task<Status> sync(ObjectKey key) {
-    co_return leave_conflict_to_event(co_await reconcile(std::move(key)));
+    const Status outcome = co_await reconcile(key);
+    if (outcome.failed_with(Code::conflict)) alarms_.cancel(key);
+    co_return leave_conflict_to_event(outcome);
   }
 
   Task<Status> reconcile(ObjectKey key) {

@@ -222,6 +222,8 @@ Result<Admitted> admit_all_but_spec(const Kind& kind, const Object& stored, Obje
   const std::string_view version = proposed.written_as.version;
   proposed.spec = stored.spec;
   proposed.reservations = stored.reservations;
+  proposed.status = stored.status;
+  if (proposed == stored) return admit_status(kind, stored, status, version);
   Result<Admitted> admitted = admit_update(kind, stored, std::move(proposed));
   if (!admitted) return admitted;
   Result<Admitted> of_status = admit_status(kind, stored, status, version);

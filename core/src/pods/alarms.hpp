@@ -13,6 +13,7 @@ class Alarms {
   Alarms(Process& process, WorkQueue& queue) : process_(process), queue_(queue) {}
 
   void set(const ObjectKey& key, Instant time);
+  void cancel(const ObjectKey& key) { earliest_.erase(key); }
   /// Whether that time has come. If not, the key is synced again in good time, even if the wall
   /// clock jumps meanwhile.
   bool has_passed(const ObjectKey& key, WallTime since, std::int64_t seconds);

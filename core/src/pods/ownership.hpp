@@ -14,7 +14,8 @@ OwnerReference controller_reference(const Object& owner);
 Task<Status> confirm_owner(ServerList& api, ObjectPtr owner);
 
 /// A sync that fails with `conflict` has met a change that its caches have yet to show. The event
-/// for that change brings the next sync, so a retry could only repeat a write that is refused.
+/// for that change brings the next sync, so a retry or an alarm could only repeat a write that is
+/// refused.
 inline Status leave_conflict_to_event(const Status& outcome) {
   return status_of(outcome, Code::conflict);
 }
