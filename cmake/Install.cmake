@@ -43,7 +43,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # dpkg-shlibdeps adds what the commands load. These are what the static libraries link with.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(needed libarchive-dev libboost-context-dev libfmt-dev libprotobuf-dev libre2-dev
-  libsqlite3-dev libssl-dev libyaml-dev)
+  libseccomp-dev libsqlite3-dev libssl-dev libyaml-dev)
 if(STALEMATE_LIBFUZZER)
   string(REGEX MATCH "^[0-9]+" clang_major "${CMAKE_CXX_COMPILER_VERSION}")
   list(APPEND needed libclang-rt-${clang_major}-dev)

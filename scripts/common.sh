@@ -7,7 +7,7 @@ cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
   libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-dev nlohmann-json3-dev
-  libsqlite3-dev libboost-context-dev libssl-dev libarchive-dev libjemalloc-dev libre2-dev
+  libsqlite3-dev libboost-context-dev libssl-dev libarchive-dev libseccomp-dev libjemalloc-dev libre2-dev
   libprotobuf-dev)
 test_packages=(libgtest-dev libgmock-dev)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.

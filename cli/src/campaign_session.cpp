@@ -1,7 +1,6 @@
 #include "campaign_session.hpp"
 
 #include <cmath>
-#include <csignal>
 
 #include <fmt/core.h>
 
@@ -9,34 +8,19 @@
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/report_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
+#include "stop_signals.hpp"
 #include "terminal.hpp"
 
 namespace stalemate::cli {
 namespace {
 
-// A signal handler can reach nothing else.
-volatile std::sig_atomic_t stop_requested = 0;
-
-/// While it lives, SIGINT and SIGTERM ask for a stop and do not end the program.
-class StopSignals {
- public:
-  StopSignals() { stop_requested = 0; }
-  StopSignals(const StopSignals&) = delete;
-  StopSignals& operator=(const StopSignals&) = delete;
-  ~StopSignals() {
-    std::signal(SIGINT, on_interrupt_);
-    std::signal(SIGTERM, on_terminate_);
-  }
-
- private:
-  static void request_stop(int /*signal*/) { stop_requested = 1; }
-
-  void (*on_interrupt_)(int) = std::signal(SIGINT, request_stop);
-  void (*on_terminate_)(int) = std::signal(SIGTERM, request_stop);
-};
+/// Each run then costs some hundred times as much.
+constexpr std::size_t shrink_budget_with_program = 150;
 
 fuzz::CampaignSummary with_options(fuzz::CampaignSummary summary,
-                                   const fuzz::CampaignOptions& options) {
+                                   const fuzz::CampaignOptions& options,
+                                   const Invocation& invocation) {
+  summary.settings.merge(program_settings(invocation));
   summary.build = build_name();
   summary.shard = options.shard;
   summary.defects = options.defects;
@@ -44,25 +28,56 @@ fuzz::CampaignSummary with_options(fuzz::CampaignSummary summary,
   return summary;
 }
 
-std::optional<reports::Story> story_of(sim::Runner& runner, const fuzz::Finding& finding) try {
-  if (!finding.failure.symptom.is_violation()) return std::nullopt;
+/// Adds its story and, with an outside program, how well it repeats.
+void retell(sim::Runner& runner, const fuzz::Finding& finding,
+            reports::CampaignReport& report) try {
+  const fuzz::Symptom& symptom = finding.failure.symptom;
+  if (!symptom.is_violation()) return;
   const sim::Scenario scenario = sim::parse_scenario(finding.scenario_text, runner.world());
-  const auto replay = fuzz::replay_violation(runner, scenario, finding.failure.symptom);
-  return replay ? std::optional(reports::tell_story(*replay)) : std::nullopt;
+  std::size_t tries = 1;
+  if (report.outside) {
+    const sim::RunOptions options = sim::options_of(scenario);
+    const auto fails = [&](const sim::RunResult& run) {
+      return fuzz::find_failure(run, symptom).has_value();
+    };
+    const sim::RunResult first = runner.run(scenario.plan, options);
+    sim::Repeats& repeats = report.repeats[finding.id] =
+        runner.repeat(scenario.plan, options, first, fails);
+    // The run that found it was the true first.
+    repeats.were_alike = repeats.were_alike && fails(first);
+    tries = repeats.count;
+  }
+  for (; tries > 0 && !report.stories.contains(finding.id); --tries) {
+    const auto replay = fuzz::replay_violation(runner, scenario, symptom);
+    if (replay) report.stories[finding.id] = reports::tell_story(*replay);
+  }
 } catch (const sim::InputError&) {
-  return std::nullopt;  // It comes from another program's world.
+  return;  // It comes from another program's world.
 }
 
 }  // namespace
+
+std::map<std::string, std::string> program_settings(const Invocation& invocation) {
+  if (!invocation.outside) return {};
+  // Shards may have the program in different folders.
+  std::vector<std::string> words = invocation.outside->command;
+  words.front() = std::filesystem::path(words.front()).filename();
+  return {{"command", reports::command_line(words)},
+          {"--replace", fuzz::sorted_list(invocation.outside->replaced)}};
+}
 
 CampaignSession::CampaignSession(const Invocation& invocation, const std::string& out,
                                  fuzz::CampaignOptions options, fuzz::CampaignSummary wanted,
                                  bool seed_given)
     : invocation_(invocation),
       options_(std::move(options)),
-      folder_(out, with_options(std::move(wanted), options_), seed_given, invocation.outputs) {
+      folder_(out, with_options(std::move(wanted), options_, invocation), seed_given,
+              invocation.outputs) {
   options_.folder = folder();
   options_.hang_limit = invocation.hang_limit;
+  if (invocation.outside && options_.shrink_budget == fuzz::default_shrink_budget) {
+    options_.shrink_budget = shrink_budget_with_program;
+  }
   if (folder_.resumed()) options_.resume = folder_.summary().result;
 }
 
@@ -86,7 +101,7 @@ int CampaignSession::run(const fuzz::Engine& engine) {
 void CampaignSession::search(const fuzz::Engine& engine) {
   ProgressLine progress(invocation_.err);
   fuzz::CampaignOptions options = options_;
-  options.should_stop = [] { return stop_requested != 0; };
+  options.should_stop = StopSignals::came;
   options.on_checkpoint = [this](const fuzz::CampaignResult& so_far) {
     folder_.save_checkpoint(so_far);
   };
@@ -114,11 +129,9 @@ std::optional<double> CampaignSession::seconds_left(const fuzz::CampaignResult& 
 }
 
 reports::CampaignReport present(const Invocation& invocation, fuzz::CampaignSummary summary) {
-  reports::CampaignReport report{std::move(summary), invocation.program};
+  reports::CampaignReport report{std::move(summary), invocation.program, {}, invocation.outside};
   sim::Runner runner = make_runner(invocation);
-  for (const fuzz::Finding& finding : report.result.findings) {
-    if (auto story = story_of(runner, finding)) report.stories[finding.id] = std::move(*story);
-  }
+  for (const fuzz::Finding& finding : report.result.findings) retell(runner, finding, report);
   invocation.out << (invocation.json ? to_json(report)
                                      : with_last_line_in_colour(invocation.out, to_text(report),
                                                                 report.outcome()))

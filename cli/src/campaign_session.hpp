@@ -31,6 +31,9 @@ class CampaignSession {
   fuzz::CampaignFolder folder_;
 };
 
+/// Those of a campaign's settings that tell its outside program. Empty if it has none.
+std::map<std::string, std::string> program_settings(const Invocation& invocation);
+
 /// Adds the stories, and prints the report.
 reports::CampaignReport present(const Invocation& invocation, fuzz::CampaignSummary summary);
 

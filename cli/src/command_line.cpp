@@ -115,18 +115,31 @@ void declare(Command& command, ServeFlags& flags) {
 }
 
 void declare(Command& command, LiveFlags& flags) {
-  const auto limit = [&](const std::string& flag, Duration& target, const std::string& doc) {
-    command.value(flag, "DURATION", doc + " (default: " + to_text(target) + ")",
-                  [&target](const std::string& given) { target = parse_time_limit(given); });
-  };
   command.operand("FILE", flags.file, "A scenario. The command to run comes last, after --");
-  command.required_text("--replace", "PROCESS", flags.replace,
-                        "The process that the command stands for");
   command.number("--seed", flags.seed, "The seed (default: the file's, else 1)", 0);
   command.flag("--strict", flags.strict, "Fail on warnings");
   command.flag("--trace", flags.trace, "Print every event, change and HTTP request");
   command.text("--junit", "FILE", flags.junit, "Write JUnit XML");
   command.text("--out", "DIR", flags.out, "Write a report, with the command's output");
+}
+
+void declare(Command& command, ProgramFlags& flags) {
+  CLI::App& app = command.app();
+  app.add_option("--replace", flags.replace, "The processes that the command after -- stands for")
+      ->type_name("PROCESS")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  app.add_option("--allow-connect", flags.allow_connect, "Let that command reach this too")
+      ->type_name("HOST:PORT")
+      ->allow_extra_args(false)
+      ->delimiter(',');
+  if (!flags.on_real_clock) return;
+  flags.timeouts = program::real_clock_timeouts;
+  const auto limit = [&](const std::string& flag, Duration& target, const std::string& doc) {
+    command.value(flag, "DURATION", doc + " (default: " + to_text(target) + ")",
+                  [&target](const std::string& given) { target = parse_time_limit(given); });
+  };
+  command.flag("--unconfined", flags.unconfined, "Do not trace the command; it can reach any host");
   limit("--quiet-for", flags.timeouts.quiet_for, "The lull that counts as rest");
   limit("--settle-within", flags.timeouts.settle_within, "The longest wait for that lull");
   limit("--connect-within", flags.timeouts.connect_within,
@@ -161,9 +174,16 @@ void refuse_unknown_words(CLI::App& app) {
   }
 }
 
+/// Whether an outside program can take part in that command's runs.
+bool takes_program(std::string_view command) {
+  constexpr std::array<std::string_view, 7> commands{"run",    "fuzz",    "explore", "shrink",
+                                                     "report", "promote", "live"};
+  return std::ranges::count(commands, command) > 0;
+}
+
 /// CLI11 would take words such as "[a,b]" apart.
 void set_outside_command_aside(Invocation& invocation, std::vector<std::string>& arguments) {
-  if (arguments.size() < 2 || (arguments[1] != "live" && arguments[1] != "serve")) return;
+  if (arguments.size() < 2 || (!takes_program(arguments[1]) && arguments[1] != "serve")) return;
   const auto mark = std::ranges::find(arguments, "--");
   if (mark == arguments.end() - 1) throw sim::InputError("a command must follow --");
   if (mark != arguments.end()) invocation.outside_command.assign(mark + 1, arguments.end());
@@ -184,8 +204,15 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
     const auto flags = std::make_shared<Flags>();
     declare(command, *flags);
     command.app().footer(help_examples(app.get_name(), name));
-    command.app().callback([&, flags, perform] {
-      chosen = [&invocation, flags, perform] { return perform(invocation, *flags); };
+    const auto program =
+        std::make_shared<ProgramFlags>(ProgramFlags{.on_real_clock = name == "live"});
+    if (takes_program(name)) declare(command, *program);
+    command.app().callback([&, name, flags, program, perform] {
+      chosen = [&invocation, name, flags, program, perform] {
+        const auto act = [&](const Invocation& whole) { return perform(whole, *flags); };
+        return takes_program(name) ? with_outside_program(invocation, *program, act)
+                                   : act(invocation);
+      };
     });
     return command;
   };
@@ -206,7 +233,7 @@ int dispatch(Invocation& invocation, std::vector<std::string> arguments) {
       .json(invocation);
   add(app, "serve", "Run a test control plane on 127.0.0.1, with no authentication", serve_command)
       .json(invocation);
-  add(app, "live", "Run a scenario with an outside program in it; not deterministic", live_command)
+  add(app, "live", "Run a scenario with an outside program, on the real clock", live_command)
       .json(invocation);
   add(app, "schema", "Print a JSON Schema of this world's scenario files", schema_command);
   CLI::App& corpus = *app.add_subcommand("corpus", "Look after corpora")->require_subcommand(1);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <ostream>
 #include <string>
@@ -9,7 +10,8 @@
 #include "stalemate/fuzz/campaign.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/fuzz/storage/outputs.hpp"
-#include "stalemate/program/live_timeouts.hpp"
+#include "stalemate/program/program_world.hpp"
+#include "stalemate/reports/outside_program.hpp"
 
 /// Each command takes its parsed flags and returns the exit status. It throws InputError for bad
 /// input, before it has run anything.
@@ -32,9 +34,24 @@ struct Invocation {
   fuzz::Outputs& outputs;
   bool json = false;
   Duration hang_limit = sim::default_hang_limit;
-  /// For `live`: the words after `--`.
+  /// The words after `--`.
   std::vector<std::string> outside_command;
+  /// Set if that is a program which takes part in the runs. `world` is then the one that has it.
+  program::ProgramWorld* program_world = nullptr;
+  std::optional<reports::OutsideProgram> outside;
 };
+
+struct ProgramFlags {
+  std::vector<std::string> replace;
+  std::vector<std::string> allow_connect;
+  /// The rest are for `live`.
+  bool on_real_clock = false;
+  bool unconfined = false;
+  program::Timeouts timeouts = program::simulated_clock_timeouts;
+};
+/// Calls `command` with the outside program in the invocation's world, if one was given.
+int with_outside_program(const Invocation& invocation, const ProgramFlags& flags,
+                         const std::function<int(const Invocation&)>& command);
 
 sim::Runner make_runner(const Invocation& invocation, bool isolated = true);
 void announce_report(const Invocation& invocation, const std::filesystem::path& folder);
@@ -129,13 +146,11 @@ int serve_command(const Invocation& invocation, const ServeFlags& flags);
 
 struct LiveFlags {
   std::string file;
-  std::string replace;
   std::optional<std::uint64_t> seed;
   bool strict = false;
   bool trace = false;
   std::string junit;
   std::string out;
-  program::LiveTimeouts timeouts;
 };
 int live_command(const Invocation& invocation, const LiveFlags& flags);
 

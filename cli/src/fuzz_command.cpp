@@ -43,6 +43,17 @@ void start_from(const sim::Scenario& scenario, fuzz::Search& search,
   options.twin = options.twin || scenario.checks.twin;
 }
 
+/// Unless the user names subsystems, a search keeps to those in which its program has work.
+std::vector<std::string> sought(const Invocation& invocation, const FuzzFlags& flags) {
+  std::vector<std::string> only = flags.only;
+  const std::vector<std::string> subsystems = sim::names_in(invocation.world.subsystems);
+  if (invocation.program_world != nullptr &&
+      std::ranges::find_first_of(only, subsystems) == only.end()) {
+    std::ranges::copy(invocation.program_world->subsystems(), std::back_inserter(only));
+  }
+  return only;
+}
+
 std::map<std::string, std::string> search_settings(const FuzzFlags& flags,
                                                    const fuzz::Search& search) {
   std::map<std::string, std::string> settings{{"--only", fuzz::sorted_list(flags.only)},
@@ -68,8 +79,12 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
   if (!options.runs && !options.time) options.time = default_time;
 
   const bool guided = flags.engine == "libfuzzer";
+  if (guided && invocation.outside) {
+    throw sim::InputError(
+        "libfuzzer follows the code of our own processes, and cannot see into a program");
+  }
   fuzz::Search search{flags.seed ? *flags.seed : std::random_device()(),
-                      fuzz::SearchFilter(world, flags.only, flags.skip)};
+                      fuzz::SearchFilter(world, sought(invocation, flags), flags.skip)};
   options.skipped_invariants = search.filter.skipped_invariants();
   if (!flags.from.empty()) start_from(read_one_scenario(flags.from, invocation), search, options);
   if (flags.no_invariants) {
@@ -86,6 +101,11 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags) {
       warnings_of(invocation)(skipped);
       gaps.push_back("it " + skipped);
     });
+  }
+
+  if (invocation.program_world != nullptr) {
+    sim::Runner runner = make_runner(invocation);
+    invocation.program_world->learn_calls(runner);
   }
 
   fuzz::CampaignSummary wanted{.engine = flags.engine,

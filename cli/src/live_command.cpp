@@ -3,60 +3,70 @@
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "regression_output.hpp"
-#include "stalemate/program/live_run.hpp"
 #include "stalemate/reports/quoting.hpp"
+#include "stop_signals.hpp"
 
 namespace stalemate::cli {
 namespace {
 
-std::vector<std::string> live_replay_flags(const LiveFlags& flags) {
-  std::vector<std::string> words;
-  if (flags.strict) words.emplace_back("--strict");
-  const auto add = [&](const char* flag, Duration program::LiveTimeouts::* limit) {
-    if (flags.timeouts.*limit == program::LiveTimeouts().*limit) return;
-    words.insert(words.end(), {flag, to_text(flags.timeouts.*limit)});
-  };
-  add("--quiet-for", &program::LiveTimeouts::quiet_for);
-  add("--settle-within", &program::LiveTimeouts::settle_within);
-  add("--connect-within", &program::LiveTimeouts::connect_within);
-  return words;
+std::string with_times(const std::vector<sim::OutputLine>& lines) {
+  std::string text;
+  for (const auto& [time, line] : lines) {
+    text += fmt::format("{:>11.6f} {}\n", to_seconds(time.time_since_epoch()), line);
+  }
+  return text;
+}
+
+/// These checks need runs that repeat, so a file that asks for one cannot pass.
+void miss_repeated_checks(const sim::Checks& checks, sim::RegressionResult& result) {
+  if (result.outcome < sim::Outcome::inconclusive) return;
+  for (const auto& [is_asked, name] : {std::pair(checks.twin, "the fault-free twin"),
+                                       std::pair(checks.determinism, "the determinism check")}) {
+    if (!is_asked) continue;
+    result.untested.push_back(
+        {.text = fmt::format("the file asks for {}, which needs runs that repeat", name)});
+    result.outcome = sim::Outcome::inconclusive;
+  }
 }
 
 }  // namespace
 
 int live_command(const Invocation& invocation, const LiveFlags& flags) {
-  const std::vector<std::string>& command = invocation.outside_command;
-  if (command.empty()) throw sim::InputError("live needs a command to run, last and after --");
   reports::ScenarioReport scenario{flags.file, read_one_scenario(flags.file, invocation)};
-  try {
-    program::check_replaceable(invocation.world, scenario.scenario.plan, flags.replace);
-  } catch (const sim::InputError& error) {
-    throw error.in_file("--replace");
-  }
   RegressionOutput output(invocation, flags.out, flags.junit);
 
   sim::Scenario seeded = scenario.scenario;
   seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
-  program::LiveResult live =
-      run_live(invocation.world, seeded,
-               program::LiveOptions{flags.replace, command, flags.strict, flags.timeouts});
+  seeded.checks = {};
+  // It is always kept, since the run cannot be had again.
+  sim::Trace trace;
+  const StopSignals signals;
+  sim::RegressionResult result = sim::run_regression(invocation.world, seeded, seeded.plan.seed,
+                                                     {.defects = std::vector<std::string>(),
+                                                      .strict = flags.strict,
+                                                      .trace = &trace,
+                                                      .repeats_program = false});
+  miss_repeated_checks(scenario.scenario.checks, result);
+  if (result.run.program && !seeded.defects.empty()) {
+    result.run.program->notes.emplace_back("the file's defects were left off");
+  }
 
   if (flags.trace) {
     output.text() << reports::printable(
         fmt::format("trace of {}, seed {}:\n{}HTTP requests, as each ended:\n{}", seeded.name,
-                    seeded.plan.seed, sim::to_text(live.trace), live.requests));
+                    seeded.plan.seed, sim::to_text(trace), with_times(trace.requests)));
   }
-  if (const auto& violations = live.result.run.violations; !violations.empty()) {
-    scenario.story = reports::tell_story(seeded.plan, live.trace, violations.front());
+  if (const auto& violations = result.run.violations; !violations.empty()) {
+    scenario.story = reports::tell_story(seeded.plan, trace, violations.front());
   }
-  scenario.results.push_back(std::move(live.result));
-  const reports::RegressionReport report{
-      .program = invocation.program,
-      .flags = live_replay_flags(flags),
-      .scenarios = {std::move(scenario)},
-      .live = reports::Replacement{flags.replace, command, live.skipped, live.notes}};
+  scenario.results.push_back(std::move(result));
+  reports::RegressionReport report{.program = invocation.program,
+                                   .scenarios = {std::move(scenario)},
+                                   .outside = invocation.outside};
+  if (flags.strict) report.flags.emplace_back("--strict");
   output.print(report.scenarios.front(), report);
-  return output.finish(report, {{"command.log", live.output}, {"requests.log", live.requests}});
+  return output.finish(report, {{"command.log", with_times(trace.output)},
+                                {"requests.log", with_times(trace.requests)}});
 }
 
 }  // namespace stalemate::cli

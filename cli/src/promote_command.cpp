@@ -54,7 +54,9 @@ int promote_command(const Invocation& invocation, const PromoteFlags& flags) {
   if (!doubt.empty()) remark = ", which is inconclusive until you edit it: " + doubt;
   invocation.out << reports::printable(
       fmt::format("wrote {}{}\nrun it: {}\n", file.string(), remark,
-                  reports::replay_command(invocation.program, file)));
+                  reports::replay_command(
+                      invocation.program, file,
+                      invocation.outside.value_or(reports::OutsideProgram()).replay_words)));
   return doubt.empty() ? exit_clean : exit_inconclusive;
 }
 

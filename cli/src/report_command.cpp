@@ -10,10 +10,30 @@
 #include "stalemate/reports/report_files.hpp"
 
 namespace stalemate::cli {
+namespace {
+
+/// Saved findings are run again, and would pass for fixed with another program in that place.
+void check_same_program(const Invocation& invocation, const fuzz::CampaignSummary& shard) {
+  std::map<std::string, std::string> theirs = shard.settings;
+  std::map<std::string, std::string> ours = program_settings(invocation);
+  if (theirs["command"].empty() != ours["command"].empty()) {
+    throw sim::InputError(ours["command"].empty()
+                              ? "these campaigns ran with a program; give it to report too: -- " +
+                                    theirs["command"]
+                              : "these campaigns ran with no program, so report takes none");
+  }
+  if (theirs["--replace"] != ours["--replace"]) {
+    throw sim::InputError(fmt::format("these campaigns' --replace was '{}' and not '{}'",
+                                      theirs["--replace"], ours["--replace"]));
+  }
+}
+
+}  // namespace
 
 int report_command(const Invocation& invocation, const ReportFlags& flags) {
   fuzz::Shards shards = fuzz::find_shards({flags.folders.begin(), flags.folders.end()});
   check_defects(invocation.world, shards.found.front().defects);
+  for (const fuzz::CampaignSummary& shard : shards.found) check_same_program(invocation, shard);
 
   fuzz::NightOptions night{.folder = flags.out,
                            .history = flags.history,
@@ -24,6 +44,7 @@ int report_command(const Invocation& invocation, const ReportFlags& flags) {
     night.accepted = fuzz::read_accepted(accepted);
   }
   fuzz::CampaignSummary tonight = merge_shards(invocation.world, std::move(shards), night.folder);
+  tonight.settings.merge(program_settings(invocation));
   // The same night may be reported again in place, after an `accept` or when a late shard has come.
   fuzz::ReportFolder folder(flags.out, {"report", tonight.tokens}, invocation.outputs);
   if (!flags.history.empty()) {

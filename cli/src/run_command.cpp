@@ -126,7 +126,8 @@ std::vector<sim::RegressionResult> run_scenario(const Invocation& invocation, si
 int run_command(const Invocation& invocation, const RunFlags& flags) {
   check_defects(invocation.world, flags.defects);
   reports::RegressionReport report{invocation.program, replay_flags(flags),
-                                   read_all(invocation, flags.paths), flags.defects};
+                                   read_all(invocation, flags.paths), flags.defects,
+                                   invocation.outside};
   if (flags.break_at) check_breakpoint(report, flags);
   RegressionOutput output(invocation, flags.out, flags.junit);
 

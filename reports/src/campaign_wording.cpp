@@ -24,22 +24,33 @@ std::string describe_status(const std::string& id, const fuzz::FindingRecord* re
 
 }  // namespace
 
-std::string history(const fuzz::Finding& finding) {
-  if (finding.count == 0) return "the search did not meet it, but its saved scenario still fails";
+std::string history(const fuzz::Finding& finding, const CampaignReport& report) {
+  const auto repeats = report.repeats.find(finding.id);
+  const std::string luck = repeats != report.repeats.end() && !repeats->second.were_alike
+                               ? "; " + repeats_text(repeats->second)
+                               : "";
+  if (finding.count == 0) {
+    return "the search did not meet it, but its saved scenario still fails" + luck;
+  }
   std::string steps = counted(finding.steps, "step");
   if (finding.steps < finding.steps_before_shrinking) {
     steps += fmt::format(", shrunk from {}", finding.steps_before_shrinking);
   }
-  return fmt::format("seen in {}, first in run {}; {}", counted(finding.count, "run"),
-                     finding.first_run, steps);
+  return fmt::format("seen in {}, first in run {}; {}{}", counted(finding.count, "run"),
+                     finding.first_run, steps, luck);
+}
+
+std::string replay_command(const CampaignReport& report, const std::filesystem::path& file) {
+  return replay_command(report.program, file,
+                        report.outside ? report.outside->replay_words : std::vector<std::string>());
 }
 
 std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report) {
-  std::vector<std::string> lines{"replay: " + replay_command(report.program, finding.file)};
+  std::vector<std::string> lines{"replay: " + replay_command(report, finding.file)};
   if (!finding.variants.empty()) {
     lines.push_back(
         fmt::format("{} to the same failure: {}", counted(finding.variants.size(), "other way"),
-                    replay_command(report.program, finding.variants.front().file.parent_path())));
+                    replay_command(report, finding.variants.front().file.parent_path())));
   }
   return lines;
 }
@@ -68,6 +79,12 @@ std::vector<std::string> totals(const CampaignReport& report) {
     lines.push_back(fmt::format("the fault-free twin applied to {}, and raised {}",
                                 counted(result.twin_compared, "run"),
                                 counted(result.twin_alarms(), "alarm")));
+  }
+  if (result.program) {
+    lines.push_back(fmt::format(
+        "the program made {}, and used {:.1f} of the {:.1f} CPU seconds of the search",
+        counted(result.program->requests, "request"), result.program->cpu_s, result.search_cpu_s));
+    for (std::string& line : remarks(*result.program)) lines.push_back(std::move(line));
   }
   if (report.night) {
     lines.push_back(report.night == 1U ? "the first night of a new history"
@@ -117,7 +134,7 @@ std::string status_of(const fuzz::PastFinding& past, const CampaignReport& repor
 
 std::string record_of(const fuzz::Finding& finding, const CampaignReport& report) {
   const std::string status = status_of(finding.id, report);
-  return history(finding) + (status.empty() ? "" : "; " + status);
+  return history(finding, report) + (status.empty() ? "" : "; " + status);
 }
 
 std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report) {

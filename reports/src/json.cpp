@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -58,19 +60,43 @@ Json json_of(const ScenarioReport& scenario, const sim::RegressionResult& result
   return json;
 }
 
+bool may_repeat(const sim::RegressionResult& result) {
+  const sim::RunResult& run = result.run;
+  return (!result.repeats || result.repeats->were_alike) &&
+         (!run.program || run.program->escapes.empty()) &&
+         std::ranges::count(run.violations, sim::nondeterminism, &sim::Violation::invariant) == 0;
+}
+
+Json json_of(const OutsideProgram& outside, const sim::RegressionResult& result) {
+  const sim::ProgramRun run = result.run.program.value_or(sim::ProgramRun());
+  Json json{{"replaced", fmt::format("{}", fmt::join(outside.replaced, ","))},
+            {"command", outside.command},
+            {"skipped", outside.skipped},
+            {"notes", run.notes},
+            {"escapes", run.escapes},
+            {"refused", run.refused},
+            {"requests", run.requests},
+            {"program_cpu_s", run.cpu_s}};
+  if (result.repeats) {
+    json["repeats"] = {{"count", result.repeats->count}, {"failed", result.repeats->failed}};
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string to_json(const RegressionReport& report) {
+  const bool on_real_clock = report.outside && report.outside->on_real_clock;
   Json results = Json::array();
   for (const ScenarioReport& scenario : report.scenarios) {
-    for (const auto& result : scenario.results) results.push_back(json_of(scenario, result));
-  }
-  if (report.live) {
-    results.back().update({{"deterministic", false},
-                           {"replaced", report.live->process},
-                           {"command", report.live->command},
-                           {"skipped", report.live->skipped},
-                           {"notes", report.live->notes}});
+    const bool is_deterministic =
+        !on_real_clock && std::ranges::all_of(scenario.results, may_repeat);
+    for (const auto& result : scenario.results) {
+      Json& entry = results.emplace_back(json_of(scenario, result));
+      entry["clock"] = on_real_clock ? "real" : "simulated";
+      entry["deterministic"] = is_deterministic;
+      if (report.outside) entry.update(json_of(*report.outside, result));
+    }
   }
   return dump({{"version", summary_version},
                {"outcome", sim::to_text(report.outcome())},

@@ -50,10 +50,10 @@ std::string to_markdown(const CampaignReport& report) {
   for (const fuzz::Finding* finding : findings) {
     const auto story = report.stories.find(finding->id);
     text += fmt::format("### {}\n\n{}{}{}\n{}\n", markdown(finding->id),
-                        markdown_list({finding->failure.message, history(*finding)}),
+                        markdown_list({finding->failure.message, history(*finding, report)}),
                         story != report.stories.end() ? story_block(story->second) : "",
                         markdown_block(finding->scenario_text),
-                        markdown_block(replay_command(report.program, finding->file)));
+                        markdown_block(replay_command(report, finding->file)));
   }
   if (report.points_skipped) return text;
   return text + names_paragraph("Probes missed", never_counted(report.result.probes)) +

@@ -83,14 +83,14 @@ std::string to_text(const CampaignReport& report) {
     const std::string status = status_of(finding->id, report);
     text += fmt::format("{}{}\n  {}\n  {}\n  {}\n\n", finding->id,
                         status.empty() ? "" : " (" + status + ")", finding->failure.message,
-                        history(*finding), fmt::join(replays(*finding, report), "\n  "));
+                        history(*finding, report), fmt::join(replays(*finding, report), "\n  "));
   }
   for (const fuzz::PastFinding& past : report.past_findings) {
     text += fmt::format("{} ({})\n\n", past.id, status_of(past, report));
   }
   for (const std::string& line : totals_and_reasons(report)) text += line + "\n";
   for (const auto& [file, scenario] : result.inconclusive_scenarios) {
-    text += fmt::format("inconclusive: {}\n", replay_command(report.program, file));
+    text += fmt::format("inconclusive: {}\n", replay_command(report, file));
   }
   // One scenario, or a search cut short by its finding, is not meant to reach everything.
   if (!report.points_skipped && !result.stopped_on_finding) {

@@ -57,6 +57,20 @@ std::vector<std::string> reasons(const ScenarioReport& scenario,
   return lines;
 }
 
+std::vector<std::string> remarks(const sim::ProgramRun& program) {
+  std::vector<std::string> lines;
+  for (const std::string& how : program.escapes) lines.push_back("runs may not repeat: " + how);
+  if (!program.refused.empty()) {
+    lines.push_back(fmt::format("refused connections: {}", fmt::join(program.refused, ", ")));
+  }
+  for (const std::string& note : program.notes) lines.push_back("note: " + note);
+  return lines;
+}
+
+std::string repeats_text(const sim::Repeats& repeats) {
+  return fmt::format("failed {} of {}", repeats.failed, counted(repeats.count, "repeat"));
+}
+
 std::vector<std::string> remarks(const ScenarioReport& scenario) {
   std::map<std::pair<std::size_t, std::string>, std::size_t> seeds;
   std::map<std::string, std::set<std::string>> excused;
@@ -92,6 +106,16 @@ std::vector<std::string> remarks(const ScenarioReport& scenario) {
       })) {
     lines.emplace_back("warning: the fault-free twin did not apply");
   }
+  const sim::RegressionResult& worst = scenario.worst();
+  if (!worst.run.program) return lines;
+  sim::ProgramRun program{.notes = worst.run.program->notes};
+  for (const sim::RegressionResult& result : results) {
+    if (result.run.program) program.add(*result.run.program);
+    if (!result.repeats || result.repeats->were_alike) continue;
+    lines.push_back(
+        fmt::format("not deterministic: seed {} {}", result.seed, repeats_text(*result.repeats)));
+  }
+  std::ranges::move(remarks(program), std::back_inserter(lines));
   return lines;
 }
 
@@ -111,23 +135,25 @@ std::string replay_command(const ScenarioReport& scenario, const sim::Regression
   if (result.seed != scenario.scenario.plan.seed) {
     flags.insert(flags.end(), {"--seed", std::to_string(result.seed)});
   }
-  if (!whole.live) return replay_command(whole.program, scenario.file, flags);
-  flags.insert(flags.end(), {"--replace", whole.live->process, "--"});
-  flags.insert(flags.end(), whole.live->command.begin(), whole.live->command.end());
-  return replay_command(whole.program, scenario.file, flags, "live");
+  if (!whole.outside) return replay_command(whole.program, scenario.file, flags);
+  flags.insert(flags.end(), whole.outside->replay_words.begin(), whole.outside->replay_words.end());
+  return replay_command(whole.program, scenario.file, flags,
+                        whole.outside->on_real_clock ? "live" : "run");
 }
 
 std::vector<std::string> caveats(const RegressionReport& report) {
-  if (!report.live) return {};
-  const Replacement& live = *report.live;
-  std::vector<std::string> lines{fmt::format(
-      "not deterministic: {} was an outside program on the real clock, so a replay may differ",
-      live.process)};
-  if (!live.skipped.empty()) {
-    lines.push_back(
-        fmt::format("skipped where they need its memory: {}", fmt::join(live.skipped, ", ")));
+  std::vector<std::string> lines;
+  if (!report.outside) return lines;
+  const OutsideProgram& outside = *report.outside;
+  if (outside.on_real_clock) {
+    lines.push_back(fmt::format(
+        "not deterministic: {} was an outside program on the real clock, so a replay may differ",
+        outside.replaced.empty() ? "program" : outside.replaced.front()));
   }
-  for (const std::string& note : live.notes) lines.push_back("note: " + note);
+  if (!outside.skipped.empty()) {
+    lines.push_back(
+        fmt::format("skipped where they need its memory: {}", fmt::join(outside.skipped, ", ")));
+  }
   return lines;
 }
 

@@ -21,14 +21,19 @@ std::vector<std::string> reasons(const ScenarioReport& scenario,
                                  const sim::RegressionResult& result);
 /// Each warning once, with the number of seeds that gave it, and the checks that were excused.
 std::vector<std::string> remarks(const ScenarioReport& scenario);
-/// What a reader must know about a run of `live`. Nothing for other runs.
+/// What a reader must know about these runs of an outside program.
+std::vector<std::string> remarks(const sim::ProgramRun& program);
+/// Such as "failed 3 of 10 repeats".
+std::string repeats_text(const sim::Repeats& repeats);
+/// What a reader must know about any run with an outside program. Nothing for other runs.
 std::vector<std::string> caveats(const RegressionReport& report);
 /// Such as "3 of 200 seeds".
 std::string extent(const ScenarioReport& scenario);
 std::string replay_command(const ScenarioReport& scenario, const sim::RegressionResult& result,
                            const RegressionReport& whole);
 
-std::string history(const fuzz::Finding& finding);
+std::string history(const fuzz::Finding& finding, const CampaignReport& report);
+std::string replay_command(const CampaignReport& report, const std::filesystem::path& file);
 /// The commands that replay it and its variants, each with a label.
 std::vector<std::string> replays(const fuzz::Finding& finding, const CampaignReport& report);
 /// What was done, a line for each fact.

@@ -1,11 +1,11 @@
 #include <deque>
 
-#include "http/request_reader.hpp"
 #include "kubernetes/refusal.hpp"
 #include "kubernetes/selector.hpp"
 #include "parsers/parsers.hpp"
 #include "stalemate/api/consul.hpp"
 #include "stalemate/api/kubernetes.hpp"
+#include "stalemate/api/request_reader.hpp"
 
 namespace stalemate::test {
 namespace {

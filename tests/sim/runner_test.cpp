@@ -82,28 +82,31 @@ TEST_F(Runners, DoNotPassAPlanThatCrashedOnlyOnce) {
 }
 
 TEST_F(Runners, GoOnToTheNextSeedAfterACrash) {
-  const auto crashes_on_3 = [](const WorldType& type, const Plan& plan, const RunOptions& options) {
+  WorldType crashing(world);
+  crashing.run_with_program = [](const WorldType& type, const Plan& plan,
+                                 const RunOptions& options) {
     if (plan.seed == 3) test::crash();
-    return run_once(type, plan, options);
+    return simulate(type, plan, options);
   };
   std::string seen;
-  Runner(world, {.single_run = crashes_on_3})
-      .run_seeds(plan_of("seed: 2\nsteps: [stamp: {name: a}]"), {}, 9,
-                 [&](std::uint64_t seed, const RunResult& result) {
-                   seen += std::to_string(seed) + (result.aborted ? "! " : " ");
-                   return seed < 5;
-                 });
+  Runner(crashing).run_seeds(plan_of("seed: 2\nsteps: [stamp: {name: a}]"), {}, 9,
+                             [&](std::uint64_t seed, const RunResult& result) {
+                               seen += std::to_string(seed) + (result.aborted ? "! " : " ");
+                               return seed < 5;
+                             });
   EXPECT_EQ(seen, "2 3! 4 5 ");
 }
 
 TEST_F(Runners, MakeTheRunsOfTheChecksToo) {
   int runs = 0;
-  const auto counting = [&](const WorldType& type, const Plan& plan, const RunOptions& options) {
+  WorldType counting(world);
+  counting.run_with_program = [&](const WorldType& type, const Plan& plan,
+                                  const RunOptions& options) {
     ++runs;
-    return run_once(type, plan, options);
+    return simulate(type, plan, options);
   };
   const RunResult result =
-      Runner(world, {.isolated = false, .single_run = counting})
+      Runner(counting, {.isolated = false})
           .run(plan_of("steps: [pause: {process: observer, for: 1s}, want: {lease: a}]"),
                {.checks = {.twin = true, .determinism = true}, .repeats = 2});
   EXPECT_EQ(result.twin, TwinVerdict::agrees);

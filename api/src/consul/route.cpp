@@ -42,7 +42,7 @@ Refusal refusal_for(const Error& error, unsigned status) {
   if (!reason.empty() && !reason.starts_with("check node")) {
     reason[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(reason[0])));
   }
-  return {status, reason};
+  return {error.status != 0 ? error.status : status, reason};
 }
 
 }  // namespace stalemate::api::consul

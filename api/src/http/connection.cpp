@@ -6,7 +6,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/core.h>
 
-#include "http/request_reader.hpp"
+#include "stalemate/api/request_reader.hpp"
 
 namespace stalemate::api {
 namespace {

@@ -1,4 +1,4 @@
-#include "http/request_reader.hpp"
+#include "stalemate/api/request_reader.hpp"
 
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>

@@ -1,4 +1,4 @@
-#include "http/response_writer.hpp"
+#include "stalemate/api/response_writer.hpp"
 
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/http/chunk_encode.hpp>

@@ -122,6 +122,7 @@ Json forbidden_status(const Error& error, const Target& target) {
 }
 
 Json status_for(const Error& error, const Target& target) {
+  if (error.status != 0) return status_object(error.status, error.message);
   switch (error.code) {
     case Code::not_found:
       return status_about(404, "", target, " not found");

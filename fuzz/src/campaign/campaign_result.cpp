@@ -30,6 +30,7 @@ std::vector<std::string> CampaignResult::inconclusive_reasons() const {
                              ? "no invariant was on, and the fault-free twin applied to no run"
                              : "no invariant ever had anything to check");
   }
+  if (program && !program->did_work) reasons.emplace_back("the program never changed anything");
   if (served == 0U) reasons.emplace_back("no request was ever served");
   // Most drawn faults meet nothing, so a few runs without a strike say nothing of the world.
   constexpr std::uint64_t enough_tries = 10;

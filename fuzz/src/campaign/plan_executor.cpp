@@ -1,19 +1,12 @@
 #include "campaign/plan_executor.hpp"
 
 #include <algorithm>
-#include <ctime>
 
+#include "campaign/cpu_time.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 
 namespace stalemate::fuzz {
-namespace {
-
-double own_cpu_seconds() {
-  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-}
-
-}  // namespace
 
 Engine numbered_plans(std::function<sim::Plan(std::uint64_t)> plan_for) {
   return [plan_for = std::move(plan_for)](Worker& worker) {
@@ -29,7 +22,7 @@ PlanExecutor::PlanExecutor(const sim::WorldType& world, const CampaignOptions& o
       context_(std::move(context)),
       state_(state),
       send_(std::move(send)),
-      cpu_s_at_last_report_(own_cpu_seconds()) {}
+      cpu_s_at_last_report_(cpu_seconds_with_children()) {}
 
 sim::Runner PlanExecutor::make_runner(bool isolated, int attempts) const {
   return sim::Runner(world_, {.isolated = isolated,
@@ -112,13 +105,14 @@ RunReport PlanExecutor::summarise(const sim::Plan& plan, const sim::RunResult& r
                    .events = result.events,
                    .steps = plan.steps.size(),
                    .simulated_s = to_seconds(result.simulated),
-                   .search_cpu_s = own_cpu_seconds() - cpu_s_at_last_report_,
+                   .search_cpu_s = cpu_seconds_with_children() - cpu_s_at_last_report_,
                    .premises = result.premises_held,
                    .judged = result.judged,
                    .served = result.served,
                    .has_faults = std::ranges::any_of(plan.steps, is_fault),
                    .twin_compared = result.twin >= sim::TwinVerdict::agrees,
-                   .repeated = result.repeated};
+                   .repeated = result.repeated,
+                   .program = result.program};
   for (const Probe* probe : result.probes) {
     const auto declared = std::ranges::find(world_.probes, probe);
     if (declared != world_.probes.end()) report.probes.push_back(declared - world_.probes.begin());
@@ -145,7 +139,7 @@ void PlanExecutor::report(const sim::Runner& runner, const sim::Plan& plan,
   for (const Failure& failure : failures) add_failure(report, runner, {plan, failure});
   send_(std::move(report));
   state_.phase = WorkerState::Phase::between_runs;
-  cpu_s_at_last_report_ = own_cpu_seconds();
+  cpu_s_at_last_report_ = cpu_seconds_with_children();
 }
 
 void PlanExecutor::add_failure(RunReport& report, const sim::Runner& runner,

@@ -4,25 +4,12 @@
 #include <span>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
+#include "campaign/cpu_time.hpp"
 #include "stalemate/fuzz/files.hpp"
 
 namespace stalemate::fuzz {
 namespace {
-
-/// Of this process, and of the children that it has waited for.
-double cpu_seconds_with_children() {
-  double seconds = 0;
-  for (const auto whose : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    ::getrusage(whose, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-      seconds += static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
-    }
-  }
-  return seconds;
-}
 
 void copy_counts(const std::vector<Count>& from, std::vector<Count>& to) {
   for (Count& count : to) {
@@ -119,6 +106,7 @@ void ResultAggregator::count(const RunReport& report) {
   if (report.inconclusive) ++result_.inconclusive;
   if (report.twin_compared) ++result_.twin_compared;
   if (report.repeated) ++result_.repeated;
+  if (report.program) result_.add(*report.program);
 
   auto& kept = result_.inconclusive_scenarios;
   if (!report.inconclusive_text.empty() && kept.size() < inconclusive_plans_kept) {

@@ -39,6 +39,7 @@ struct RunReport {
   /// Given for a worker's first few inconclusive runs.
   std::string inconclusive_text;
   std::vector<FailureReport> failures;
+  std::optional<sim::ProgramRun> program;
 };
 
 STALEMATE_WIRE(Symptom, invariant, what)
@@ -47,6 +48,6 @@ STALEMATE_WIRE(Shape, hash, bits)
 STALEMATE_WIRE(FailureReport, failure, shapes, scenario_text, steps)
 STALEMATE_WIRE(RunReport, run, events, steps, simulated_s, search_cpu_s, probes, premises, faults,
                judged, served, has_faults, inconclusive, twin_compared, repeated, inconclusive_text,
-               failures)
+               failures, program)
 
 }  // namespace stalemate::fuzz

@@ -82,6 +82,14 @@ CampaignResult result_in(const Json& json, const fs::path& folder) {
     result.with_faults = count_in(json.at("with_faults"));
     result.allow_inconclusive = count_in(json.at("allow_inconclusive"));
   }
+  if (json.contains("program")) {
+    const Json& program = json["program"];
+    result.program = {.escapes = program.at("escapes"),
+                      .refused = program.at("refused"),
+                      .did_work = program.at("did_work"),
+                      .requests = count_in(program.at("requests")),
+                      .cpu_s = program.at("cpu_s")};
+  }
   for (const Json& sample : json.at("coverage")) {
     result.coverage.push_back({sample.at("elapsed_s"), count_in(sample.at("runs")),
                                count_in(sample.at("probes")), count_in(sample.at("findings"))});

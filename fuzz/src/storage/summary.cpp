@@ -1,5 +1,7 @@
 #include "stalemate/fuzz/storage/summary.hpp"
 
+#include <algorithm>
+
 #include "storage/json_file.hpp"
 
 namespace stalemate::fuzz {
@@ -65,6 +67,13 @@ Json totals_of(const CampaignResult& result) {
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},
             {"coverage", Json::array()}};
+  if (const std::optional<sim::ProgramRun>& program = result.program) {
+    json["program"] = {{"escapes", program->escapes},
+                       {"refused", program->refused},
+                       {"did_work", program->did_work},
+                       {"requests", program->requests},
+                       {"cpu_s", program->cpu_s}};
+  }
   for (const auto& [elapsed_s, runs, probes, findings] : result.coverage) {
     json["coverage"].push_back(
         {{"elapsed_s", elapsed_s}, {"runs", runs}, {"probes", probes}, {"findings", findings}});
@@ -82,6 +91,15 @@ std::vector<std::string> CampaignSummary::inconclusive_reasons() const {
   return reasons;
 }
 
+bool CampaignSummary::is_deterministic() const {
+  const auto did_not_repeat = [](const Finding& finding) {
+    return finding.failure.symptom.invariant == sim::nondeterminism;
+  };
+  return (!result.program || result.program->escapes.empty()) &&
+         std::ranges::none_of(result.findings, did_not_repeat) &&
+         std::ranges::all_of(repeats, [](const auto& entry) { return entry.second.were_alike; });
+}
+
 sim::Outcome CampaignSummary::outcome() const {
   sim::Outcome gravest =
       inconclusive_reasons().empty() ? sim::Outcome::pass : sim::Outcome::inconclusive;
@@ -96,6 +114,8 @@ std::string print_summary(const CampaignSummary& summary,
   Json json{{"version", 1},
             {"outcome", sim::to_text(summary.outcome())},
             {"inconclusive_reasons", summary.inconclusive_reasons()},
+            {"clock", "simulated"},
+            {"deterministic", summary.is_deterministic()},
             {"build", summary.build},
             {"tokens", summary.tokens},
             {"merged", summary.merged},
@@ -120,6 +140,9 @@ std::string print_summary(const CampaignSummary& summary,
     Json& entry = json["findings"].emplace_back(json_of(finding));
     if (stories.contains(finding.id)) entry["story"] = stories.at(finding.id);
     if (summary.records.contains(finding.id)) entry.update(json_of(summary.records.at(finding.id)));
+    if (const auto found = summary.repeats.find(finding.id); found != summary.repeats.end()) {
+      entry["repeats"] = {{"count", found->second.count}, {"failed", found->second.failed}};
+    }
     add_acceptance(entry, finding.id);
   }
   json["past_findings"] = Json::array();

@@ -47,7 +47,7 @@ std::string finding_card(const fuzz::Finding& finding, const CampaignReport& rep
   } else {
     inner += element("p", finding.failure.message);
   }
-  return wrap("article", inner + command(replay_command(report.program, finding.file)));
+  return wrap("article", inner + command(replay_command(report, finding.file)));
 }
 
 std::string findings(const CampaignReport& report) {
@@ -72,7 +72,7 @@ std::string past_findings(const CampaignReport& report) {
 std::string inconclusive_runs(const CampaignReport& report) {
   std::string commands;
   for (const auto& [file, text] : report.result.inconclusive_scenarios)
-    commands += command(replay_command(report.program, file));
+    commands += command(replay_command(report, file));
   return commands.empty() ? "" : section("Inconclusive runs", commands);
 }
 

@@ -48,6 +48,16 @@ std::string story_table(const Story& story) {
   return omitted + table({}, rows, "story");
 }
 
+std::string output_table(const Story& story) {
+  std::vector<std::vector<std::string>> rows;
+  for (const sim::OutputLine& line : story.output) {
+    rows.push_back({time_text(line.time), element("code", line.text)});
+  }
+  rows.insert(rows.begin() + static_cast<std::ptrdiff_t>(story.output_before_harm),
+              {"", element("span", "The harm is done here.", "bad")});
+  return table({}, rows, "records");
+}
+
 /// With the clauses that `other` lacks picked out.
 std::string marked(std::string_view description, std::string_view other, std::string_view tag) {
   if (description.empty()) return element("span", "no record", "faint");
@@ -88,6 +98,7 @@ std::string to_page(const FindingPage& finding) {
   if (!finding.other_ways.empty()) body += element("p", finding.other_ways, "faint");
   if (const Story* story = finding.story) {
     body += section("Story", story_table(*story));
+    if (!story->output.empty()) body += section("The program's log", output_table(*story));
     body += section("Processes", swimlanes(*story) +
                                      wrap("p",
                                           "The line follows the messages from cause to effect. "
@@ -143,7 +154,7 @@ std::vector<ReportFile> finding_files(const CampaignReport& report) {
                                             : std::vector{finding.failure.message},
                 .story = story,
                 .scenario_text = finding.scenario_text,
-                .replay = replay_command(report.program, finding.file),
+                .replay = replay_command(report, finding.file),
                 .other_ways = commands.size() > 1 ? commands.back() : ""});
   }
   return files;

@@ -101,6 +101,20 @@ void add_records(Story& story, const sim::Trace& trace) {
   }
 }
 
+void add_output(Story& story, const sim::Trace& trace) {
+  constexpr std::ptrdiff_t most_before = 15;
+  constexpr std::ptrdiff_t most_after = 10;
+  // What is found at rest was done, or left undone, when the story ends.
+  const auto harm = std::ranges::find(story.lines, true, &Story::Line::did_harm);
+  const Instant time = harm != story.lines.end() ? story.moment(harm->event).time
+                       : story.lines.empty()     ? story.violation.at
+                                                 : story.moment(story.lines.back().event).time;
+  const auto next = std::ranges::upper_bound(trace.output, time, {}, &sim::OutputLine::time);
+  const auto first = std::ranges::prev(next, most_before, trace.output.begin());
+  story.output.assign(first, std::ranges::next(next, most_after, trace.output.end()));
+  story.output_before_harm = next - first;
+}
+
 Story assemble_story(const sim::Plan& plan, const sim::Trace& trace,
                      const sim::Violation& violation, const std::set<std::size_t>& steps,
                      std::vector<Fact> facts) {
@@ -113,6 +127,7 @@ Story assemble_story(const sim::Plan& plan, const sim::Trace& trace,
   add_facts(story, choose_facts(std::move(facts), graph, violation, room));
   join_lines(story, graph);
   add_records(story, trace);
+  add_output(story, trace);
   return story;
 }
 

@@ -1,100 +1,138 @@
 #include "external_program.hpp"
 
-#include <stdexcept>
+#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/records/object_requests.hpp"
+#include "stalemate/sim/run.hpp"
+#include "wiring/environment.hpp"
 
 namespace stalemate::program {
 namespace {
 
-constexpr Duration last_request_grace = 100ms;
+/// On a private network. They are unlikely to be ports that a program wants for itself.
+constexpr std::uint16_t kubernetes_port = 26'443;
+constexpr std::uint16_t consul_port = 28'500;
 
-void substitute(std::string& word, std::string_view mark, const std::string& url) {
-  for (std::size_t at = 0; (at = word.find(mark, at)) != std::string::npos; at += url.size()) {
-    word.replace(at, mark.size(), url);
-  }
-}
+constexpr std::uint64_t most_requests = 20'000;
+constexpr Duration last_request_grace = 100ms;
+/// Ample for a write to reach every cache, when no fault holds it back.
+constexpr Duration heartbeat_echo = 50ms;
+
+/// As a kubelet restarts a container: at once, and then after a delay that doubles.
+constexpr Duration first_restart_delay = 10s;
+constexpr Duration longest_restart_delay = 5min;
+constexpr Duration forgives_after = 10min;
+/// A fault may make a program exit a while after it has ended, as when a lease has run out.
+constexpr int most_exits_since_calm = 2;
 
 /// Those after which a client backs off and tries again. Zero is no answer.
 bool invites_retry(unsigned status) {
   return status == 0 || status == 409 || status == 429 || (status >= 500 && status != 501);
 }
 
-/// A scenario's user makes each namespace when they first need it, but a program counts on this
-/// one.
-Task<> make_default_namespace(Process* user, Address api_server) {
-  const core::CreateObject request{
-      {.key = {core::namespace_kind, {"", std::string(core::default_namespace)}}}};
-  for (;;) {
-    const auto made = co_await user->call(api_server, request);
-    if (made || !made.error().transient()) co_return;
-    co_await user->sleep(10ms);
+/// A scenario's user makes each namespace when they first need it, but a program counts on these.
+Task<> make_system_namespaces(Process* user, Address api_server) {
+  for (const char* const name : {"default", "kube-system"}) {
+    const core::CreateObject request{{.key = {core::namespace_kind, {"", name}}}};
+    for (;;) {
+      const auto made = co_await user->call(api_server, request);
+      if (made || !made.error().transient()) break;
+      co_await user->sleep(10ms);
+    }
   }
+}
+
+std::string target_of(const api::Request& request) {
+  std::string target = request.method + " " + request.path;
+  for (char mark = '?'; const auto& [name, value] : request.query) {
+    target += fmt::format("{}{}={}", std::exchange(mark, '&'), name, value);
+  }
+  return target;
 }
 
 }  // namespace
 
-ExternalProgram::ExternalProgram(ReplacedProcess replaced, std::vector<std::string> command,
-                                 const LiveTimeouts& timeouts)
-    : replaced_(std::move(replaced)),
-      command_(std::move(command)),
-      connect_within_(timeouts.connect_within),
-      activity_(timeouts.quiet_for),
-      kubernetes_(runtime_.io(), options_for(&Incarnation::kubernetes, api::kubernetes_refusal,
-                                             api::largest_kubernetes_body)),
-      consul_(runtime_.io(),
-              options_for(&Incarnation::consul, api::consul_refusal, api::largest_consul_body)) {
-  STALEMATE_ASSERT(!command_.empty());
-  for (std::string& word : command_) {
-    substitute(word, "{kubernetes}", kubernetes_.url());
-    substitute(word, "{consul}", consul_.url());
-  }
-}
+/// One start of the program, and the gateways for it. A gateway is null if its API is absent.
+struct ExternalProgram::Incarnation {
+  std::unique_ptr<api::Gateway> kubernetes;
+  std::unique_ptr<api::Gateway> consul;
+  /// Last, so that the program dies before it can see its connections break.
+  std::unique_ptr<Job> job;
+  bool is_paused = false;
+  bool has_connected = false;
+  /// It has looked at a leader's lock, and whether it has ever held one.
+  bool is_candidate = false;
+  bool has_led = false;
+  /// On the activity's clock.
+  Duration connect_by{};
+  std::optional<Duration> ended_at;
+};
 
-api::ServerOptions ExternalProgram::options_for(GatewayField field, api::Refuse refuse,
-                                                std::size_t largest_body) {
-  // A pause may stop the program in the middle of a request.
-  return {.refuse = refuse,
-          .largest_body = largest_body,
-          .stall_timeout = 24h,
-          .on_call = std::bind_front(&ExternalProgram::on_call, this, field, refuse)};
+ExternalProgram::ExternalProgram(Launcher& launcher, const ProgramOptions& options,
+                                 const ScratchRoot& scratch)
+    : launcher_(launcher),
+      connect_within_(options.timeouts.connect_within),
+      folder_(scratch.path()),
+      kubernetes_(launcher.listen(kubernetes_port), api::kubernetes_refusal,
+                  api::largest_kubernetes_body,
+                  std::bind_front(&ExternalProgram::on_call, this, &Incarnation::kubernetes,
+                                  api::kubernetes_refusal)),
+      consul_(launcher.listen(consul_port), api::consul_refusal, api::largest_consul_body,
+              std::bind_front(&ExternalProgram::on_call, this, &Incarnation::consul,
+                              api::consul_refusal)),
+      activity_(options.timeouts.quiet_for) {
+  const ApiUrls urls{kubernetes_.url(), consul_.url()};
+  command_ = {.environment = environment_for(urls, folder_.path()), .output = output_.input()};
+  for (const std::string& word : options.command) command_.words.push_back(with_urls(word, urls));
 }
 
 void ExternalProgram::join(sim::Stage& stage) {
   stage_ = &stage;
-  simulation_ = &stage.simulation();
-  simulation_->host(replaced_.process).set_boot(std::bind_front(&ExternalProgram::boot, this));
-  simulation_->feed().on_any_change([this](const Change&) { activity_.touch(); });
-  work_.follow(stage, replaced_.process);
+  const std::vector<sim::ProcessInfo>& processes = stage.layout().processes();
+  address_ = Address{static_cast<std::uint32_t>(
+      std::ranges::find(processes, true, &sim::ProcessInfo::is_outside) - processes.begin())};
+  backends_ = backends_of(stage.layout(), address_);
+  host().set_boot(std::bind_front(&ExternalProgram::boot, this));
+  stage.conditions().is_heartbeat = [this](const Change& change) {
+    return heartbeats_.covers(change);
+  };
+  stage.conditions().is_heartbeat_call = [this](const Subject& call) {
+    return heartbeats_.covers(call);
+  };
+  simulation().feed().on_any_change([this](const Change& change) {
+    if (heartbeats_.covers(change)) {
+      last_heartbeat_ = simulation().now();
+    } else {
+      activity_.touch();
+    }
+  });
+  work_.follow(stage, address_);
+}
+
+void ExternalProgram::finish(sim::Trace* trace) {
+  if (trace == nullptr) return;
+  trace->output = output_.lines();
+  trace->requests = std::move(request_log_);
 }
 
 std::shared_ptr<void> ExternalProgram::boot(Process& process) {
   const auto incarnation = std::make_shared<Incarnation>();
   incarnation_ = incarnation;
-  if (!replaced_.api_servers.empty()) {
-    if (!std::exchange(has_namespace_, true)) {
-      Process& user = *simulation_->host(sim::user_address).process();
-      user.spawn(make_default_namespace(&user, replaced_.api_servers.front()));
+  if (!backends_.api_servers.empty()) {
+    if (!std::exchange(has_namespaces_, true)) {
+      stage_->user().spawn(make_system_namespaces(&stage_->user(), backends_.api_servers.front()));
     }
     incarnation->kubernetes =
-        open_gateway(process, api::make_kubernetes_front(process, replaced_.api_servers),
+        open_gateway(process, api::make_kubernetes_front(process, backends_.api_servers),
                      api::kubernetes_refusal);
   }
-  if (!replaced_.consul.servers.empty()) {
-    incarnation->consul = open_gateway(process, api::make_consul_front(process, replaced_.consul),
+  if (!backends_.consul.servers.empty()) {
+    incarnation->consul = open_gateway(process, api::make_consul_front(process, backends_.consul),
                                        api::consul_refusal);
   }
-  // Inside a pod, the last two would lead a client to the real cluster.
-  incarnation->child.emplace(command_,
-                             ChildProcess::Variables{{"KUBECONFIG", kubeconfig_.path()},
-                                                     {"CONSUL_HTTP_ADDR", consul_.url()},
-                                                     {"KUBERNETES_SERVICE_HOST", std::nullopt},
-                                                     {"KUBERNETES_SERVICE_PORT", std::nullopt}},
-                             output_);
-  incarnation->connect_by = activity_.now() + connect_within_;
   activity_.forget();
   // It owns the incarnation and points at nothing, so that no invariant takes it for the process's
   // memory.
@@ -109,17 +147,55 @@ std::unique_ptr<api::Gateway> ExternalProgram::open_gateway(Process& process,
   return gateway;
 }
 
+bool ExternalProgram::follow_host() {
+  const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
+  if (!incarnation || (incarnation->job && incarnation->is_paused == host().paused())) return false;
+  if (!incarnation->job) {
+    kubernetes_.drop_connections();
+    consul_.drop_connections();
+    incarnation->job = launcher_.start(command_);
+  }
+  incarnation->is_paused = host().paused();
+  incarnation->job->set_paused(incarnation->is_paused);
+  incarnation->connect_by = activity_.now() + connect_within_;
+  return true;
+}
+
+bool ExternalProgram::is_running() const {
+  const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
+  return incarnation && incarnation->job && !incarnation->is_paused;
+}
+
+void ExternalProgram::watch(std::vector<pollfd>& inputs) const {
+  kubernetes_.watch(inputs);
+  consul_.watch(inputs);
+  inputs.push_back({output_.descriptor(), POLLIN});
+}
+
+bool ExternalProgram::exchange() {
+  const std::array moved{output_.take(simulation().now()), kubernetes_.exchange(),
+                         consul_.exchange()};
+  return std::ranges::count(moved, true) > 0;
+}
+
 void ExternalProgram::on_call(GatewayField field, api::Refuse refuse,
                               std::shared_ptr<api::HttpCall> call) {
-  runtime_.stop();
   const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
   if (!incarnation) {
     call->abort();
     return;
   }
-  incarnation->has_connected = true;
   const api::Request& request = call->request();
-  if (!writes_event(request)) activity_.on_request(request.method + " " + request.path);
+  ++requests_;
+  simulation().hash_input(mix(hash_text(target_of(request)), request.body));
+  incarnation->has_connected = true;
+  heartbeats_.learn_from(request);
+  incarnation->is_candidate = incarnation->is_candidate || heartbeats_.is_election(request);
+  if (heartbeats_.covers(request)) {
+    last_heartbeat_ = simulation().now();
+  } else {
+    activity_.on_request(request.method + " " + request.path);
+  }
   if (const std::unique_ptr<api::Gateway>& gateway = (*incarnation).*field) {
     gateway->admit(std::move(call));
     return;
@@ -128,63 +204,84 @@ void ExternalProgram::on_call(GatewayField field, api::Refuse refuse,
   api::Response refusal = refuse(503, reason);
   refusal.unmodelled = reason;
   call->respond(std::move(refusal));
-  record(*call);
+  on_ended(*call);
 }
 
 void ExternalProgram::on_ended(const api::HttpCall& call) {
-  if (invites_retry(call.status())) activity_.on_failure();
-  record(call);
-}
-
-void ExternalProgram::record(const api::HttpCall& call) {
   const api::Request& request = call.request();
-  answers_.record(request, call.status(), call.unmodelled());
-  std::string query;
-  for (const auto& [name, value] : request.query) {
-    query += fmt::format("{}{}={}", query.empty() ? '?' : '&', name, value);
+  const unsigned status = call.status();
+  if (!heartbeats_.covers(request) && invites_retry(status) && call.unmodelled().empty()) {
+    activity_.on_failure();
   }
-  requests_.add(fmt::format("{:>11.6f} {} {} {}{}\n",
-                            to_seconds(simulation_->now().time_since_epoch()),
-                            call.status() != 0 ? std::to_string(call.status()) : "---",
-                            request.method, request.path, query));
+  const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
+  if (incarnation && !incarnation->has_led && heartbeats_.is_election(request) &&
+      request.method != "GET" && status / 100 == 2) {
+    incarnation->has_led = true;
+    activity_.touch();
+  }
+  answers_.record(request, status, call.unmodelled());
+  if (!simulation().tracing()) return;
+  request_log_.push_back({simulation().now(), (status != 0 ? std::to_string(status) : "---") + " " +
+                                                  target_of(request)});
 }
 
 bool ExternalProgram::is_starting() const {
   const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
-  return incarnation && !incarnation->has_connected &&
-         !simulation_->host(replaced_.process).paused();
+  if (!incarnation) return simulation().now() <= last_exit_ + restart_delay_;
+  return !host().paused() && !incarnation->has_connected;
 }
 
-void ExternalProgram::listen(Duration limit) {
-  const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
-  if (incarnation) incarnation->child->set_paused(simulation_->host(replaced_.process).paused());
-  runtime_.run(limit);
-  if (interruption_.came()) throw std::runtime_error("the run was interrupted");
-  if (incarnation) check_on(*incarnation);
+bool ExternalProgram::is_amid_heartbeat() const {
+  return simulation().now() < last_heartbeat_ + heartbeat_echo;
 }
 
-void ExternalProgram::check_on(Incarnation& incarnation) {
-  incarnation.child->poll();
-  if (const std::optional<ChildProcess::End>& end = incarnation.child->end()) {
-    if (end->failed) give_up(end->how);
-    // Its last request may still be in the socket.
-    if (!incarnation.ended_at) incarnation.ended_at = activity_.now();
+void ExternalProgram::check_health() {
+  if (requests_ > most_requests)
+    give_up(fmt::format("spent the budget of {} requests", most_requests));
+  std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
+  if (!is_running()) return;
+  // Its predecessor's lease must run out first.
+  if (incarnation->is_candidate && !incarnation->has_led) activity_.touch();
+  if (const std::optional<End> end = incarnation->job->end()) {
+    // Its last request may still be on the way.
+    if (!incarnation->ended_at) incarnation->ended_at = activity_.now();
     activity_.touch();
-    if (activity_.now() < *incarnation.ended_at + last_request_grace) return;
-    give_up(incarnation.has_connected ? "ended by itself, with status 0, before the scenario did"
-                                      : "ended, and never connected");
+    if (end->started && activity_.now() < *incarnation->ended_at + last_request_grace) return;
+    const bool has_connected = incarnation->has_connected;
+    incarnation.reset();
+    on_exit(*end, has_connected);
+  } else if (!incarnation->has_connected && activity_.now() >= incarnation->connect_by) {
+    give_up("never connected within " + stalemate::to_text(connect_within_));
   }
-  if (simulation_->host(replaced_.process).paused()) {
-    incarnation.connect_by = activity_.now() + connect_within_;
-  }
-  if (incarnation.has_connected || activity_.now() < incarnation.connect_by) return;
-  give_up("never connected within " + stalemate::to_text(connect_within_));
 }
 
-void ExternalProgram::give_up(const std::string& cause) const {
+void ExternalProgram::on_exit(const End& end, bool has_connected) {
+  const sim::Conditions& conditions = stage_->conditions();
+  const Instant now = simulation().now();
+  if (last_exit_ < conditions.calm_since) exits_since_calm_ = 0;
+  if (now >= conditions.calm_since) ++exits_since_calm_;
+  if (!has_connected) give_up(end.failed ? end.how : "ended, and never connected");
+  if (!conditions.disturbed || exits_since_calm_ > most_exits_since_calm) {
+    give_up(end.failed ? end.how : "ended by itself, with status 0, before the scenario did");
+  }
+  restart_delay_ = last_exit_ + forgives_after < now
+                       ? 0s
+                       : std::clamp(2 * restart_delay_, first_restart_delay, longest_restart_delay);
+  last_exit_ = now;
+  simulation().act([&] {
+    if (simulation().tracing()) {
+      simulation().note({.text = fmt::format("the program {}, and is restarted", end.how)});
+    }
+    host().crash();
+    simulation().at(now + restart_delay_, [this] { host().restart(); });
+  });
+}
+
+void ExternalProgram::give_up(const std::string& cause) {
+  output_.take(simulation().now());
   const std::string lines = output_.last_lines();
-  throw std::runtime_error(
-      fmt::format("the command '{}' {}; {}{}", command_.front(), cause,
+  throw sim::Inconclusive(
+      fmt::format("the command '{}' {}; {}{}", command_.words.front(), cause,
                   lines.empty() ? "it printed nothing" : "its last output:", lines));
 }
 

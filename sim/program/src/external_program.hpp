@@ -4,91 +4,98 @@
 #include <string>
 #include <vector>
 
-#include "activity.hpp"
-#include "child_process.hpp"
-#include "kubeconfig.hpp"
-#include "replaced_process.hpp"
+#include "judging/heartbeats.hpp"
+#include "judging/unmodelled_answers.hpp"
+#include "judging/work_log.hpp"
+#include "pacing/activity.hpp"
 #include "stalemate/api/gateway.hpp"
-#include "stalemate/live/interruption.hpp"
-#include "stalemate/program/live_timeouts.hpp"
+#include "stalemate/program/program_options.hpp"
 #include "stalemate/sim/stage.hpp"
-#include "unmodelled_answers.hpp"
-#include "work_log.hpp"
+#include "system/scratch_folder.hpp"
+#include "wiring/api_port.hpp"
+#include "wiring/output_log.hpp"
+#include "wiring/replaced_process.hpp"
 
 namespace stalemate::program {
 
-/// An outside program in the place of a simulated process. Its HTTP requests become that process's
-/// calls and streams, so faults act on them as on any others. It starts, crashes and pauses with
-/// its host. It must outlive the run that it joins.
+/// An outside program as a process of the simulation. Its HTTP requests become that process's calls
+/// and streams, so faults act on them as on any others. It starts, crashes and pauses with its
+/// host. It must outlive the run that it joins. A pacer drives it, between the simulation's events.
 class ExternalProgram {
  public:
-  /// Listens at once, on two free ports. Throws std::system_error.
-  ExternalProgram(ReplacedProcess replaced, std::vector<std::string> command,
-                  const LiveTimeouts& timeouts);
+  /// Throws std::system_error.
+  ExternalProgram(Launcher& launcher, const ProgramOptions& options, const ScratchRoot& scratch);
   ExternalProgram(const ExternalProgram&) = delete;
   ExternalProgram& operator=(const ExternalProgram&) = delete;
 
   /// Call it once the world is built, and before it boots.
   void join(sim::Stage& stage);
+  /// Call it after the run. The trace, if there is one, gets the program's output.
+  void finish(sim::Trace* trace);
   sim::Stage& stage() const { return *stage_; }
-  sim::Simulation& simulation() const { return *simulation_; }
+  sim::Simulation& simulation() const { return stage_->simulation(); }
+  sim::Host& host() const { return simulation().host(address_); }
 
-  /// Between events: serves the sockets for `limit`, or until a request comes. Throws
-  /// std::runtime_error if the program has ended or never connected, or the user has interrupted.
-  void listen(Duration limit);
+  /// Starts, pauses or resumes the command, as its host has been. Returns whether it did any of
+  /// that.
+  bool follow_host();
+  /// Whether the command could run now.
+  bool is_running() const;
+  /// Whether exchange() has something to send.
+  bool has_news() const { return kubernetes_.has_news() || consul_.has_news(); }
+  void watch(std::vector<pollfd>& inputs) const;
+  /// Sends answers, and takes requests and output. Returns whether the command may be able to go
+  /// on.
+  bool exchange();
+  /// Restarts a command that a fault has made exit. Throws sim::Inconclusive if it has ended for
+  /// another reason or never connected, or has spent its requests.
+  void check_health();
 
   Activity& activity() { return activity_; }
-  /// It is running, and has made no request since it started.
+  /// It has made no request since it started, or is about to be restarted.
   bool is_starting() const;
+  /// Whether a heartbeat may still be on its way to the caches.
+  bool is_amid_heartbeat() const;
 
   WorkLog& work() { return work_; }
   const UnmodelledAnswers& answers() const { return answers_; }
-  const Tail& output() const { return output_; }
-  const Tail& requests() const { return requests_; }
+  std::uint64_t requests() const { return requests_; }
 
  private:
-  /// One start of the program, and the gateways for it. A gateway is null if its API is absent.
-  struct Incarnation {
-    std::unique_ptr<api::Gateway> kubernetes;
-    std::unique_ptr<api::Gateway> consul;
-    /// Last, so that the program dies before it can see its connections break.
-    std::optional<ChildProcess> child;
-    bool has_connected = false;
-    /// On the activity's clock.
-    Duration connect_by{};
-    std::optional<Duration> ended_at;
-  };
+  struct Incarnation;
   using GatewayField = std::unique_ptr<api::Gateway> Incarnation::*;
 
-  api::ServerOptions options_for(GatewayField field, api::Refuse refuse, std::size_t largest_body);
   std::shared_ptr<void> boot(Process& process);
   std::unique_ptr<api::Gateway> open_gateway(Process& process, std::unique_ptr<api::Front> front,
                                              api::Refuse refuse);
   void on_call(GatewayField field, api::Refuse refuse, std::shared_ptr<api::HttpCall> call);
   void on_ended(const api::HttpCall& call);
-  void record(const api::HttpCall& call);
-  void check_on(Incarnation& incarnation);
-  [[noreturn]] void give_up(const std::string& cause) const;
+  void on_exit(const End& end, bool has_connected);
+  [[noreturn]] void give_up(const std::string& cause);
 
-  ReplacedProcess replaced_;
-  std::vector<std::string> command_;
+  Launcher& launcher_;
   Duration connect_within_;
+  ScratchFolder folder_;
+  ApiPort kubernetes_;
+  ApiPort consul_;
+  OutputLog output_;
+  Command command_;
+
   Activity activity_;
-  Tail output_;
-  Tail requests_;
+  Heartbeats heartbeats_;
   WorkLog work_;
   UnmodelledAnswers answers_;
-  bool has_namespace_ = false;
-
-  /// For its sockets and signals alone.
-  live::RealRuntime runtime_;
-  live::Interruption interruption_{runtime_};
-  api::HttpServer kubernetes_;
-  api::HttpServer consul_;
-  Kubeconfig kubeconfig_{kubernetes_.url()};
+  std::uint64_t requests_ = 0;
+  std::vector<sim::OutputLine> request_log_;
+  Instant last_heartbeat_ = Instant::min();
+  Duration restart_delay_{};
+  Instant last_exit_ = Instant::min();
+  int exits_since_calm_ = 0;
 
   sim::Stage* stage_ = nullptr;
-  sim::Simulation* simulation_ = nullptr;
+  Address address_ = Address::nobody;
+  Backends backends_;
+  bool has_namespaces_ = false;
   /// The host owns it.
   std::weak_ptr<Incarnation> incarnation_;
 };

@@ -34,17 +34,16 @@ std::string_view oracle_of(std::string_view invariant) {
 }
 
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options) {
-  return run_with_checks(world, plan, options, run_once);
-}
-
-RunResult run_with_checks(const WorldType& world, const Plan& plan, const RunOptions& options,
-                          const SingleRun& single_run) {
   std::optional<Twin> twin;
-  if (options.checks.twin) twin.emplace(world, plan, options, single_run);
-  RunResult result = twin ? twin->run_with_faults() : single_run(world, plan, options);
+  if (options.checks.twin) twin.emplace(world, plan, options);
+  RunResult result = twin ? twin->run_with_faults() : run_once(world, plan, options);
   if (options.checks.determinism && result.inconclusive.empty()) {
     result.repeated = true;
-    if (auto difference = find_nondeterminism(world, plan, options, single_run)) {
+    std::optional<Violation> difference = find_nondeterminism(world, plan, options);
+    // A campaign goes on searching such a program. A scenario that asks for the check is failed.
+    if (difference && result.program && !options.audit) {
+      result.program->escapes.emplace("a run took another course when it was repeated");
+    } else if (difference) {
       result.violations.push_back(std::move(*difference));
     }
   }

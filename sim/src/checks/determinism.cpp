@@ -107,11 +107,10 @@ Violation explain_parting(const Parting& first, const Parting& second) {
 }  // namespace
 
 std::optional<Violation> find_nondeterminism(const WorldType& world, const Plan& plan,
-                                             const RunOptions& options,
-                                             const SingleRun& single_run) {
+                                             const RunOptions& options) {
   const auto trace_of_a_run = [&] {
     Trace trace;
-    single_run(world, plan,
+    run_once(world, plan,
                {.defects = options.defects,
                 .trace = &trace,
                 .event_budget = options.event_budget,

@@ -88,7 +88,7 @@ Twin::Observation Twin::observe(const Plan& plan, RunOptions options, bool close
     if (seen.comparable) seen.at_rest = read_tables(world_, rested);
     if (theirs) theirs(rested);
   };
-  seen.result = single_run_(world_, plan, options);
+  seen.result = run_once(world_, plan, options);
   return seen;
 }
 

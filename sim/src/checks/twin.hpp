@@ -13,9 +13,8 @@ namespace stalemate::sim {
 /// where it ends up. It runs a plan's requests without its faults, and compares the tables at rest.
 class Twin {
  public:
-  Twin(const WorldType& world, const Plan& plan, const RunOptions& options,
-       const SingleRun& single_run)
-      : world_(world), plan_(plan), options_(options), single_run_(single_run) {}
+  Twin(const WorldType& world, const Plan& plan, const RunOptions& options)
+      : world_(world), plan_(plan), options_(options) {}
 
   /// The plan's own run, with the caller's options.
   RunResult run_with_faults();
@@ -51,7 +50,6 @@ class Twin {
   const WorldType& world_;
   const Plan& plan_;
   const RunOptions& options_;
-  const SingleRun& single_run_;
   Observation faulty_;
 };
 

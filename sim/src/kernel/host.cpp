@@ -60,6 +60,10 @@ Instant Host::now() const {
 
 WallTime Host::wall_time() {
   ++wall_clock_reads_;
+  return peek_wall_time();
+}
+
+WallTime Host::peek_wall_time() const {
   return wall_epoch + now().time_since_epoch() + clock_offset_;
 }
 

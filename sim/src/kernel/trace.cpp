@@ -50,13 +50,22 @@ std::string to_text(const Trace& trace) {
     return trace.processes[static_cast<std::size_t>(address)];
   };
   std::string text;
+  auto line = trace.output.begin();
+  const auto add_output_before = [&](Instant time) {
+    for (; line != trace.output.end() && line->time < time; ++line) {
+      text +=
+          fmt::format("{:>11.6f} | {}\n", to_seconds(line->time.time_since_epoch()), line->text);
+    }
+  };
   for (const TraceEvent& event : trace.events) {
+    add_output_before(event.time);
     std::string route = name(event.to);
     if (event.from != event.to) route = fmt::format("{} -> {}", name(event.from), route);
     text += fmt::format("{:>11.6f} #{} {}: {}\n", to_seconds(event.time.time_since_epoch()),
                         event.number, route, event.text);
     for (const TraceNote& note : event.notes) text += fmt::format("{:16}{}\n", "", describe(note));
   }
+  add_output_before(Instant::max());
   return text;
 }
 

@@ -25,7 +25,32 @@ void Layout::add_process(ProcessInfo process) {
   processes_.push_back(std::move(process));
 }
 
+void Layout::hand_to_program(const std::vector<Address>& replaced, std::vector<CallPattern> more) {
+  std::vector<CallPattern> calls;
+  for (const Address address : replaced) {
+    ProcessInfo& info = processes_[static_cast<std::size_t>(address)];
+    calls.insert(calls.end(), info.calls.begin(), info.calls.end());
+    if (address == replaced.front()) continue;
+    // No fault is drawn for it, and it never boots.
+    info.calls = {};
+    info.exposure = Exposure::reliable;
+    aliases_[address] = replaced.front();
+  }
+  calls.insert(calls.end(), more.begin(), more.end());
+  ProcessInfo& program = processes_[static_cast<std::size_t>(replaced.front())];
+  program.calls = keep(std::move(calls));
+  program.subsystem = {};
+  program.is_outside = true;
+}
+
 std::optional<Address> Layout::find_process(std::string_view name, std::string_view cluster) const {
+  const std::optional<Address> found = find_own_place(name, cluster);
+  const auto alias = found ? aliases_.find(*found) : aliases_.end();
+  return alias != aliases_.end() ? alias->second : found;
+}
+
+std::optional<Address> Layout::find_own_place(std::string_view name,
+                                              std::string_view cluster) const {
   const std::size_t slash = name.find('/');
   const bool qualified = slash != std::string_view::npos && !by_name_.contains(name);
   if (qualified) {

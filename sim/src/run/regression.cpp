@@ -53,6 +53,23 @@ void check_catches(Runner& runner, const Scenario& scenario, const Plan& plan,
   }
 }
 
+/// A failure counts even if only a repeat shows it.
+void repeat_program(Runner& runner, Plan plan, RunOptions options, RegressionResult& result) {
+  if (!result.run.program || !result.run.inconclusive.empty()) return;
+  plan.seed = result.seed;
+  options.trace = nullptr;
+  std::optional<RunResult> failure;
+  result.repeats = runner.repeat(plan, options, result.run, [&](const RunResult& again) {
+    const bool fails = again.outcome() < Outcome::inconclusive;
+    if (fails && !failure) failure = again;
+    return fails;
+  });
+  if (!failure || failure->outcome() >= result.outcome) return;
+  result.outcome = failure->outcome();
+  result.run = std::move(*failure);
+  result.untested.clear();
+}
+
 }  // namespace
 
 std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& scenario,
@@ -64,7 +81,6 @@ std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& sce
   if (options.defects) own.defects = *options.defects;
   own.trace = options.trace;
   own.on_built = options.on_built;
-  own.pacer = options.pacer;
   own.earlier_trace = options.earlier_trace;
   own.audit = true;
   std::vector<RegressionResult> results;
@@ -77,7 +93,18 @@ std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& sce
     }
     return true;
   });
-  if (!options.defects) check_catches(runner, scenario, plan, results);
+  if (runner.world().run_with_program && options.repeats_program) {
+    const auto worst = std::ranges::min_element(results, {}, &RegressionResult::outcome);
+    repeat_program(runner, plan, own, results.front());
+    if (worst != results.begin()) repeat_program(runner, plan, own, *worst);
+  }
+  if (!options.defects && !runner.world().run_with_program)
+    check_catches(runner, scenario, plan, results);
+  for (RegressionResult& result : results) {
+    if (!result.run.program || scenario.catches.empty()) continue;
+    result.run.program->notes.emplace_back(
+        "the file's catches are about the built-in processes, and were not checked");
+  }
   for (RegressionResult& result : results) {
     if (!result.untested.empty()) worsen(result, Outcome::inconclusive);
   }

@@ -153,7 +153,7 @@ class PlanRun {
   void boot() {
     simulation_.act([this] {
       for (std::uint32_t index = 0; index < stage_.layout().processes().size(); ++index) {
-        simulation_.host(Address{index}).restart();
+        if (!stage_.layout().is_vacant(Address{index})) simulation_.host(Address{index}).restart();
       }
     });
     run_to(Instant());
@@ -330,6 +330,15 @@ class PlanRun {
 
 }  // namespace
 
+void ProgramRun::add(const ProgramRun& other) {
+  constexpr std::size_t most_refused = 100;
+  escapes.insert(other.escapes.begin(), other.escapes.end());
+  if (refused.size() < most_refused) refused.insert(other.refused.begin(), other.refused.end());
+  did_work = did_work || other.did_work;
+  requests += other.requests;
+  cpu_s += other.cpu_s;
+}
+
 Outcome RunResult::outcome() const {
   if (!violations.empty()) return Outcome::violation;
   if (!misses.empty()) return Outcome::failed_expectation;
@@ -337,9 +346,16 @@ Outcome RunResult::outcome() const {
 }
 
 RunResult run_once(const WorldType& world, const Plan& plan, const RunOptions& options) {
+  return world.run_with_program ? world.run_with_program(world, plan, options)
+                                : simulate(world, plan, options);
+}
+
+RunResult simulate(const WorldType& world, const Plan& plan, const RunOptions& options) {
   RunResult result;
   try {
     PlanRun(world, plan, options, result).run();
+  } catch (const Inconclusive& reason) {
+    result.inconclusive = reason.what();
   } catch (const std::exception& failure) {
     result.inconclusive = failure.what();
     result.harness_failed = true;

@@ -29,7 +29,7 @@ STALEMATE_WIRE(Untested, step, text, column)
 STALEMATE_WIRE(RequestEnd, number, error, overlapped)
 STALEMATE_WIRE(RunResult, violations, misses, warnings, untested, excused, remarks, inconclusive,
                harness_failed, aborted, collected, trace_hash, events, simulated, probes,
-               premises_held, judged, served, faults_in_effect, requests, twin, repeated)
+               premises_held, judged, served, faults_in_effect, requests, twin, repeated, program)
 
 STALEMATE_WIRE(TraceNote, kind, task, table, key, before, text, writer, source_table)
 STALEMATE_WIRE(TraceEvent, number, time, kind, from, to, cause, cause_task, text, incarnation,
@@ -37,7 +37,8 @@ STALEMATE_WIRE(TraceEvent, number, time, kind, from, to, cause, cause_task, text
 STALEMATE_WIRE(TaskId, process, incarnation, number)
 STALEMATE_WIRE(TraceCall, caller, relayed, sent, delivered, ended, subject, error)
 STALEMATE_WIRE(TraceStep, index, started, ended, victim, error)
-STALEMATE_WIRE(Trace, processes, events, calls, steps)
+STALEMATE_WIRE(OutputLine, time, text)
+STALEMATE_WIRE(Trace, processes, events, calls, steps, output, requests)
 
 std::string encode_result(const RunResult& result, const Trace* trace) {
   const Trace none;

@@ -12,6 +12,7 @@ namespace {
 
 constexpr Duration least_trial_limit = 5s;
 constexpr int trial_slack = 20;
+constexpr std::size_t most_repeats = 10;
 
 }  // namespace
 
@@ -39,6 +40,18 @@ void Runner::run_seeds(const Plan& plan, const RunOptions& options, std::uint64_
   run_batch({plan, options, count, {}, take});
 }
 
+Repeats Runner::repeat(const Plan& plan, const RunOptions& options, const RunResult& first,
+                       const std::function<bool(const RunResult&)>& fails) {
+  Repeats repeats{.were_alike = first.program && first.program->escapes.empty()};
+  do {
+    const RunResult again = run(plan, options);
+    ++repeats.count;
+    if (fails(again)) ++repeats.failed;
+    repeats.were_alike = repeats.were_alike && again.trace_hash == first.trace_hash;
+  } while (!repeats.were_alike && repeats.count < most_repeats);
+  return repeats;
+}
+
 Runner Runner::for_trials() const {
   Runner trials = *this;
   trials.options_.hang_limit =
@@ -49,7 +62,7 @@ Runner Runner::for_trials() const {
 RunResult Runner::run_here(const Batch& batch, std::uint64_t number) const {
   const auto run_plan = [&](const Plan& plan, const RunOptions& options) {
     if (options.trace != nullptr) *options.trace = {};
-    RunResult result = run_with_checks(*world_, plan, options, options_.single_run);
+    RunResult result = sim::run(*world_, plan, options);
     if (batch.collect) result.collected = batch.collect();
     return result;
   };

@@ -1,6 +1,11 @@
 // Faults aimed at particular calls and streams of one process.
+#include <map>
+
+#include <fmt/core.h>
+
 #include "stalemate/sim/call_filter.hpp"
 #include "stalemate/sim/fault.hpp"
+#include "stalemate/sim/plan/input_error.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "verbs/builtin.hpp"
 
@@ -43,19 +48,45 @@ class CallFault : public Fault {
   bool narrows_;
 };
 
+/// As a simulated process takes that HTTP status. After most of the 5xx, it cannot tell whether the
+/// call took effect.
+Code code_of_status(std::int64_t status) {
+  static const std::map<std::int64_t, Code> codes{
+      {401, Code::forbidden},   {403, Code::forbidden},   {404, Code::not_found},
+      {408, Code::timeout},     {409, Code::conflict},    {410, Code::expired},
+      {429, Code::unavailable}, {503, Code::unavailable}, {504, Code::timeout}};
+  if (const auto found = codes.find(status); found != codes.end()) return found->second;
+  return status < 500 ? Code::invalid : Code::interrupted;
+}
+
+void check_status(const Value& args, const Context& /*context*/) {
+  if (!args["status"].given() || !args["applied"].flag()) return;
+  if (!Error{code_of_status(args["status"].integer())}.definite()) return;
+  throw InputError(
+      fmt::format("no server answers {} to a call that it has applied; 500 and 504 would do",
+                  args["status"].integer()),
+      args["status"].position());
+}
+
 class FailCalls : public CallFault {
  public:
   FailCalls(Stage& stage, const Value& args)
-      : CallFault(stage, args), applied_(args["applied"].flag()) {}
+      : CallFault(stage, args),
+        applied_(args["applied"].flag()),
+        failure_{applied_ ? Code::interrupted : Code::unavailable, "injected failure"} {
+    if (!args["status"].given()) return;
+    failure_.status = static_cast<std::uint16_t>(args["status"].integer());
+    failure_.code = code_of_status(failure_.status);
+  }
 
   void intercept(Transit& transit) override {
     if (applied_ ? transit.leg != Transit::Leg::answer : !outbound(transit)) return;
-    if (!hits(transit)) return;
-    transit.failure = Error{applied_ ? Code::interrupted : Code::unavailable, "injected failure"};
+    if (hits(transit)) transit.failure = failure_;
   }
 
  private:
   bool applied_;
+  Error failure_;
 };
 
 class LoseReplies : public CallFault {
@@ -117,10 +148,16 @@ void declare_call_faults(WorldType& world) {
                   {cluster_of_process_param(), process_param("process", "The watcher.").required(),
                    stream_kind_param("Only its watch of this kind.")},
                   make_fault<StaleCache>);
-  world.add_fault(
-      {.name = "fail-calls", .doc = "Answer a process's calls with an error.", .weight = 4},
-      call_params({param::flag("applied", "Let the call take effect first.")}),
-      make_fault<FailCalls>);
+  world
+      .add_fault(
+          {.name = "fail-calls", .doc = "Answer a process's calls with an error.", .weight = 4},
+          call_params(
+              {param::flag("applied", "Let the call take effect first."),
+               param::integer("status", "The HTTP status; otherwise 503, or 500 if applied.")
+                   .between(400, 599)
+                   .drawn(Drawn::never)}),
+          make_fault<FailCalls>)
+      .args.check = check_status;
   world.add_fault({"lose-replies", "Let a process's calls take effect, and lose the answers."},
                   call_params({}), make_fault<LoseReplies>);
   world.add_fault(

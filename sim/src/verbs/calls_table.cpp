@@ -41,7 +41,7 @@ void possible_call_names(PossibleValues& values) {
 
 void possible_errors(PossibleValues& values) {
   values.add("");
-  for (int code = 0; code <= static_cast<int>(Code::corrupt); ++code) {
+  for (int code = 0; code <= static_cast<int>(Code::unimplemented); ++code) {
     values.add(to_text(static_cast<Code>(code)));
   }
 }

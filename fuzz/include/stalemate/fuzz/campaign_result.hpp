@@ -95,6 +95,10 @@ struct CampaignResult {
   /// It has not reached its limit: `should_stop` ended it, or it is still under way.
   bool interrupted = false;
   bool stopped_on_finding = false;
+  /// The sum of the counted runs, if an outside program took part.
+  std::optional<sim::ProgramRun> program;
+
+  void add(const sim::ProgramRun& run) { (program ? *program : program.emplace()).add(run); }
 
   /// Why it is no pass even with no finding, a sentence each.
   std::vector<std::string> inconclusive_reasons() const;

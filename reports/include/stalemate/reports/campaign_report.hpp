@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stalemate/fuzz/storage/summary.hpp"
+#include "stalemate/reports/outside_program.hpp"
 #include "stalemate/reports/story.hpp"
 
 namespace stalemate::reports {
@@ -16,6 +17,7 @@ struct CampaignReport : fuzz::CampaignSummary {
   std::string program;
   /// By finding ID.
   std::map<std::string, Story> stories;
+  std::optional<OutsideProgram> outside;
 };
 
 std::string to_text(const CampaignReport& report);

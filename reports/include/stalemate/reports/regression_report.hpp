@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "stalemate/reports/outside_program.hpp"
 #include "stalemate/reports/story.hpp"
 #include "stalemate/sim/regression.hpp"
 
@@ -25,16 +26,6 @@ struct ScenarioReport {
   sim::Scenario as_run(const RegressionReport& whole) const;
 };
 
-/// What sets a run of `live` apart.
-struct Replacement {
-  std::string process;
-  /// As the user gave it.
-  std::vector<std::string> command;
-  /// The invariants that did not judge the outside program, since they need its memory.
-  std::vector<std::string> skipped;
-  std::vector<std::string> notes;
-};
-
 /// What `run` or `live` did.
 struct RegressionReport {
   /// How the user starts this program, for replay commands.
@@ -44,7 +35,7 @@ struct RegressionReport {
   std::vector<ScenarioReport> scenarios;
   /// If any, they replace each scenario's own.
   std::vector<std::string> defects;
-  std::optional<Replacement> live;
+  std::optional<OutsideProgram> outside;
 
   sim::Outcome outcome() const;
 };

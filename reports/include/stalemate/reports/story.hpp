@@ -59,6 +59,9 @@ struct Story {
   std::size_t steps_left_out = 0;
   std::vector<Band> faults;
   std::vector<Record> records;
+  /// What an outside program printed around the time of the harm, and how many lines came before.
+  std::vector<sim::OutputLine> output;
+  std::size_t output_before_harm = 0;
 
   /// By address.
   std::vector<std::string> processes;

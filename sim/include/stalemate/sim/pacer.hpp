@@ -7,7 +7,7 @@
 namespace stalemate::sim {
 
 /// Holds a run's clock to that of something outside the simulation which takes part in it, such as
-/// a real program. Such a run is not pure. If the pacer throws, the run is inconclusive.
+/// a real program. If the pacer throws, the run is inconclusive.
 class Pacer {
  public:
   enum class Phase : std::uint8_t {

@@ -14,12 +14,13 @@ struct RegressionOptions {
   std::optional<std::vector<std::string>> defects;
   /// Treat warnings as failed expectations.
   bool strict = false;
-  /// These three apply to the scenario's own run, and not to those for its `catches`.
+  /// These two apply to the scenario's own run, and not to those for its `catches`.
   Trace* trace = nullptr;
   std::function<void(class Stage&)> on_built;
-  Pacer* pacer = nullptr;
   /// As in RunOptions.
   const Trace* earlier_trace = nullptr;
+  /// Turn it off where no run could repeat another, as on the real clock.
+  bool repeats_program = true;
 };
 
 /// One scenario under one seed, with its `catches` folded in.
@@ -32,6 +33,8 @@ struct RegressionResult {
   /// What neither its own run tested, nor any of those for its `catches`. With any of these, a run
   /// that broke nothing is inconclusive.
   std::vector<Untested> untested;
+  /// With an outside program, the first seed is repeated, and so is the one that fared worst.
+  std::optional<Repeats> repeats;
 };
 
 /// Under `count` seeds, counting up. `trace` ends as that of the last, and `earlier_trace` is for
@@ -39,7 +42,7 @@ struct RegressionResult {
 std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& scenario,
                                              std::uint64_t first_seed, std::uint64_t count,
                                              const RegressionOptions& options = {});
-/// Under one seed, and in this process, as a run with a pacer must be.
+/// Under one seed, and in this process.
 RegressionResult run_regression(const WorldType& world, const Scenario& scenario,
                                 std::uint64_t seed, const RegressionOptions& options = {});
 

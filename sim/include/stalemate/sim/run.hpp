@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,23 @@ struct RequestEnd {
 /// How a run took its process with it.
 enum class Abort : std::uint8_t { crash, hang };
 
+/// What is known of the outside program that took part in a run.
+struct ProgramRun {
+  /// Each says how it left the simulated clock. With any, the run may not repeat.
+  std::set<std::string> escapes;
+  /// The destinations that it was not allowed to reach.
+  std::set<std::string> refused;
+  /// What else bears on the verdict.
+  std::vector<std::string> notes;
+  /// Whether it changed anything, heartbeats aside.
+  bool did_work = false;
+  std::uint64_t requests = 0;
+  double cpu_s = 0;
+
+  /// Makes this the sum of several runs. Notes are about one run, and are left out.
+  void add(const ProgramRun& other);
+};
+
 struct RunResult {
   /// All that the run's last event broke.
   std::vector<Violation> violations;
@@ -104,6 +122,7 @@ struct RunResult {
   TwinVerdict twin = TwinVerdict::not_asked;
   /// Whether its determinism was checked.
   bool repeated = false;
+  std::optional<ProgramRun> program;
 
   Outcome outcome() const;
 };
@@ -128,7 +147,6 @@ struct RunOptions {
   std::size_t repeats = 8;
   /// For the same: a trace of this very run from a while ago, to compare the repeats with.
   const Trace* earlier_trace = nullptr;
-  /// With one, the run cannot be repeated, so ask for no `checks`.
   class Pacer* pacer = nullptr;
   /// Work out RunResult::untested. It changes nothing about the run, but takes time.
   bool audit = false;
@@ -141,14 +159,17 @@ struct RunOptions {
 RunOptions options_of(const Scenario& scenario);
 
 /// Builds a fresh world and runs a conforming plan in it, with a last `settle`. It is pure,
-/// unless it has a pacer.
+/// unless an outside program takes part.
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options = {});
 
 /// The same, without the checks that need further runs.
 RunResult run_once(const WorldType& world, const Plan& plan, const RunOptions& options);
-using SingleRun = std::function<RunResult(const WorldType&, const Plan&, const RunOptions&)>;
-/// run(), with each run that it makes done by `single_run`.
-RunResult run_with_checks(const WorldType& world, const Plan& plan, const RunOptions& options,
-                          const SingleRun& single_run);
+/// run_once() without WorldType::run_with_program, which calls this.
+RunResult simulate(const WorldType& world, const Plan& plan, const RunOptions& options);
+
+/// Thrown by a pacer. It ends the run as inconclusive, and is no failure of the harness.
+struct Inconclusive : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 }  // namespace stalemate::sim

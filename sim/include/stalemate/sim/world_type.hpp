@@ -21,6 +21,8 @@ class ManifestReader;
 class Random;
 class Stage;
 struct Plan;
+struct RunOptions;
+struct RunResult;
 
 /// A kind of step. This one declaration serves the parser, the printer, `list` and the generators.
 struct Verb {
@@ -139,6 +141,8 @@ struct WorldType {
   WorldType();
   // NOLINTNEXTLINE(performance-noexcept-move-constructor): moving a deque may allocate.
   WorldType(WorldType&&) = default;
+  /// The copy has verbs of its own, and may refer to the original for the rest.
+  explicit WorldType(const WorldType&) = default;
 
   /// The keys under `world` in a scenario.
   Param setup = param::record("world", "What runs.", {});
@@ -162,6 +166,8 @@ struct WorldType {
   std::vector<const Probe*> probes;
   std::vector<Defect> defects;
   std::vector<Subsystem> subsystems;
+  /// Set if an outside program takes part in this world. It then makes each single run.
+  std::function<RunResult(const WorldType&, const Plan&, const RunOptions&)> run_with_program;
 
   /// Builds a process's components, afresh at each start. The result lives until the next crash.
   /// Hand them addresses, settings and defects from the stage, and never the stage itself.

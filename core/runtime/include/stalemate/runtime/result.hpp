@@ -30,6 +30,8 @@ std::string_view to_text(Code code);
 struct Error {
   Code code = Code::timeout;
   std::string message;
+  /// The HTTP status that a fault has chosen for it. With zero, an API goes by the code.
+  std::uint16_t status = 0;
 
   /// Whether the caller may conclude that the request changed nothing.
   bool definite() const { return code != Code::timeout && code != Code::interrupted; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "stalemate/fuzz/campaign_result.hpp"
+#include "stalemate/sim/runner/runner.hpp"
 
 namespace stalemate::fuzz {
 
@@ -72,7 +73,11 @@ struct CampaignSummary {
   std::map<std::string, std::string> accepted;
   /// Why an acceptance does not cover tonight's finding, by ID.
   std::map<std::string, std::string> not_accepted;
+  /// With an outside program: how each finding's scenario fared when it was run again, by ID.
+  std::map<std::string, sim::Repeats> repeats;
 
+  /// Whether every run that was repeated took the same course.
+  bool is_deterministic() const;
   /// The result's own, and the gaps.
   std::vector<std::string> inconclusive_reasons() const;
   /// As the result's, but with the gaps and without the accepted findings.

@@ -48,6 +48,8 @@ class Host final : public Ports {
   void hold(EventQueue::Slot event) { held_.push_back(event); }
 
   void shift_clock(Duration offset) { clock_offset_ += offset; }
+  /// As wall_time(), but it does not count as a read.
+  WallTime peek_wall_time() const;
   std::uint64_t wall_clock_reads() const { return wall_clock_reads_; }
   void wipe_disk() { disk_.clear(); }
   void finish_disk_write();

@@ -47,6 +47,8 @@ class Simulation {
   std::uint64_t changes() const { return changes_; }
   /// Covers every event and change so far. The seed itself is no part of it.
   std::uint64_t trace_hash() const { return trace_hash_; }
+  /// Makes the trace hash cover something that came from outside, such as a program's request.
+  void hash_input(std::uint64_t digest) { trace_hash_ = mix(trace_hash_, digest); }
   /// Each once, in the order first reached.
   const std::vector<const Probe*>& probes() const { return probes_; }
   /// Null unless the run is being traced.

@@ -67,12 +67,21 @@ struct TraceStep {
   std::string error;
 };
 
+/// A line that an outside program printed.
+struct OutputLine {
+  Instant time;
+  std::string text;
+};
+
 /// A whole run in words. Only a replay keeps one; other runs format nothing.
 struct Trace {
   std::vector<std::string> processes;  ///< By address.
   std::vector<TraceEvent> events;      ///< Event N is at index N - 1.
   std::vector<TraceCall> calls;
   std::vector<TraceStep> steps;  ///< In order of their starts.
+  /// Of an outside program: what it printed, and its HTTP requests as each ended.
+  std::vector<OutputLine> output;
+  std::vector<OutputLine> requests;
 };
 
 std::string describe(const Error& error);

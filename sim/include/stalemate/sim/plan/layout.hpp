@@ -34,6 +34,9 @@ struct ProcessInfo {
   /// The generator aims faults here only while this subsystem is on. Empty means always.
   std::string_view subsystem;
   Exposure exposure = Exposure::fallible;
+  /// An outside program runs in its place. It may make any call, and `calls` are only the likely
+  /// ones.
+  bool is_outside = false;
 
   std::string full_name() const { return cluster.empty() ? name : cluster + "/" + name; }
 };
@@ -54,6 +57,9 @@ class Layout {
   std::span<const CallPattern> keep(std::vector<CallPattern> calls) {
     return *kept_calls_.emplace_back(std::make_shared<std::vector<CallPattern>>(std::move(calls)));
   }
+  /// Gives the place of these processes to one outside program, at the address of the first. All
+  /// their names then lead there. It also makes the calls in `more`.
+  void hand_to_program(const std::vector<Address>& replaced, std::vector<CallPattern> more);
   /// By address.
   const std::vector<ProcessInfo>& processes() const { return processes_; }
   const ProcessInfo& process(Address address) const {
@@ -61,6 +67,8 @@ class Layout {
   }
   /// `name` is "cluster/name", a name in `cluster`, or a name that only one process has.
   std::optional<Address> find_process(std::string_view name, std::string_view cluster = {}) const;
+  /// Whether an outside program does its work from another address.
+  bool is_vacant(Address address) const { return aliases_.contains(address); }
   /// The shortest name that find_process takes for it.
   std::string short_name(Address address) const;
 
@@ -78,7 +86,10 @@ class Layout {
   template <class T>
   using ByName = std::map<std::string, T, std::less<>>;
 
+  std::optional<Address> find_own_place(std::string_view name, std::string_view cluster) const;
+
   std::vector<ProcessInfo> processes_;
+  std::map<Address, Address> aliases_;
   std::vector<std::shared_ptr<const std::vector<CallPattern>>> kept_calls_;
   ByName<std::vector<Address>> by_name_;
   ByName<ByName<Names>> names_;

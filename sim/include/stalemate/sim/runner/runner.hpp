@@ -13,7 +13,7 @@ inline constexpr Duration default_hang_limit = 60s;
 
 struct RunnerOptions {
   /// Whether runs happen in a child process. Turn it off only in a process that another one watches
-  /// over, as a campaign's worker is, for a debugger, and for a run with a pacer.
+  /// over, as a campaign's worker is, for a debugger, and on the real clock.
   bool isolated = true;
   /// Real time for one isolated run, with its checks. Time spent suspended does not count.
   Duration hang_limit = default_hang_limit;
@@ -21,8 +21,14 @@ struct RunnerOptions {
   int attempts = 2;
   /// Called at least once for each run, and several times a second during an isolated one.
   std::function<void()> heartbeat;
-  /// Makes every single run, those of the twin and the determinism check included.
-  SingleRun single_run = run_once;
+};
+
+/// How a plan with an outside program in it fared when it was run again.
+struct Repeats {
+  std::size_t count = 0;
+  std::size_t failed = 0;
+  /// Each had the trace hash of the first run, and the program never left the simulated clock.
+  bool were_alike = true;
 };
 
 /// Runs plans for every command. A plan goes in and a result comes out, whatever the plan does: one
@@ -43,6 +49,11 @@ class Runner {
   /// true. They share one process, so this costs less than as many calls of run().
   void run_seeds(const Plan& plan, const RunOptions& options, std::uint64_t count,
                  const std::function<bool(std::uint64_t seed, RunResult)>& take);
+
+  /// Runs the plan once more and, unless that was just like `first`, several times. `fails` is
+  /// asked about each repeat.
+  Repeats repeat(const Plan& plan, const RunOptions& options, const RunResult& first,
+                 const std::function<bool(const RunResult&)>& fails);
 
   /// For edits of the plans that this one has run. They take about as long, so it gives up sooner.
   Runner for_trials() const;

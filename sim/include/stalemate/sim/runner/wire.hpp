@@ -10,6 +10,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "stalemate/sim/run.hpp"
+
 /// Lets a struct pass, as a list of its members. Use it in the struct's namespace, with a name for
 /// each member in order: one too few does not compile, so a new member cannot be forgotten.
 #define STALEMATE_WIRE(Type, ...)                                  \
@@ -40,6 +42,8 @@ void get_members(const nlohmann::json& wire, Members&... members) {
 }
 
 }  // namespace detail
+
+STALEMATE_WIRE(ProgramRun, escapes, refused, notes, did_work, requests, cpu_s)
 
 template <class T>
 std::string to_wire(const T& value) {

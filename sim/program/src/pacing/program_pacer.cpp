@@ -1,0 +1,51 @@
+#include "pacing/program_pacer.hpp"
+
+namespace stalemate::program {
+namespace {
+
+/// A program that is busy from the start is given this many quiet periods before the script begins.
+constexpr int quiet_periods_to_warm_up = 5;
+
+}  // namespace
+
+void ProgramPacer::enter(Phase phase) {
+  Activity& activity = program_.activity();
+  if (settle_timed_out()) {
+    const bool is_calm = !program_.stage().conditions().faults_remain;
+    if (is_calm || settle_ended_early()) earlier_settle_timed_out_ = true;
+    if (is_calm && settle_ended_early()) earlier_settle_ended_early_ = true;
+  }
+  if (phase_ == Phase::quiet_window) ++program_.work().settles;
+  phase_ = phase;
+  activity.touch();
+  deadline_ = activity.now() + (phase == Phase::settling ? timeouts_.settle_within
+                                : phase == Phase::warming_up
+                                    ? quiet_periods_to_warm_up * timeouts_.quiet_for
+                                    : timeouts_.quiet_for);
+}
+
+bool ProgramPacer::has_rested() const {
+  const Activity& activity = program_.activity();
+  return !program_.is_starting() && (activity.is_quiet() || activity.now() >= deadline_);
+}
+
+// The checks at rest compare caches with the store, so they wait for a gap between heartbeats.
+bool ProgramPacer::is_quiet() const {
+  return has_rested() && (!program_.is_amid_heartbeat() ||
+                          program_.activity().now() >= deadline_ + timeouts_.settle_within);
+}
+
+// It is asked after the run too, when only the activity is left.
+bool ProgramPacer::settle_timed_out() const {
+  const Activity& activity = program_.activity();
+  return phase_ == Phase::settling && activity.now() >= deadline_ && !activity.is_quiet();
+}
+
+bool ProgramPacer::settle_ended_early() const {
+  // A call that fails this long after the faults have ended is no echo of them, and will fail
+  // again.
+  const Duration well_into_settle = deadline_ - timeouts_.settle_within * 3 / 4;
+  return settle_timed_out() && !program_.activity().only_retries_since(well_into_settle);
+}
+
+}  // namespace stalemate::program

@@ -1,0 +1,115 @@
+#include "program_run.hpp"
+
+#include <algorithm>
+
+#include <sys/resource.h>
+
+#include "external_program.hpp"
+#include "judging/verdict.hpp"
+#include "launchers/confined_launcher.hpp"
+#include "launchers/unconfined_launcher.hpp"
+#include "pacing/simulated_pacer.hpp"
+#include "pacing/wall_pacer.hpp"
+
+namespace stalemate::program {
+namespace {
+
+double cpu_seconds_of_children() {
+  rusage usage{};
+  ::getrusage(RUSAGE_CHILDREN, &usage);
+  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+bool only_memory_could_judge(const sim::WorldType& world, const sim::Plan& plan,
+                             const sim::RunOptions& options) {
+  const auto is_on = [&](const sim::Invariant& one) {
+    return std::ranges::count(options.skipped_invariants, one.name) == 0;
+  };
+  const auto can_judge = [&](const sim::Invariant& one) { return is_on(one) && !one.reads_memory; };
+  const auto expects = [](const sim::Step& step) {
+    return step.verb->kind == sim::Verb::Kind::expect || step.args["until"].given();
+  };
+  return std::ranges::any_of(world.invariants, is_on) &&
+         std::ranges::none_of(world.invariants, can_judge) &&
+         std::ranges::none_of(plan.steps, expects);
+}
+
+/// A run of a plan whose program is started by `launcher`.
+class ProgramRunner {
+ public:
+  ProgramRunner(const ProgramWorld::Shared& shared, const sim::WorldType& world,
+                const sim::Plan& plan, const sim::RunOptions& options)
+      : shared_(shared), world_(world), plan_(plan), options_(options) {}
+
+  sim::RunResult on_simulated_clock() const {
+    SimulatedLauncher launcher(shared_.options.allowed, plan_.seed);
+    ExternalProgram program(launcher, shared_.options, shared_.scratch);
+    SimulatedPacer pacer(program, launcher, shared_.options.timeouts);
+    sim::RunResult result = run(program, pacer, launcher);
+    result.program->escapes = launcher.escapes();
+    return result;
+  }
+
+  sim::RunResult on_real_clock(RealClockLauncher&& launcher) const {
+    ExternalProgram program(launcher, shared_.options, shared_.scratch);
+    WallPacer pacer(program, launcher, shared_.options);
+    return run(program, pacer, launcher);
+  }
+
+ private:
+  sim::RunResult run(ExternalProgram& program, ProgramPacer& pacer,
+                     const Launcher& launcher) const {
+    const double cpu_s_before = cpu_seconds_of_children();
+    sim::RunOptions options = options_;
+    options.pacer = &pacer;
+    options.on_built = [&](sim::Stage& stage) {
+      program.join(stage);
+      if (options_.on_built) options_.on_built(stage);
+    };
+    sim::RunResult result = sim::simulate(world_, plan_, options);
+    program.finish(options_.trace);
+    result.program = {.refused = launcher.refused(1),
+                      .did_work = program.work().settles_before_last_change.has_value(),
+                      .requests = program.requests(),
+                      .cpu_s = cpu_seconds_of_children() - cpu_s_before};
+    if (result.harness_failed) return result;
+
+    Evidence evidence{.work = program.work(),
+                      .answers = program.answers(),
+                      .insisted = launcher.refused(Launcher::insistent_tries),
+                      .settle_within = shared_.options.timeouts.settle_within,
+                      .any_settle_timed_out = pacer.any_settle_timed_out(),
+                      .was_judged_while_busy = result.violations.empty()
+                                                   ? pacer.earlier_settle_ended_early()
+                                                   : pacer.settle_ended_early(),
+                      .ended_in_quiet_window = pacer.phase() == sim::Pacer::Phase::quiet_window};
+    // A generated plan may well give the program nothing to do. A scenario should not.
+    if (options_.audit || !result.violations.empty()) {
+      evidence.replaced = simulate_replaced(shared_.base, plan_, shared_.options.replace);
+    }
+    evidence.must_work = options_.audit;
+    evidence.has_no_judge = options_.audit && only_memory_could_judge(world_, plan_, options_);
+    review_verdict(evidence, result);
+    return result;
+  }
+
+  const ProgramWorld::Shared& shared_;
+  const sim::WorldType& world_;
+  const sim::Plan& plan_;
+  const sim::RunOptions& options_;
+};
+
+}  // namespace
+
+sim::RunResult run_with_program(const ProgramWorld::Shared& shared, const sim::WorldType& world,
+                                const sim::Plan& plan, const sim::RunOptions& options) try {
+  const ProgramRunner runner(shared, world, plan, options);
+  if (!shared.options.on_real_clock) return runner.on_simulated_clock();
+  if (shared.options.unconfined) return runner.on_real_clock(UnconfinedLauncher());
+  return runner.on_real_clock(ConfinedLauncher(shared.options.allowed));
+} catch (const std::system_error& failure) {
+  return {.inconclusive = failure.what()};
+}
+
+}  // namespace stalemate::program
