@@ -9,7 +9,7 @@ build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libb
   libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-dev nlohmann-json3-dev
   libsqlite3-dev libboost-context-dev libssl-dev libarchive-dev libseccomp-dev libjemalloc-dev libre2-dev
   libprotobuf-dev)
-test_packages=(libgtest-dev libgmock-dev)
+test_packages=(libgtest-dev libgmock-dev golang-go nodejs python3)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
 script_lint_packages=(git mypy pyflakes3 python3-typeshed shellcheck)

@@ -35,6 +35,7 @@ stalemate_tests(live_tests FOLDERS live
 if(TARGET live_tests)
   # They also test the fronts' own pieces, which are not installed.
   target_include_directories(live_tests PRIVATE ../api/src ../core/real/src ../sim/program/src)
+  target_compile_definitions(live_tests PRIVATE STALEMATE_COMPILER="${CMAKE_CXX_COMPILER}")
 endif()
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy
   USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)

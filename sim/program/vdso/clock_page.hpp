@@ -29,6 +29,8 @@ struct ClockPage {
   std::int64_t monotonic_ns;
   std::int64_t wall_offset_ns;
   std::uint64_t wall_clock_reads;
+  /// By the running thread, since it last stopped.
+  std::uint64_t reads_in_a_row;
 };
 
 }  // namespace stalemate::program

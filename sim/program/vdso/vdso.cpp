@@ -1,6 +1,8 @@
 // The only code of ours that runs inside a program. It stands in for the kernel's vDSO, through
 // which every C library and Go read the time. It is freestanding, and has no data and no
 // relocations.
+#include <sys/syscall.h>
+
 #include "clock_page.hpp"
 
 namespace {
@@ -16,9 +18,23 @@ struct Time {
   std::int64_t fraction;
 };
 
+/// A thread that reads the clock this often with no system call may be spinning, until another
+/// thread or a timer has had its turn. Go's scheduler does so. Unlike a timeout, a count is
+/// repeatable.
+constexpr std::uint64_t most_reads_in_a_row = 200;
+
+void yield() {
+#if defined(__x86_64__)
+  long call = SYS_sched_yield;
+  asm volatile("syscall" : "+a"(call) : : "rcx", "r11", "memory");
+#endif
+}
+
 std::int64_t read_ns(int clock) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<ClockPage*>(ClockPage::address)->read_ns(clock);
+  ClockPage& page = *reinterpret_cast<ClockPage*>(ClockPage::address);
+  if (++page.reads_in_a_row > most_reads_in_a_row) yield();
+  return page.read_ns(clock);
 }
 
 }  // namespace

@@ -195,7 +195,7 @@ void Scheduler::run_until_stopped(Thread& thread) {
     trying = tracer_.find(last_run_);
     if (trying != nullptr && !trying->must_not_block) trying = nullptr;
   }
-  clock_.advance_to(clock_.now() + ProgramTime(ClockPage::tick_ns));
+  clock_.note_stop();
   if (std::exchange(was_preempted_, false)) clock_.advance_to(clock_.now() + later_spin_limit);
   if (++stops_without_idling_ > most_stops_without_idling || preemptions_ > most_preemptions) {
     throw sim::Inconclusive(

@@ -29,6 +29,11 @@ class SharedClock {
   /// As a program would read the clock with that ID.
   std::chrono::nanoseconds read(int clock) { return ProgramTime(page_->read_ns(clock)); }
   std::uint64_t wall_clock_reads() const { return page_->wall_clock_reads; }
+  /// A thread has stopped for us. That takes a tick too.
+  void note_stop() {
+    page_->reads_in_a_row = 0;
+    page_->monotonic_ns += ClockPage::tick_ns;
+  }
   void advance_to(ProgramTime time);
   /// Catches up with the simulation, in which it is `wall` on the program's machine.
   void set(Instant now, WallTime wall);

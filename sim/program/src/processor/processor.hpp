@@ -1,4 +1,5 @@
-// All that depends on the processor. To support another, implement this header for it.
+// All that depends on the processor, but for one instruction in the vDSO. To support another,
+// implement this header for it.
 #pragma once
 
 #include <array>

@@ -8,7 +8,8 @@
 #include <sys/ptrace.h>
 #include <sys/reg.h>
 #include <sys/user.h>
-#include <sys/wait.h>
+
+#include "tracing/await_stop.hpp"
 
 namespace stalemate::program {
 namespace {
@@ -97,11 +98,11 @@ std::optional<long> call_inside(pid_t thread, long call, std::initializer_list<W
 
   // The filter may stop it on the way to the breakpoint. A signal that comes now is sent again.
   int postponed = 0;
-  for (siginfo_t stop{}; stop.si_status != SIGTRAP;) {
-    if (stop.si_status < NSIG && stop.si_status != 0) postponed = stop.si_status;
+  for (std::optional<int> stop; stop != SIGTRAP;) {
+    if (stop && *stop < NSIG) postponed = *stop;
     ::ptrace(PTRACE_CONT, thread, 0, 0);
-    if (::waitid(P_PID, thread, &stop, WEXITED | WNOWAIT | __WALL) < 0) continue;
-    if (stop.si_code != CLD_TRAPPED) return std::nullopt;
+    stop = await_stop(thread);
+    if (!stop) return std::nullopt;
   }
   calling.load(thread);
   ::ptrace(PTRACE_POKETEXT, thread, address, code);

@@ -66,9 +66,9 @@ void leave_parent_behind(int output) {
   const std::vector<char*> words = pointers_to(command.words);
   const std::vector<char*> environment = pointers_to(command.environment);
   leave_parent_behind(command.output);
-  if (prepare) prepare();
   StartFailure failure{true, -load_filter(traps)};
   if (failure.error == 0) {
+    prepare();
     ::execvpe(words.front(), words.data(), environment.data());
     failure = {false, errno};
   }

@@ -11,6 +11,8 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "tracing/await_stop.hpp"
+
 namespace stalemate::program {
 namespace {
 
@@ -222,10 +224,9 @@ void Tracer::handle_exec(Thread& thread) {
   TracedProcess& process = thread.process();
   process.job->has_executed_ = true;
 
-  siginfo_t stop{};
+  // First it must leave the exec.
   ::ptrace(PTRACE_SYSCALL, thread.id(), 0, 0);
-  while (::waitid(P_PID, thread.id(), &stop, WEXITED | WNOWAIT | __WALL) < 0 && errno == EINTR) {
-  }
+  await_stop(thread.id());
   const std::optional<long> scratch = call_inside(
       thread.id(), SYS_mmap,
       {0, Thread::scratch_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, Word(-1), 0});
