@@ -80,6 +80,7 @@ std::vector<std::string> totals(const CampaignReport& report) {
                                 counted(result.twin_compared, "run"),
                                 counted(result.twin_alarms(), "alarm")));
   }
+  for (const std::string& remark : result.remarks) lines.push_back("note: " + remark);
   if (result.program) {
     lines.push_back(fmt::format(
         "the program made {}, and used {:.1f} of the {:.1f} CPU seconds of the search",

@@ -61,8 +61,7 @@ Names call_names(const Context& context, std::string_view CallPattern::* field, 
 Domain call_domain(std::string noun, std::string_view CallPattern::* field, bool streams_only) {
   const auto list = [=](const Context& in) { return call_names(in, field, streams_only); };
   return {std::move(noun), list, [list](const Context& in, std::string_view name) {
-            const auto process = resolve(in, in.siblings["process"].text());
-            return (process && in.layout.process(*process).is_outside) ||
+            return resolve(in, in.siblings["process"].text()) == in.layout.program() ||
                    std::ranges::count(list(in), name) > 0;
           }};
 }

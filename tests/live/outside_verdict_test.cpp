@@ -1,8 +1,8 @@
 // How `live` disturbs and judges its outside program.
 #include <nlohmann/json.hpp>
 
-#include "activity.hpp"
 #include "live/outside_fixture.hpp"
+#include "pacing/activity.hpp"
 #include "stalemate/parts.hpp"
 
 namespace stalemate::test {

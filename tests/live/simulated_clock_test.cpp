@@ -183,6 +183,27 @@ TEST_F(OnTheSimulatedClock, OneProgramCanReplaceSeveralProcesses) {
   EXPECT_THAT(out, Not(HasSubstr("garbage-collector ->")));
 }
 
+TEST_F(OnTheSimulatedClock, ChecksAreListedLateOrHiddenOverHttp) {
+  setup = "{clusters: {dc1: {agents: [n1]}}}";
+  const std::string script = std::string(prelude) + R"sh(
+    hello() { call $consul GET /v1/agent/checks | grep -q service:web && echo listed || echo unlisted; }
+    hello; sleep 10
+    call $consul PUT /v1/agent/service/register '{"Name":"web","Check":{"TTL":"24h"}}' >/dev/null
+    for _ in 1 2 3 4; do echo -n "$(hello) "; sleep 4; done; echo
+    sleep 1d)sh";
+  const auto seen_with = [&](const std::string& steps) {
+    EXPECT_EQ(run("steps: [" + steps + ", wait: 30s]",
+                  {"bash", "-c", script, "bash", ".", "{kubernetes}", "{consul}"}),
+              0)
+        << out << err;
+    return out;
+  };
+  EXPECT_THAT(seen_with("slow-check-registration: {agent: n1, delay: 5s}"),
+              HasSubstr("| unlisted unlisted listed listed"));
+  EXPECT_THAT(seen_with("wait: 7s, hide-checks: {agent: n1, for: 8s}"),
+              HasSubstr("| listed unlisted unlisted listed"));
+}
+
 class InEachLanguage : public ProgramCommand, public testing::WithParamInterface<std::string> {
  protected:
   static constexpr const char* under_faults = R"(steps:

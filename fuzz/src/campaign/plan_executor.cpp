@@ -112,7 +112,8 @@ RunReport PlanExecutor::summarise(const sim::Plan& plan, const sim::RunResult& r
                    .has_faults = std::ranges::any_of(plan.steps, is_fault),
                    .twin_compared = result.twin >= sim::TwinVerdict::agrees,
                    .repeated = result.repeated,
-                   .program = result.program};
+                   .program = result.program,
+                   .remarks = result.remarks};
   for (const Probe* probe : result.probes) {
     const auto declared = std::ranges::find(world_.probes, probe);
     if (declared != world_.probes.end()) report.probes.push_back(declared - world_.probes.begin());

@@ -106,6 +106,7 @@ void ResultAggregator::count(const RunReport& report) {
   if (report.inconclusive) ++result_.inconclusive;
   if (report.twin_compared) ++result_.twin_compared;
   if (report.repeated) ++result_.repeated;
+  result_.remarks.insert(report.remarks.begin(), report.remarks.end());
   if (report.program) result_.add(*report.program);
 
   auto& kept = result_.inconclusive_scenarios;

@@ -40,6 +40,7 @@ struct RunReport {
   std::string inconclusive_text;
   std::vector<FailureReport> failures;
   std::optional<sim::ProgramRun> program;
+  std::set<std::string> remarks;
 };
 
 STALEMATE_WIRE(Symptom, invariant, what)
@@ -48,6 +49,6 @@ STALEMATE_WIRE(Shape, hash, bits)
 STALEMATE_WIRE(FailureReport, failure, shapes, scenario_text, steps)
 STALEMATE_WIRE(RunReport, run, events, steps, simulated_s, search_cpu_s, probes, premises, faults,
                judged, served, has_faults, inconclusive, twin_compared, repeated, inconclusive_text,
-               failures, program)
+               failures, program, remarks)
 
 }  // namespace stalemate::fuzz

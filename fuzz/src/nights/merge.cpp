@@ -74,6 +74,7 @@ CampaignResult add_up(const std::vector<CampaignResult>& parts) {
     whole.inconclusive += part.inconclusive;
     whole.twin_compared += part.twin_compared;
     whole.repeated += part.repeated;
+    whole.remarks.insert(part.remarks.begin(), part.remarks.end());
     if (part.program) whole.add(*part.program);
     whole.stopped_on_finding |= part.stopped_on_finding;
     add_counts(whole.probes, part.probes);

@@ -82,6 +82,7 @@ CampaignResult result_in(const Json& json, const fs::path& folder) {
     result.with_faults = count_in(json.at("with_faults"));
     result.allow_inconclusive = count_in(json.at("allow_inconclusive"));
   }
+  result.remarks = json.value("remarks", result.remarks);
   if (json.contains("program")) {
     const Json& program = json["program"];
     result.program = {.escapes = program.at("escapes"),

@@ -66,6 +66,7 @@ Json totals_of(const CampaignResult& result) {
             {"probes", json_of(result.probes)},
             {"premises", json_of(result.premises)},
             {"faults", json_of(result.faults)},
+            {"remarks", result.remarks},
             {"coverage", Json::array()}};
   if (const std::optional<sim::ProgramRun>& program = result.program) {
     json["program"] = {{"escapes", program->escapes},

@@ -144,14 +144,16 @@ std::vector<ReportFile> finding_files(const CampaignReport& report) {
   for (const fuzz::Finding& finding : report.result.findings) {
     const Story* story = html::entry_of(report.stories, finding.id);
     const std::vector<std::string> commands = replays(finding, report);
+    std::vector<std::string> untold;
+    if (story == nullptr) untold.push_back(finding.failure.message);
+    for (const std::string& remark : report.result.remarks) untold.push_back("note: " + remark);
     html::add_files(
         files, {.id = finding.id,
                 .title = finding.failure.symptom.what,
                 .badges_html = html::badges_of(finding, report) +
                                html::badge(finding.failure.symptom.invariant, html::Tone::plain),
                 .about = record_of(finding, report),
-                .reasons = story != nullptr ? std::vector<std::string>()
-                                            : std::vector{finding.failure.message},
+                .reasons = std::move(untold),
                 .story = story,
                 .scenario_text = finding.scenario_text,
                 .replay = replay_command(report, finding.file),
@@ -170,6 +172,7 @@ std::vector<ReportFile> finding_files(const RegressionReport& report) {
     const Story* story = scenario.story ? &*scenario.story : nullptr;
     std::vector<std::string> untold = reasons(scenario, worst);
     if (story != nullptr) untold.erase(untold.begin());
+    for (std::string& remark : remarks(scenario)) untold.push_back(std::move(remark));
     for (std::string& caveat : caveats(report)) untold.push_back(std::move(caveat));
     files.push_back({"findings/" + id + ".yaml", text});
     html::add_files(

@@ -91,9 +91,7 @@ ExternalProgram::ExternalProgram(Launcher& launcher, const ProgramOptions& optio
 
 void ExternalProgram::join(sim::Stage& stage) {
   stage_ = &stage;
-  const std::vector<sim::ProcessInfo>& processes = stage.layout().processes();
-  address_ = Address{static_cast<std::uint32_t>(
-      std::ranges::find(processes, true, &sim::ProcessInfo::is_outside) - processes.begin())};
+  address_ = stage.layout().program();
   backends_ = backends_of(stage.layout(), address_);
   host().set_boot(std::bind_front(&ExternalProgram::boot, this));
   stage.conditions().is_heartbeat = [this](const Change& change) {

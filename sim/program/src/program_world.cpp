@@ -110,7 +110,7 @@ void ProgramWorld::learn_calls(sim::Runner& runner) {
   options.on_built = [&](sim::Stage& stage) {
     stage.simulation().feed().on_call([&](const sim::SentCall& call) {
       const Subject& subject = call.request.subject();
-      if (stage.layout().process(call.from).is_outside)
+      if (call.from == stage.layout().program())
         seen.emplace(subject.op, subject.kind, subject.writes);
     });
   };

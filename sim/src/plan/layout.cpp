@@ -34,19 +34,18 @@ void Layout::hand_to_program(const std::vector<Address>& replaced, std::vector<C
     // No fault is drawn for it, and it never boots.
     info.calls = {};
     info.exposure = Exposure::reliable;
-    aliases_[address] = replaced.front();
+    vacant_.insert(address);
   }
   calls.insert(calls.end(), more.begin(), more.end());
   ProcessInfo& program = processes_[static_cast<std::size_t>(replaced.front())];
   program.calls = keep(std::move(calls));
   program.subsystem = {};
-  program.is_outside = true;
+  program_ = replaced.front();
 }
 
 std::optional<Address> Layout::find_process(std::string_view name, std::string_view cluster) const {
   const std::optional<Address> found = find_own_place(name, cluster);
-  const auto alias = found ? aliases_.find(*found) : aliases_.end();
-  return alias != aliases_.end() ? alias->second : found;
+  return found && is_vacant(*found) ? program_ : found;
 }
 
 std::optional<Address> Layout::find_own_place(std::string_view name,

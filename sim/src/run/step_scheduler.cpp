@@ -180,7 +180,8 @@ bool StepScheduler::drop_spent_faults() {
   });
   Conditions& conditions = stage_.conditions();
   conditions.faults_remain = !since_settle_.empty();
-  conditions.influenced.clear();
+  // Otherwise what a fault has delayed may still be on its way to those that it has influenced.
+  if (dropped > 0 || !settling_under_faults_) conditions.influenced.clear();
   list_hindrances();
   return dropped > 0;
 }

@@ -1,5 +1,5 @@
-// Faults in the registration of a workload's checks. All change the messages between a client and
-// its agent, and neither process knows.
+// Faults in the registration of a workload's checks. All change the messages between an agent and
+// its client, or an outside program, and neither process knows.
 #include "stalemate/records/agent_requests.hpp"
 #include "stalemate/sim/fault.hpp"
 #include "workloads/workloads.hpp"
@@ -15,9 +15,13 @@ class RegistrationFault : public sim::Fault {
       : agent_(stage.address(args["agent"].text(), args["cluster"].text())),
         client_(stage.address(client_name(args["agent"].text()), args["cluster"].text())),
         check_(args["check"].text()),
-        service_(args["service"].text()) {}
+        service_(args["service"].text()),
+        program_(stage.layout().program()) {}
 
-  std::vector<sim::Hindrance> hindrances() const override { return {{client_}}; }
+  std::vector<sim::Hindrance> hindrances() const override {
+    if (program_ == Address::nobody) return {{client_}};
+    return {{client_}, {program_}};
+  }
 
  protected:
   Address agent() const { return agent_; }
@@ -25,11 +29,13 @@ class RegistrationFault : public sim::Fault {
     return (check_.empty() || check_ == check.name) && (service_.empty() || service_ == service);
   }
 
-  /// The body, if this is a message of that type on that leg between the client and the agent.
+  /// The body, if this is a message of that type on that leg between a client and the agent.
   template <class Body>
   const Body* body_of(const sim::Transit& transit, Leg leg) const {
-    if (transit.leg != leg || transit.caller() != client_ || !transit.body) return nullptr;
-    return transit.body->as<Body>();
+    const bool is_programs =
+        transit.caller() == program_ && (transit.from == agent_ || transit.to == agent_);
+    if (transit.leg != leg || (transit.caller() != client_ && !is_programs)) return nullptr;
+    return transit.body ? transit.body->as<Body>() : nullptr;
   }
 
  private:
@@ -37,6 +43,7 @@ class RegistrationFault : public sim::Fault {
   Address client_;
   std::string check_;
   std::string service_;
+  Address program_;
 };
 
 /// With a delay, each new check is unlisted for that long. With none, every check is.
@@ -65,9 +72,33 @@ class UnlistedChecks : public RegistrationFault {
   void end() override {
     on_ = false;
     for (auto& [key, until] : hidden_until_) cut_short(key, until);
+    hidden_by_id_until_.clear();
   }
 
   void intercept(sim::Transit& transit) override {
+    hide_from_allocation(transit);
+    hide_from_http(transit);
+  }
+
+ private:
+  /// An allocation and a probe target.
+  using CheckKey = std::pair<std::string, std::string>;
+
+  /// The HTTP API makes each of its listings from a description of the whole agent.
+  void hide_from_http(sim::Transit& transit) {
+    const auto* records = body_of<core::NodeRecords>(transit, Leg::answer);
+    if (records == nullptr || transit.request.as<core::DescribeAgent>() == nullptr) return;
+    core::NodeRecords shown = *records;
+    const std::size_t left_out = std::erase_if(shown.checks, [&](const core::Check& check) {
+      const Instant* until = core::find_in(hidden_by_id_until_, {check.ns, check.id});
+      return until != nullptr && simulation_.now() < *until;
+    });
+    if (left_out == 0) return;
+    transit.body = box(std::move(shown));
+    strike();
+  }
+
+  void hide_from_allocation(sim::Transit& transit) {
     const auto* listed = body_of<std::vector<core::ListedCheck>>(transit, Leg::answer);
     if (listed == nullptr) return;
     const std::string& allocation = transit.request.as<core::ListChecks>()->allocation;
@@ -81,10 +112,6 @@ class UnlistedChecks : public RegistrationFault {
     strike();
   }
 
- private:
-  /// An allocation and a probe target.
-  using CheckKey = std::pair<std::string, std::string>;
-
   void on_registration(const ChangeOf<core::LocalService>& change) {
     if (!on_ || change.holder != agent() || change.after == nullptr) return;
     for (const core::CheckDefinition& check : change.after->checks) {
@@ -96,6 +123,11 @@ class UnlistedChecks : public RegistrationFault {
       cut_short(key, until);
       until = delay_ == forever ? Instant::max() : simulation_.now() + delay_;
       count_hiders(key, until, +1);
+      // To report a result is not to register the check again.
+      const bool is_known =
+          change.before != nullptr &&
+          std::ranges::count(change.before->checks, check.id, &core::CheckDefinition::id) > 0;
+      if (!is_known) hidden_by_id_until_[{change.after->ns, check.id}] = until;
     }
   }
 
@@ -117,6 +149,7 @@ class UnlistedChecks : public RegistrationFault {
   Duration delay_;
   bool on_ = false;
   std::map<CheckKey, Instant> hidden_until_;
+  std::map<core::FullName, Instant> hidden_by_id_until_;
 };
 
 class LostRegistration : public RegistrationFault {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -97,6 +98,8 @@ struct CampaignResult {
   bool stopped_on_finding = false;
   /// The sum of the counted runs, if an outside program took part.
   std::optional<sim::ProgramRun> program;
+  /// Those of all runs, such as that a webhook was not called.
+  std::set<std::string> remarks;
 
   void add(const sim::ProgramRun& run) { (program ? *program : program.emplace()).add(run); }
 

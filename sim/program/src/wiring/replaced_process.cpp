@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "stalemate/program/program_world.hpp"
 #include "stalemate/sim/plan/input_error.hpp"
 
 namespace stalemate::program {
@@ -26,7 +27,8 @@ bool is_client(const sim::Layout& layout, const sim::ProcessInfo& process) {
          !layout.names("agent", process.cluster).contains(process.name);
 }
 
-/// A process called AGENT-something talks to that agent, and any other to the first server.
+/// A process called AGENT-something talks to that agent, and a further program to the first agent
+/// that is no server. Any other talks to the first server.
 api::ConsulBackend consul_of(const sim::Layout& layout, const sim::ProcessInfo& process) {
   const sim::Layout::Names& clusters = layout.names("cluster");
   const std::string cluster =
@@ -35,9 +37,13 @@ api::ConsulBackend consul_of(const sim::Layout& layout, const sim::ProcessInfo& 
                              .servers = processes_of_sort(layout, "server", cluster)};
   if (backend.servers.empty()) return {};
   const std::string neighbour = process.name.substr(0, process.name.rfind('-'));
-  backend.agent = layout.names("agent", cluster).contains(neighbour)
-                      ? *layout.find_process(neighbour, cluster)
-                      : backend.servers.front();
+  const sim::Layout::Names& agents = layout.names("agent", cluster);
+  const auto agent = std::ranges::find_if(agents, [&](const std::string& name) {
+    return process.name == program_process ? !layout.names("server", cluster).contains(name)
+                                           : name == neighbour;
+  });
+  backend.agent =
+      agent != agents.end() ? *layout.find_process(*agent, cluster) : backend.servers.front();
   return backend;
 }
 

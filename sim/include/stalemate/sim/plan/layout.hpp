@@ -34,9 +34,6 @@ struct ProcessInfo {
   /// The generator aims faults here only while this subsystem is on. Empty means always.
   std::string_view subsystem;
   Exposure exposure = Exposure::fallible;
-  /// An outside program runs in its place. It may make any call, and `calls` are only the likely
-  /// ones.
-  bool is_outside = false;
 
   std::string full_name() const { return cluster.empty() ? name : cluster + "/" + name; }
 };
@@ -58,7 +55,8 @@ class Layout {
     return *kept_calls_.emplace_back(std::make_shared<std::vector<CallPattern>>(std::move(calls)));
   }
   /// Gives the place of these processes to one outside program, at the address of the first. All
-  /// their names then lead there. It also makes the calls in `more`.
+  /// their names then lead there. It may make any call. The likely ones are theirs, and those in
+  /// `more`.
   void hand_to_program(const std::vector<Address>& replaced, std::vector<CallPattern> more);
   /// By address.
   const std::vector<ProcessInfo>& processes() const { return processes_; }
@@ -67,8 +65,10 @@ class Layout {
   }
   /// `name` is "cluster/name", a name in `cluster`, or a name that only one process has.
   std::optional<Address> find_process(std::string_view name, std::string_view cluster = {}) const;
+  /// Nobody, unless an outside program takes part.
+  Address program() const { return program_; }
   /// Whether an outside program does its work from another address.
-  bool is_vacant(Address address) const { return aliases_.contains(address); }
+  bool is_vacant(Address address) const { return vacant_.contains(address); }
   /// The shortest name that find_process takes for it.
   std::string short_name(Address address) const;
 
@@ -89,7 +89,8 @@ class Layout {
   std::optional<Address> find_own_place(std::string_view name, std::string_view cluster) const;
 
   std::vector<ProcessInfo> processes_;
-  std::map<Address, Address> aliases_;
+  Address program_ = Address::nobody;
+  std::set<Address> vacant_;
   std::vector<std::shared_ptr<const std::vector<CallPattern>>> kept_calls_;
   ByName<std::vector<Address>> by_name_;
   ByName<ByName<Names>> names_;
