@@ -66,7 +66,7 @@ TEST_F(LiveVerdict, AProgramThatNeverRestsIsNeitherPassedNorJudgedEarly) {
                          "--settle-within", "100ms", "--", "bash", "-c", script, "bash",
                          scratch.path(), "{kubernetes}"}),
               3);
-    EXPECT_THAT(out, HasSubstr("did not come to rest within the 100ms"));
+    EXPECT_THAT(out, HasSubstr("did not come to rest within 100ms"));
   }
 }
 

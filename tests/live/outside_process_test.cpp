@@ -31,7 +31,7 @@ TEST_F(LiveCommand, RefusesBadUsageBeforeItStartsAnything) {
   EXPECT_EQ(live("steps: []", "touch started", {"--defect", "revision-collision-reused"}), 2);
   EXPECT_THAT(err, HasSubstr("unknown flag '--defect'"));
   EXPECT_EQ(stalemate({"live", scenario("steps: []"), "--replace", "kubelet", "--"}), 2);
-  EXPECT_THAT(err, HasSubstr("needs a command"));
+  EXPECT_THAT(err, HasSubstr("a command must follow"));
   EXPECT_FALSE(std::filesystem::exists(scratch / "started"));
 }
 
@@ -125,10 +125,14 @@ TEST_F(LiveCommand, ACrashKillsTheProgramAndStartsItAgain) {
 TEST_F(LiveCommand, APauseStopsTheProgramAndThenLetsItGoOn) {
   const std::string steps = fmt::format("steps: [{}, pause: {{process: {}, for: 200ms}}, {}]",
                                         until_made("ready"), replaced, until_made("continued"));
-  EXPECT_EQ(
-      live(steps, "trap 'make_map continued' CONT; make_map ready; while :; do sleep 0.02; done"),
-      0)
-      << out;
+  const std::string notices_a_gap = R"sh(
+    make_map ready &
+    for ((last = ${EPOCHREALTIME/./}; ; last = now)); do
+      sleep 0.02; now=${EPOCHREALTIME/./}
+      ((now - last < 150000)) || make_map continued
+    done)sh";
+  EXPECT_EQ(live(steps, notices_a_gap), 0) << out;
+  EXPECT_EQ(live(steps, notices_a_gap, {"--unconfined"}), 0) << out;
 }
 
 }  // namespace

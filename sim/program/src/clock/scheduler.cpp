@@ -222,9 +222,10 @@ void Scheduler::look_at(Thread& thread, std::chrono::nanoseconds processor_time)
   if (status.is_asleep()) {
     patience_ = short_patience;
     Tracer::interrupt(thread);
-  } else if (status.is_dead() && name_of_call(thread.registers().call()) == "exit") {
+  } else if (status.is_dead()) {
     const auto goes_on = [&](const Thread& other) {
-      return &other.process() == &thread.process() && other.is_stopped();
+      return &other.process() == &thread.process() && other.is_stopped() &&
+             !ThreadStatus::of(other.id()).is_being_killed();
     };
     if (thread.id() != thread.process().id || std::ranges::none_of(tracer_.threads(), goes_on))
       return;
