@@ -111,11 +111,11 @@ std::optional<Violation> find_nondeterminism(const WorldType& world, const Plan&
   const auto trace_of_a_run = [&] {
     Trace trace;
     run_once(world, plan,
-               {.defects = options.defects,
-                .trace = &trace,
-                .event_budget = options.event_budget,
-                .skipped_invariants = options.skipped_invariants,
-                .end_lasting_faults = options.end_lasting_faults});
+             {.defects = options.defects,
+              .trace = &trace,
+              .event_budget = options.event_budget,
+              .skipped_invariants = options.skipped_invariants,
+              .end_lasting_faults = options.end_lasting_faults});
     return trace;
   };
   const Trace first = options.earlier_trace != nullptr ? *options.earlier_trace : trace_of_a_run();

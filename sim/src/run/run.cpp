@@ -86,7 +86,7 @@ class PlanRun {
 
   /// What is still wrong once a fault has ended and the world has settled, it cannot explain.
   void make_excused_checks() {
-    if (!options_.end_lasting_faults || pacer_ != nullptr || over()) return;
+    if (!options_.end_lasting_faults || over()) return;
     if (result_.excused.empty() || !stage_.conditions().faults_remain) return;
     scheduler_.let_no_fault_outlast();
     settle();

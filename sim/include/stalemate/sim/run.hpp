@@ -151,7 +151,7 @@ struct RunOptions {
   /// Work out RunResult::untested. It changes nothing about the run, but takes time.
   bool audit = false;
   /// If a fault that outlasts the last `settle` has excused a check, end it and settle once more.
-  /// Campaigns do without, to save time. So does a run with a pacer.
+  /// Campaigns do without, to save time.
   bool end_lasting_faults = false;
 };
 
