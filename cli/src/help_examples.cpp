@@ -24,6 +24,8 @@ constexpr auto examples = std::to_array<Example>({
     {"run", "scenarios", "Run every file below a folder", true},
     {"run", "a.yaml --seeds 200", "Try other timings"},
     {"run", "a.yaml --check-determinism", "Name the first event that differs", true},
+    {"run", "a.yaml --replace kubelet -- ./mine {kubernetes}",
+     "Put a program on the simulated clock"},
     {"explore", "a.yaml", "Try one fault at each point"},
     {"shrink", "a.yaml --out small.yaml", "Keep only the steps that matter"},
     {"report", "shards --out night --history nights.db", "Merge a night's shards"},

@@ -24,7 +24,7 @@ defaults:
 
 env:
   # What the program needs at run time.
-  LIBRARIES: libarchive13 libboost-context1.74.0 libfmt9 libjemalloc2 libprotobuf-lite32 libre2-9 libsqlite3-0 libssl3 libyaml-0-2
+  LIBRARIES: libarchive13 libboost-context1.74.0 libfmt9 libjemalloc2 libprotobuf-lite32 libre2-9 libseccomp2 libsqlite3-0 libssl3 libyaml-0-2
 
 jobs:
   build:
