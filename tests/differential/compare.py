@@ -41,7 +41,7 @@ def differences_between(real, ours, path=""):
     elif isinstance(real, list) and isinstance(ours, list) and len(real) == len(ours) and not path.endswith("/causes"):
         for index, pair in enumerate(zip(real, ours)):
             yield from differences_between(*pair, f"{path}/{index}")
-    elif path.endswith("/causes") and ours and real and (set(ours) < set(real) or set(real) < set(ours)):
+    elif path.endswith("/causes") and set(ours or []) & set(real or []) and ours != real:
         yield f"{path}: real has more or fewer than {ours!r}"
     elif real != ours:
         yield f"{path}: real {real!r}, ours {ours!r}"

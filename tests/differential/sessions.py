@@ -38,7 +38,6 @@ class Session:
         scope = f"/namespaces/{self.name}" if self.kind.namespaced else ""
         self.collection = f"{root}/{self.kind.api_version}{scope}/{self.kind.plural}"
         self.subject = ""
-        self.may_dry_run = True
 
     def steps(self, count: int):
         verbs = {self.create: 3, self.replace: 2, self.put_back: 1, self.patch: 4, self.json_patch: 1, self.apply: 6,
@@ -58,9 +57,8 @@ class Session:
 
     def step(self, method, suffix, query, body=None, **headers):
         query = self.draw(query)
-        # A dry run that gives an ExternalName Service an address panics the real server, which then keeps a lock.
-        self.may_dry_run &= "ExternalName" not in str(body)
-        if not self.may_dry_run:
+        # Some dry runs of a Service's update panic the real server, which then keeps its allocator's lock.
+        if self.kind.name == "Service" and method in ("PUT", "PATCH"):
             query.pop("dryRun", None)
         path = self.collection + suffix + "?" + urlencode(query, safe="${}")
         step = {"method": method, "path": path.rstrip("?"), "subject": self.subject,

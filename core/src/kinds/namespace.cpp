@@ -74,6 +74,7 @@ void decode_namespace(Document& document, Object& space, const Object* stored) {
   set_spec_finalizers(
       space, stored != nullptr ? spec_finalizers_of(*stored) : take_spec_finalizers(document));
   document.take("spec");
+  if (stored != nullptr) space.spec = stored->spec;
   // A manifest cannot show how the two lists are interleaved.
   if (stored != nullptr && metadata_finalizers_of(space) == metadata_finalizers_of(*stored))
     space.finalizers = stored->finalizers;

@@ -3,7 +3,7 @@
 #include <cctype>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/resources.hpp"
 #include "kubernetes/tables/columns.hpp"
@@ -12,12 +12,14 @@ namespace stalemate::api::kubernetes {
 namespace {
 
 /// Shows the first three.
-std::string abridged(Json texts, std::string_view if_none) {
+std::string abridged(const Json& list, std::string_view if_none) {
   constexpr std::size_t most_shown = 3;
-  const std::size_t count = texts.size();
-  if (count <= most_shown) return joined(texts, {}, if_none);
-  texts.get_ref<Json::array_t&>().resize(most_shown);
-  return fmt::format("{} + {} more...", joined(texts), count - most_shown);
+  auto texts = list.get<std::vector<std::string>>();
+  texts.resize(std::min(texts.size(), most_shown));
+  const std::string shown = fmt::format("{}", fmt::join(texts, ","));
+  if (list.size() > most_shown)
+    return fmt::format("{} + {} more...", shown, list.size() - most_shown);
+  return shown.empty() ? std::string(if_none) : shown;
 }
 
 /// Each item of a list, as a row of its own.
