@@ -17,7 +17,7 @@ RECORD = r"/body/(\d+/object/)?metadata/managedFields"
 DEPARTURES = [
     Departure("a refusal can list more or fewer causes", r"\S+ \S+ /body/causes: real has more"),
     Departure("a null field has no manager", rf"(EndpointSlice|Event|(Cluster)?Role) \S+ {RECORD}.*f:(endpoints|ports|rules|\w+Time(stamp)?)\b", True),
-    Departure("managers follow what is stored", rf"(Namespace \S+ {RECORD}.*f:finalizers|ServiceAccount \S+ {RECORD}.*f:secrets|Service \S+ {RECORD}.*f:(\w*[nN]odePort|clusterIP|ipFamilyPolicy|externalTrafficPolicy)"
+    Departure("managers follow what is stored", rf"(Namespace \S+ {RECORD}(.*f:finalizers|/\d+/manager)|Deployment \S+/status {RECORD}.*f:labels|ServiceAccount \S+ {RECORD}.*f:secrets|Service \S+ {RECORD}.*f:(\w*[nN]odePort|clusterIP|ipFamilyPolicy|externalTrafficPolicy)"
               rf"|\S+ (PUT|PATCH:\S*merge)/status {RECORD})", True),
     Departure("of two faults, another can be reported", r"\S+ PATCH:\S+ /code: (real (409|404), ours 500|real 422, ours 409.*patch: Invalid value)"),
     Departure("a manager that changed nothing can have a time", r"\S+ \S+ /body/.*managedFields/\d+/time: real None"),

@@ -76,6 +76,9 @@ class Session:
         body = self.manifest()
         if self.rng.random() < 0.05:
             body["metadata"]["name"] = self.rng.choice(["No_" + self.subject, "", "1." + self.subject, "1" + self.subject])
+        # For a Service with no name, the real server tries every address in its range, and times out.
+        if self.kind.name == "Service" and not body["metadata"]["name"]:
+            body["metadata"]["name"] = self.subject
         return self.step("POST", "", WRITE_OPTIONS, body)
 
     def replace(self):
