@@ -12,7 +12,7 @@ class ProgramCampaigns : public ProgramCommand {
                        "-c",
                        std::string(prelude) + R"sh(
     hello >/dev/null; sleep 6
-    until [ "$(make_map mine)" = 201 ]; do echo "<b>trying</b> again"; sleep 10; done
+    until [ "$(make_map mine)" = 201 ]; do echo "<b>try""ing</b> again"; sleep 10; done
     sleep 1d)sh",
                        "bash",
                        ".",
@@ -32,7 +32,7 @@ TEST_F(ProgramCampaigns, ExploreFindsShrinksAndTellsWithTheProgramsLog) {
   EXPECT_EQ(finding.at("repeats"), nlohmann::json({{"count", 1}, {"failed", 1}}));
   const std::string id = finding.at("id");
   EXPECT_THAT(text_of(night + "/findings/" + id + ".html"),
-              HasSubstr("&lt;b&gt;trying&lt;/b&gt; again"));
+              HasSubstr("&#60;b&#62;trying&#60;/b&#62; again"));
 
   const std::string saved = finding.at("scenario");
   EXPECT_EQ(with_program({"run", saved}, stubborn), 1) << out << err;

@@ -84,10 +84,16 @@ TEST_F(OnTheSimulatedClock, ACallThatLeavesItIsNamed) {
   EXPECT_THAT(result().at("escapes").dump(), HasSubstr("timerfd_settime"));
 }
 
-TEST_F(OnTheSimulatedClock, AThreadThatSpinsIsInterruptedAndNamed) {
+TEST_F(OnTheSimulatedClock, AThreadThatSpinsForAnotherGivesWayRepeatably) {
+  EXPECT_EQ(run(one_minute, probe({"spin", "100"}), {"--json", "--trace"}), 0) << out << err;
+  EXPECT_THAT(err, HasSubstr("| released"));
+  EXPECT_EQ(result().at("deterministic"), true) << out;
+}
+
+TEST_F(OnTheSimulatedClock, AThreadThatSpinsForLongIsInterruptedAndNamed) {
   sim::RunResult spun;
   {
-    const program::ProgramWorld with(*world, {.command = probe({"spin"})});
+    const program::ProgramWorld with(*world, {.command = probe({"spin", "50000"})});
     sim::Trace trace;
     spun = sim::run(with.world(), sim::read_scenario(scenario(one_minute), with.world()).plan,
                     {.trace = &trace});

@@ -172,7 +172,7 @@ static void try_main_thread_exit(void) {
 static volatile int released;
 
 static void* release_later(void* unused) {
-  usleep(1000);
+  usleep((useconds_t)atoi(words[3]));
   released = 1;
   return unused;
 }

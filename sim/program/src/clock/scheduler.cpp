@@ -20,6 +20,8 @@ constexpr Duration short_patience = 100us;
 /// Processor time without a system call, after which a thread counts as spinning.
 constexpr Duration first_spin_limit = 3s;
 constexpr Duration later_spin_limit = 10ms;
+/// After this much, we look whether it spins for a thread that only we are holding back.
+constexpr Duration first_spin_check = 20ms;
 constexpr int most_preemptions = 300;
 constexpr std::uint64_t most_stops_without_idling = 1'000'000;
 /// Busy threads may take the clock this far ahead before the simulation gets its turn.
@@ -188,13 +190,19 @@ bool Scheduler::retry_one_call() {
 
 void Scheduler::run_until_stopped(Thread& thread) {
   last_run_ = thread.id();
+  turn_began_.reset();
+  next_spin_check_ = first_spin_check;
   // A try takes the thread through several stops, none of which runs its code.
-  for (Thread* trying = &thread; trying != nullptr;) {
-    tracer_.resume(*trying);
+  for (Thread* going = &thread; going != nullptr;) {
+    stop_is_void_ = false;
+    tracer_.resume(*going);
     await_stops();
-    trying = tracer_.find(last_run_);
-    if (trying != nullptr && !trying->must_not_block) trying = nullptr;
+    going = tracer_.find(last_run_);
+    if (going == nullptr || stop_is_void_) continue;
+    going->single_steps = false;
+    if (!going->must_not_block) going = nullptr;
   }
+  spin_detector_.reset();
   clock_.note_stop();
   if (std::exchange(was_preempted_, false)) clock_.advance_to(clock_.now() + later_spin_limit);
   if (++stops_without_idling_ > most_stops_without_idling || preemptions_ > most_preemptions) {
@@ -205,13 +213,12 @@ void Scheduler::run_until_stopped(Thread& thread) {
 
 void Scheduler::await_stops() {
   std::list<Thread>& threads = tracer_.threads();
-  std::optional<std::chrono::nanoseconds> processor_time_before;
   for (auto running = threads.begin();
        (running = std::ranges::find(threads, false, &Thread::is_stopped)) != threads.end();) {
     if (tracer_.take_event(patience_)) continue;
     const std::chrono::nanoseconds processor_time = processor_time_of(*running);
-    if (!processor_time_before) processor_time_before = processor_time;
-    look_at(*running, processor_time - *processor_time_before);
+    if (!turn_began_) turn_began_ = processor_time;
+    look_at(*running, processor_time - *turn_began_);
   }
 }
 
@@ -237,7 +244,33 @@ void Scheduler::look_at(Thread& thread, std::chrono::nanoseconds processor_time)
     ++preemptions_;
     note_escape("a thread spun without a system call, and was interrupted by the real clock");
     Tracer::interrupt(thread);
+  } else if (processor_time > next_spin_check_ && !spin_detector_ &&
+             keeps_another_waiting(thread)) {
+    next_spin_check_ *= 4;
+    spin_detector_.emplace();
+    Tracer::interrupt(thread);
   }
+}
+
+bool Scheduler::keeps_another_waiting(const Thread& thread) const {
+  return std::ranges::any_of(tracer_.threads(), [&](const Thread& other) {
+    const auto wait = waits_.find(other.id());
+    return &other != &thread &&
+           (wait == waits_.end() || wait->second.deadline <= clock_.now() + longest_lead);
+  });
+}
+
+void Scheduler::on_single_step(Thread& thread) {
+  thread.signal = 0;
+  const SpinDetector::Verdict verdict =
+      spin_detector_->on_step(thread.registers().digest(thread.id()));
+  stop_is_void_ = verdict != SpinDetector::Verdict::spins;
+  if (verdict == SpinDetector::Verdict::undecided) return;
+  thread.single_steps = false;
+  spin_detector_.reset();
+  if (stop_is_void_) return;
+  park(thread, {.deadline = clock_.now() + longest_lead,
+                .end = [](Thread& /*spinner*/, bool /*timed_out*/) {}});
 }
 
 void Scheduler::prepare_child() {
@@ -246,10 +279,12 @@ void Scheduler::prepare_child() {
   trap_cycle_counter();
 }
 
-void Scheduler::on_interruption(Thread& thread) {
+void Scheduler::on_interruption(Thread& thread, bool has_returned) {
   ThreadWait* const wait = wait_of(thread);
   if (wait != nullptr && wait->kind != ThreadWait::Kind::kernel) return;
   if (!was_interrupted(thread)) {
+    stop_is_void_ = wait == nullptr && !has_returned && !was_preempted_;
+    thread.single_steps = stop_is_void_ && spin_detector_;
     waits_.erase(thread.id());
     return;
   }
@@ -267,8 +302,10 @@ void Scheduler::on_interruption(Thread& thread) {
 }
 
 void Scheduler::on_signal(Thread& thread) {
-  if (thread.signal == SIGSEGV &&
-      thread.edit_registers().emulate_cycle_counter(thread.id(), clock_.now().count())) {
+  if (thread.signal == SIGTRAP && thread.single_steps) {
+    on_single_step(thread);
+  } else if (thread.signal == SIGSEGV &&
+             thread.edit_registers().emulate_cycle_counter(thread.id(), clock_.now().count())) {
     thread.signal = 0;
   } else if (ThreadStatus::of(thread.id()).handles(thread.signal)) {
     // The kernel ends the call for the handler, or begins it afresh afterwards.

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "clock/shared_clock.hpp"
+#include "clock/spin_detector.hpp"
 #include "stalemate/sim/random.hpp"
 #include "tracing/tracer.hpp"
 
@@ -76,7 +77,7 @@ class Scheduler final : public Tracer::Observer {
 
  private:
   void prepare_child() override;
-  void on_interruption(Thread& thread) override;
+  void on_interruption(Thread& thread, bool has_returned) override;
   void on_signal(Thread& thread) override;
   void on_birth(Thread& parent, Thread& child, bool parent_waits) override;
   void on_exec(Thread& thread) override;
@@ -91,6 +92,8 @@ class Scheduler final : public Tracer::Observer {
   void run_until_stopped(Thread& thread);
   void await_stops();
   void look_at(Thread& thread, std::chrono::nanoseconds processor_time);
+  bool keeps_another_waiting(const Thread& thread) const;
+  void on_single_step(Thread& thread);
   void release_parent_of(pid_t child);
 
   Tracer& tracer_;
@@ -109,6 +112,14 @@ class Scheduler final : public Tracer::Observer {
   std::uint64_t stops_without_idling_ = 0;
   int preemptions_ = 0;
   bool was_preempted_ = false;
+  /// Of the present turn: the processor time when we first looked, and when we next look for a
+  /// spin.
+  std::optional<std::chrono::nanoseconds> turn_began_;
+  std::chrono::nanoseconds next_spin_check_{};
+  std::optional<SpinDetector> spin_detector_;
+  /// The latest stop was only a look of ours, whose moment the real clock decided. It must leave no
+  /// trace.
+  bool stop_is_void_ = false;
   std::set<std::string> escapes_;
 };
 

@@ -34,6 +34,9 @@ class Registers {
   void skip_call();
   Word stack_pointer() const;
 
+  /// Covers the floating-point registers too, which it fetches.
+  std::uint64_t digest(pid_t thread) const;
+
   /// If the thread is about to read the processor's cycle counter, lets it read `cycles`.
   bool emulate_cycle_counter(pid_t thread, std::uint64_t cycles);
 

@@ -9,6 +9,7 @@
 #include <sys/reg.h>
 #include <sys/user.h>
 
+#include "stalemate/runtime/hash.hpp"
 #include "tracing/await_stop.hpp"
 
 namespace stalemate::program {
@@ -67,6 +68,14 @@ void Registers::skip_call() {
 
 Word Registers::stack_pointer() const {
   return words_[RSP];
+}
+
+std::uint64_t Registers::digest(pid_t thread) const {
+  user_fpregs_struct floating{};
+  ::ptrace(PTRACE_GETFPREGS, thread, 0, &floating);
+  std::uint64_t state = hash_text({reinterpret_cast<const char*>(&floating), sizeof floating});
+  for (const Word word : words_) state = mix(state, word);
+  return state;
 }
 
 bool Registers::emulate_cycle_counter(pid_t thread, std::uint64_t cycles) {
@@ -131,6 +140,7 @@ long Registers::result() const { std::abort(); }
 void Registers::set_result(long) { std::abort(); }
 void Registers::skip_call() { std::abort(); }
 Word Registers::stack_pointer() const { std::abort(); }
+std::uint64_t Registers::digest(pid_t) const { std::abort(); }
 bool Registers::emulate_cycle_counter(pid_t, std::uint64_t) { std::abort(); }
 void trap_cycle_counter() { std::abort(); }
 std::optional<long> call_inside(pid_t, long, std::initializer_list<Word>) { std::abort(); }

@@ -74,6 +74,8 @@ class Thread {
   /// While this is set, a call that would sleep in the kernel comes back at once, as if a signal
   /// had interrupted it. It is cleared when the call returns.
   bool must_not_block = false;
+  /// While this is set, it stops with SIGTRAP after each instruction.
+  bool single_steps = false;
   /// The signal that it is about to handle. Zero suppresses it.
   int signal = 0;
 

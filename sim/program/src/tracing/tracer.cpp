@@ -122,8 +122,10 @@ void Tracer::resume(Thread& thread) {
   const bool stops_again = thread.must_not_block || thread.on_return_;
   thread.is_before_call_ = thread.is_before_call_ && stops_again;
   thread.is_stopped_ = false;
-  ::ptrace(stops_again ? PTRACE_SYSCALL : PTRACE_CONT, thread.id(), 0,
-           std::exchange(thread.signal, 0));
+  const auto how = thread.single_steps ? PTRACE_SINGLESTEP
+                   : stops_again       ? PTRACE_SYSCALL
+                                       : PTRACE_CONT;
+  ::ptrace(how, thread.id(), 0, std::exchange(thread.signal, 0));
 }
 
 void Tracer::interrupt(const Thread& thread) {
@@ -172,7 +174,7 @@ void Tracer::handle_stop(Thread& thread, int status) {
       handle_exec(thread);
       return;
     case PTRACE_EVENT_STOP:
-      observer_->on_interruption(thread);
+      observer_->on_interruption(thread, false);
       return;
     default:
       break;
@@ -190,7 +192,7 @@ void Tracer::handle_call_boundary(Thread& thread) {
   if (thread.is_before_call_) return;
   thread.must_not_block = false;
   if (const auto action = std::exchange(thread.on_return_, nullptr)) action(thread);
-  observer_->on_interruption(thread);
+  observer_->on_interruption(thread, true);
 }
 
 void Tracer::handle_birth(Thread& parent, bool parent_waits) {

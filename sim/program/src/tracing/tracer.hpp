@@ -47,8 +47,8 @@ class Tracer {
     virtual ~Observer() = default;
     /// In the new process, before it executes its command.
     virtual void prepare_child() {}
-    /// A call that it had been told to stop after has returned, or we have interrupted it.
-    virtual void on_interruption(Thread& /*thread*/) {}
+    /// We have interrupted it, or a call that it had been told to stop after has returned.
+    virtual void on_interruption(Thread& /*thread*/, bool /*has_returned*/) {}
     virtual void on_signal(Thread& /*thread*/) {}
     virtual void on_birth(Thread& /*parent*/, Thread& /*child*/, bool /*parent_waits*/) {}
     /// It is the only thread of its process, and has not run the new program yet.
