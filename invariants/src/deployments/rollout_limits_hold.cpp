@@ -10,11 +10,11 @@ using core::ObjectPtr;
 
 /// A change of a ReplicaSet's size is in order if some spec that the controller could have seen
 /// allows it, given some state that it could have seen of each of the other ReplicaSets.
-class DeploymentSteps : public OwnerChecker<ledger::DeploymentLedger> {
+class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
  public:
-  DeploymentSteps(const ledger::Ledger& ledger, sim::Referee& referee)
+  RollingUpdateSteps(const ledger::Ledger& ledger, sim::Referee& referee)
       : OwnerChecker(ledger, referee) {
-    watch(&DeploymentSteps::on_object);
+    watch(&RollingUpdateSteps::on_object);
   }
 
  private:
@@ -131,7 +131,7 @@ class DeploymentSteps : public OwnerChecker<ledger::DeploymentLedger> {
 
 std::unique_ptr<sim::Checker> watch_replica_set_sizes(const ledger::Ledger& ledger,
                                                       sim::Referee& referee) {
-  return make<DeploymentSteps>(ledger, referee);
+  return make<RollingUpdateSteps>(ledger, referee);
 }
 
 }  // namespace stalemate::invariants
