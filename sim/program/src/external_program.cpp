@@ -171,6 +171,12 @@ void ExternalProgram::watch(std::vector<pollfd>& inputs) const {
 }
 
 bool ExternalProgram::exchange() {
+  // Most turns of a program are only its timers ticking, and one look at everything shows that.
+  if (!has_news()) {
+    std::vector<pollfd> inputs;
+    watch(inputs);
+    if (::poll(inputs.data(), inputs.size(), 0) == 0) return false;
+  }
   const std::array moved{output_.take(simulation().now()), kubernetes_.exchange(),
                          consul_.exchange()};
   return std::ranges::count(moved, true) > 0;

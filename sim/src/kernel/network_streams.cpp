@@ -108,6 +108,15 @@ void Network::on_crash(Address address) {
   }
 }
 
+std::vector<std::pair<Address, Address>> Network::open_streams() const {
+  std::vector<std::pair<Address, Address>> streams;
+  for (const std::uint32_t index : open_pipes_) {
+    streams.emplace_back(pipes_[index].ends[opener_side].address,
+                         pipes_[index].ends[acceptor_side].address);
+  }
+  return streams;
+}
+
 int Network::break_streams(const StreamFilter& filter, Notice notice) {
   int broken = 0;
   for (const std::uint32_t index : std::vector(open_pipes_.begin(), open_pipes_.end())) {

@@ -21,8 +21,9 @@ void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
   if (verb.kind == Verb::Kind::request) scheduled.request_number = requests_added_++;
   if (verb.kind == Verb::Kind::fault) {
     scheduled.fault = verb.make_fault(stage_, scheduled.args);
-    scheduled.fault->report_to([this, &verb] {
+    scheduled.fault->report_to([this, &verb, &scheduled] {
       Simulation& simulation = stage_.simulation();
+      scheduled.first_strike = std::min(scheduled.first_strike, simulation.now());
       stage_.conditions().disturbed = true;
       if (settling_under_faults_) list_hindrances();
       simulation.feed().publish(Strike{verb.name, simulation.network().being_intercepted()});
@@ -211,6 +212,21 @@ void StepScheduler::list_hindrances() {
       if (hindrance.only_slows && still_) continue;
       conditions.influenced.insert(hindrance.process);
       conditions.hindrances.push_back(std::move(hindrance));
+      // The world has not had its time since, and some processes notice with no message, as gossip
+      // does.
+      const Instant now = stage_.simulation().now();
+      if (still_ && scheduled->first_strike <= now &&
+          now - scheduled->first_strike < stage_.settle_bound()) {
+        conditions.influenced.insert(Address::nobody);
+      }
+    }
+  }
+  // A watch that has gone silent misleads its watcher as a message would.
+  const auto streams = stage_.simulation().network().open_streams();
+  for (bool spreads = true; std::exchange(spreads, false);) {
+    for (const auto& [opener, acceptor] : streams) {
+      if (conditions.influenced.contains(acceptor))
+        spreads |= conditions.influenced.insert(opener).second;
     }
   }
 }
@@ -219,6 +235,8 @@ void StepScheduler::intercept(Transit& transit) {
   std::set<Address>& influenced = stage_.conditions().influenced;
   if (transit.drop || transit.hold || transit.failure) return;
   if (influenced.contains(transit.from)) influenced.insert(transit.to);
+  if (transit.leg == Transit::Leg::opening && influenced.contains(transit.to))
+    influenced.insert(transit.from);
 }
 
 void StepScheduler::finish(bool audit) {

@@ -53,6 +53,7 @@ class StepScheduler : private Interceptor {
     std::optional<CallFilter> trigger;
     std::int64_t calls_to_go = 0;
     TimerId ending;
+    Instant first_strike = Instant::max();
     std::size_t request_number = 0;
     /// It was refused for a key that can have no effect, and did not expect that.
     std::string ineffective_key;

@@ -61,9 +61,12 @@ void no_set_is_ready(Thread& thread, bool /*timed_out*/) {
 
 /// Lets us see that nothing is ready without troubling the thread. Some containers refuse it.
 Descriptor copy_of_epoll(const Thread& thread) {
-  const Descriptor process(static_cast<int>(::syscall(SYS_pidfd_open, thread.process().id, 0)));
+  std::optional<Descriptor>& process = thread.process().descriptor;
+  if (!process) {
+    process.emplace(static_cast<int>(::syscall(SYS_pidfd_open, thread.process().id, 0)));
+  }
   return Descriptor(
-      static_cast<int>(::syscall(SYS_pidfd_getfd, *process, thread.int_argument(0), 0)));
+      static_cast<int>(::syscall(SYS_pidfd_getfd, **process, thread.int_argument(0), 0)));
 }
 
 template <class Time>

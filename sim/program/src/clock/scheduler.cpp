@@ -93,7 +93,12 @@ ProgramTime Scheduler::next_deadline() const {
   return next;
 }
 
+// As on a kernel that ticks 1,000 times a second, a timer fires at the first tick after its
+// deadline. Go's monitor thread would otherwise wake every 20 microseconds while it waits for
+// another's timer.
 void Scheduler::park(Thread& thread, ThreadWait wait) {
+  if (wait.deadline != never)
+    wait.deadline = std::chrono::ceil<std::chrono::milliseconds>(wait.deadline);
   waits_[thread.id()] = std::move(wait);
 }
 
@@ -256,7 +261,7 @@ bool Scheduler::keeps_another_waiting(const Thread& thread) const {
   return std::ranges::any_of(tracer_.threads(), [&](const Thread& other) {
     const auto wait = waits_.find(other.id());
     return &other != &thread &&
-           (wait == waits_.end() || wait->second.deadline <= clock_.now() + longest_lead);
+           (wait == waits_.end() || wait->second.deadline <= clock_.now() + 2 * longest_lead);
   });
 }
 

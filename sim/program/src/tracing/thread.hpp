@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "processor/processor.hpp"
+#include "system/descriptor.hpp"
 
 namespace stalemate::program {
 
@@ -18,6 +19,8 @@ struct TracedProcess {
   /// Memory of ours inside it, for the arguments that we put in the place of its own.
   Word scratch = 0;
   std::size_t scratch_turn = 0;
+  /// Its pidfd, once someone has needed it.
+  std::optional<Descriptor> descriptor;
 };
 
 /// A thread of a traced program. Use it only while it is stopped.

@@ -208,8 +208,7 @@ void Tracer::handle_birth(Thread& parent, bool parent_waits) {
   if (!WIFSTOPPED(status)) return;
   std::shared_ptr<TracedProcess> process = parent.process_;
   if (::tgkill(process->id, id, 0) < 0) {
-    process = std::make_shared<TracedProcess>(*process);
-    process->id = id;
+    process = std::make_shared<TracedProcess>(id, process->job, process->scratch);
   }
   Thread& child = threads_.emplace_back(id, std::move(process));
   child.registers_.load(id);

@@ -63,6 +63,8 @@ class Network {
   /// When the last message that a fault has delayed will arrive.
   Instant last_delayed_arrival() const { return last_delayed_arrival_; }
 
+  /// The opener and the acceptor of each.
+  std::vector<std::pair<Address, Address>> open_streams() const;
   using StreamFilter =
       std::function<bool(Address opener, Address acceptor, const Message& opening)>;
   enum class Notice : std::uint8_t { at_once, by_timeout };
