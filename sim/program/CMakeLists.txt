@@ -21,3 +21,7 @@ add_custom_command(OUTPUT "${vdso_source}"
 target_sources(stalemate_program PRIVATE "${vdso_source}")
 set_source_files_properties("${vdso_source}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(stalemate_program PRIVATE vdso)
+
+# This only tells scripts/lint and editors how that file compiles.
+add_library(stalemate_vdso OBJECT EXCLUDE_FROM_ALL vdso/vdso.cpp)
+stalemate_compile_options(stalemate_vdso)
