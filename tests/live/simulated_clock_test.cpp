@@ -104,10 +104,11 @@ TEST_F(OnTheSimulatedClock, AThreadThatSpinsForLongIsInterruptedAndNamed) {
 }
 
 TEST_F(OnTheSimulatedClock, AFailureThatDoesNotRepeatSaysHowOftenItCame) {
-  // A file outside its temporary folder carries something from one run to the next.
+  // A file outside its temporary folder carries a count from one run to the next.
   const std::string script = std::string(prelude) + R"sh(
-    hello; make_map first
-    if [ -e odd ]; then rm odd; else touch odd; make_map second; fi
+    for ((count = 1; ; ++count)); do mkdir run-$count && break; done
+    make_map first-$count
+    ((count % 2)) || make_map second
     sleep 1d)sh";
   EXPECT_EQ(run("steps: [settle, expect: {table: objects, where: {name: second}, count: 1}]",
                 {"bash", "-c", script, "bash", scratch.path(), "{kubernetes}", "{consul}"}, {}),

@@ -78,10 +78,13 @@ class DeploymentController final : public WorkloadController {
     const Result<std::vector<ObjectPtr>> sets = co_await claim_sets(deployment);
     if (!sets) co_return sets.error();
     Rollout rollout(deployment, *sets);
-    // A namespace that is being deleted takes nothing new, now or later.
-    Status outcome = status_of(co_await advance(&rollout, deployment), Code::forbidden);
+    Status outcome = co_await advance(&rollout, deployment);
     const bool collided = outcome.failed_with(Code::already_exists);
     const Status reported = co_await report(&rollout, collided);
+    if (is_namespace_closed(outcome)) {
+      alarms_.cancel(key);
+      co_return reported;
+    }
     // The next name is tried when the cache shows the new count of collisions.
     if (collided || !reported) outcome = reported;
     if (!is_complete(rollout) && !rollout.spec().paused) co_return outcome;

@@ -2,6 +2,7 @@
 
 #include "jobs/plan.hpp"
 #include "pods/owned_pods.hpp"
+#include "pods/ownership.hpp"
 #include "stalemate/core/jobs/probes.hpp"
 
 namespace stalemate::core {
@@ -79,8 +80,7 @@ class JobController final : public WorkloadController {
         !pods_.shows_writes_of(job->uid))
       co_return Done{};
     if (job->status.as<BatchJobStatus>().finished()) co_return co_await wind_up(job);
-    // A namespace that is being deleted takes nothing new, now or later.
-    co_return status_of(co_await run(job), Code::forbidden);
+    co_return give_up_in_closed_namespace(co_await run(job));
   }
 
   Task<Status> run(ObjectPtr job) {

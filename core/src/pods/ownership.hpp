@@ -19,6 +19,14 @@ Task<Status> confirm_owner(ServerList& api, ObjectPtr owner);
 inline Status leave_conflict_to_event(const Status& outcome) {
   return status_of(outcome, Code::conflict);
 }
+/// A namespace that is being deleted takes nothing new, now or later. Any other 403 may pass.
+inline bool is_namespace_closed(const Status& outcome) {
+  return outcome.failed_with(Code::forbidden) &&
+         outcome.error().message.ends_with("is in a namespace that is being deleted");
+}
+inline Status give_up_in_closed_namespace(const Status& outcome) {
+  return is_namespace_closed(outcome) ? Done{} : outcome;
+}
 /// For a write of a cached object, whose removal is such a change too.
 Result<ObjectPtr> gone_as_conflict(Result<ObjectPtr> written);
 /// For a create, whose `conflict` is a race with no event to follow.

@@ -5,6 +5,7 @@
 
 #include "pods/alarms.hpp"
 #include "pods/owned_pods.hpp"
+#include "pods/ownership.hpp"
 #include "stalemate/core/replicasets/probes.hpp"
 #include "stalemate/records/deployments.hpp"
 
@@ -48,8 +49,7 @@ class ReplicaSetController final : public WorkloadController {
     const ObjectPtr set = sets_.get(key.name);
     if (!set || !pods_.shows_writes_of(set->uid)) co_return Done{};
     Status outcome = Done{};
-    // A namespace that is being deleted takes nothing new, now or later.
-    if (!set->deleted) outcome = status_of(co_await manage_pods(set), Code::forbidden);
+    if (!set->deleted) outcome = give_up_in_closed_namespace(co_await manage_pods(set));
     // A status of this generation promises that the pods which were made for it are counted.
     if (!pods_.shows_writes_of(set->uid)) co_return outcome;
     const ReplicaSetStatus status = status_now(*set);

@@ -1,6 +1,7 @@
 #include "stalemate/core/statefulsets/controller.hpp"
 
 #include "pods/alarms.hpp"
+#include "pods/ownership.hpp"
 #include "statefulsets/pods.hpp"
 
 namespace stalemate::core {
@@ -131,8 +132,7 @@ PodTable& StatefulSetController::table_of(const ObjectPtr& set) {
 }
 
 Task<Status> StatefulSetController::sync(ObjectKey key) {
-  // A namespace that is being deleted takes nothing new, now or later.
-  co_return status_of(co_await reconcile(std::move(key)), Code::forbidden);
+  co_return give_up_in_closed_namespace(co_await reconcile(std::move(key)));
 }
 
 Task<Status> StatefulSetController::reconcile(ObjectKey key) {

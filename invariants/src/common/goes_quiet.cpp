@@ -1,4 +1,6 @@
 
+#include <algorithm>
+
 #include "common/ledger_checker.hpp"
 
 namespace stalemate::invariants {
@@ -45,6 +47,19 @@ class GoesQuiet : public LedgerChecker {
     return true;
   }
 
+  /// A write may be refused until another member of the cluster has done its part, as when the
+  /// leader has yet to free a node's name.
+  bool waits_for_its_cluster(Address writer) const {
+    const std::string name = ledger().name_of(writer);
+    const std::string cluster = name.substr(0, name.find('/') + 1);
+    return !cluster.empty() &&
+           std::ranges::any_of(conditions().hindrances, [&](const sim::Hindrance& hindrance) {
+             return hindrance.process != Address::nobody &&
+                    ledger().name_of(hindrance.process).starts_with(cluster) &&
+                    referee().excuses(hindrance.process);
+           });
+  }
+
   void on_change(const Change& change) {
     if (conditions().is_heartbeat && conditions().is_heartbeat(change)) return;
     if (is_excused(change.holder, change.writer.process)) return;
@@ -61,6 +76,7 @@ class GoesQuiet : public LedgerChecker {
     if (answered.answer || !subject.writes) return;
     if (conditions().is_heartbeat_call && conditions().is_heartbeat_call(subject)) return;
     if (is_excused(answered.server, answered.call.origin.process)) return;
+    if (waits_for_its_cluster(answered.call.origin.process)) return;
     referee().report({.what = "a refused write is still being tried at rest",
                       .keys = {"calls " + to_text(subject)},
                       .expected = "no more writes",

@@ -53,6 +53,35 @@ void check_catches(Runner& runner, const Scenario& scenario, const Plan& plan,
   }
 }
 
+std::vector<RegressionResult> run_seeds(Runner& runner, const Plan& plan, const RunOptions& options,
+                                        std::uint64_t count, bool strict) {
+  std::vector<RegressionResult> results;
+  runner.run_seeds(plan, options, count, [&](std::uint64_t seed, RunResult run) {
+    const Outcome outcome = run.outcome();
+    RegressionResult& result = results.emplace_back(seed, outcome, std::move(run));
+    if (strict && !result.run.warnings.empty()) worsen(result, Outcome::failed_expectation);
+    if (outcome != Outcome::violation && result.run.inconclusive.empty()) {
+      result.untested = result.run.untested;
+    }
+    return true;
+  });
+  return results;
+}
+
+/// With a second core, the repeat then costs no time. Two copies of a program may disturb each
+/// other, though, so this returns nothing unless both took the same course.
+std::vector<RegressionResult> run_beside_its_repeat(Runner& runner, const Plan& plan,
+                                                    const RunOptions& options, bool strict) {
+  const auto repeat = runner.start(plan, options);
+  std::vector<RegressionResult> results = run_seeds(runner, plan, options, 1, strict);
+  const RunResult& first = results.front().run;
+  if (!first.program || !first.inconclusive.empty() || !first.program->escapes.empty()) return {};
+  const std::optional<RunResult> again = repeat();
+  if (!again || again->trace_hash != first.trace_hash) return {};
+  results.front().repeats = {1, again->outcome() < Outcome::inconclusive ? 1U : 0U};
+  return results;
+}
+
 /// A failure counts even if only a repeat shows it.
 void repeat_program(Runner& runner, Plan plan, RunOptions options, RegressionResult& result) {
   if (!result.run.program || !result.run.inconclusive.empty()) return;
@@ -83,20 +112,14 @@ std::vector<RegressionResult> run_regression(Runner& runner, const Scenario& sce
   own.on_built = options.on_built;
   own.earlier_trace = options.earlier_trace;
   own.audit = true;
+  const bool repeats = runner.world().run_with_program && options.repeats_program;
   std::vector<RegressionResult> results;
-  runner.run_seeds(plan, own, count, [&](std::uint64_t seed, RunResult run) {
-    const Outcome outcome = run.outcome();
-    RegressionResult& result = results.emplace_back(seed, outcome, std::move(run));
-    if (options.strict && !result.run.warnings.empty()) worsen(result, Outcome::failed_expectation);
-    if (outcome != Outcome::violation && result.run.inconclusive.empty()) {
-      result.untested = result.run.untested;
-    }
-    return true;
-  });
-  if (runner.world().run_with_program && options.repeats_program) {
+  if (repeats && count == 1) results = run_beside_its_repeat(runner, plan, own, options.strict);
+  if (results.empty()) {
+    results = run_seeds(runner, plan, own, count, options.strict);
     const auto worst = std::ranges::min_element(results, {}, &RegressionResult::outcome);
-    repeat_program(runner, plan, own, results.front());
-    if (worst != results.begin()) repeat_program(runner, plan, own, *worst);
+    if (repeats) repeat_program(runner, plan, own, results.front());
+    if (repeats && worst != results.begin()) repeat_program(runner, plan, own, *worst);
   }
   if (!options.defects && !runner.world().run_with_program)
     check_catches(runner, scenario, plan, results);

@@ -40,6 +40,22 @@ void Runner::run_seeds(const Plan& plan, const RunOptions& options, std::uint64_
   run_batch({plan, options, count, {}, take});
 }
 
+std::function<std::optional<RunResult>()> Runner::start(const Plan& plan, RunOptions options) {
+  if (!options_.isolated) return [] { return std::nullopt; };
+  options.trace = nullptr;
+  const auto child = std::make_shared<ChildProcess>([&](const ChildProcess::Send& send) {
+    send(encode_result(sim::run(*world_, plan, options), nullptr));
+  });
+  return [this, child] {
+    std::optional<RunResult> only;
+    take_results(*child, 1, nullptr, [&](RunResult result) {
+      only = std::move(result);
+      return true;
+    });
+    return only;
+  };
+}
+
 Repeats Runner::repeat(const Plan& plan, const RunOptions& options, const RunResult& first,
                        const std::function<bool(const RunResult&)>& fails) {
   Repeats repeats{.were_alike = first.program && first.program->escapes.empty()};
@@ -104,8 +120,13 @@ std::optional<Death> Runner::run_in_child(const Batch& batch, std::uint64_t firs
       send(encode_result(result, trace));
     }
   });
+  return take_results(child, batch.count - first, trace, take);
+}
+
+std::optional<Death> Runner::take_results(ChildProcess& child, std::uint64_t count, Trace* trace,
+                                          const std::function<bool(RunResult)>& take) {
   Watchdog watchdog(options_.hang_limit);
-  std::uint64_t left = batch.count - first;
+  std::uint64_t left = count;
   for (ActiveTime time; !child.has_ended();) {
     pollfd pipe{child.descriptor(), POLLIN};
     if (::poll(&pipe, 1, static_cast<int>(ActiveTime::tick.count())) <= 0) {

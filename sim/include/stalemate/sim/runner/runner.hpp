@@ -50,6 +50,10 @@ class Runner {
   void run_seeds(const Plan& plan, const RunOptions& options, std::uint64_t count,
                  const std::function<bool(std::uint64_t seed, RunResult)>& take);
 
+  /// Starts a run in a child process, and returns a function that waits for its result. That is
+  /// nothing if the run crashes or hangs, or if this runner is not isolated.
+  std::function<std::optional<RunResult>()> start(const Plan& plan, RunOptions options);
+
   /// Runs the plan once more and, unless that was just like `first`, several times. `fails` is
   /// asked about each repeat.
   Repeats repeat(const Plan& plan, const RunOptions& options, const RunResult& first,
@@ -64,6 +68,8 @@ class Runner {
   RunResult run_here(const Batch& batch, std::uint64_t number) const;
   void run_batch(const Batch& batch);
   std::optional<Death> run_in_child(const Batch& batch, std::uint64_t first,
+                                    const std::function<bool(RunResult)>& take);
+  std::optional<Death> take_results(ChildProcess& child, std::uint64_t count, Trace* trace,
                                     const std::function<bool(RunResult)>& take);
 
   const WorldType* world_;
