@@ -20,8 +20,8 @@ std::string integer_field(std::uint64_t number, std::int64_t value) {
 
 /// `content` in a field of each of these numbers, the outermost first.
 std::string nested_in(const std::vector<std::uint64_t>& numbers, std::string content) {
-  for (auto number = numbers.rbegin(); number != numbers.rend(); ++number)
-    content.insert(0, varint_bytes(*number << 3U | 2U) + varint_bytes(content.size()));
+  for (auto number = numbers.size(); number-- > 0;)
+    content.insert(0, varint_bytes(numbers[number] << 3U | 2U) + varint_bytes(content.size()));
   return content;
 }
 
@@ -53,6 +53,30 @@ TEST(Protobuf, ReadsNegativeAndPackedNumbersAndSkipsUnknownFields) {
   EXPECT_EQ(
       decoded_as("v1", "Pod", nested_in({2, 14}, integer_field(4, 1) + nested_in({4}, "\2\3"))),
       R"({"spec":{"securityContext":{"supplementalGroups":[1,2,3]}}})");
+}
+
+TEST(Protobuf, ReadsBackWhatItWrites) {
+  for (
+      const char* text : {
+          R"({"apiVersion":"v1","kind":"Pod","metadata":{"name":"a","labels":{"k":""},"generation":-2,
+               "creationTimestamp":"2026-01-02T03:04:05Z","managedFields":[{"fieldsV1":{"f:spec":{}}}]},
+               "spec":{"priority":0,"volumes":[{"name":"v","configMap":{"name":"c","optional":false}}],
+               "containers":[{"name":"m","resources":{"limits":{"cpu":"5m"}},
+                              "livenessProbe":{"httpGet":{"port":"web"}},"readinessProbe":{"tcpSocket":{"port":80}}}]}})",
+          R"({"apiVersion":"apps/v1beta1","kind":"StatefulSet","spec":{"replicas":2}})",
+          R"({"apiVersion":"v1","kind":"Secret","data":{"k":"AP8="}})",
+          R"({"apiVersion":"v1","kind":"Status","code":410,"reason":"Expired"})",
+          R"({"apiVersion":"coordination.k8s.io/v1","kind":"Lease","spec":{"renewTime":"2026-01-02T03:04:05.000678Z"}})",
+          R"({"apiVersion":"certificates.k8s.io/v1","kind":"CertificateSigningRequest","spec":{"extra":{"k":["a","b"]}}})"}) {
+    EXPECT_EQ(from_protobuf(to_protobuf(Json::parse(text))), Json::parse(text));
+  }
+}
+
+TEST(Protobuf, FramesAnEventWithItsLength) {
+  const Json pod{{"apiVersion", "v1"}, {"kind", "Pod"}};
+  const std::string event = nested_in({1}, "ADDED") + nested_in({2, 1}, to_protobuf(pod));
+  EXPECT_EQ(to_protobuf_event("ADDED", pod),
+            std::string(3, '\0') + static_cast<char>(event.size()) + event);
 }
 
 TEST(Protobuf, NamesWhatIsWrongWithABody) {

@@ -67,6 +67,18 @@ TEST(LastingFaults, AreEndedInTheRepeatsOfTheDeterminismCheckToo) {
   EXPECT_EQ(test::complaints(result), "");
 }
 
+TEST(LastingFaults, ExplainTheRetriesOfAControllerWhoseWatchHasGoneSilent) {
+  const RunResult result = test::play(test::built_in_world(), R"(
+seed: 273492
+world: {kubernetes: {api-servers: 2}}
+steps:
+  - apply-set-with-claims: {name: web}
+  - stale-relist: {process: namespace-controller, outlast-settle: true, after: {process: api-server}}
+  - wait: 2s)");
+  EXPECT_EQ(test::complaints(result), "");
+  EXPECT_TRUE(result.excused.contains("goes-quiet"));
+}
+
 TEST(LastingFaults, AreEndedOnlyAfterTheLastExpectation) {
   const RunResult result = test::play(test::built_in_world(), R"(
 world: {kubernetes: {}}

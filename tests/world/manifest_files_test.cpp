@@ -52,9 +52,9 @@ TEST_F(ManifestFiles, EverySpellingGivesTheSameObject) {
   const std::vector<std::string> spellings{
       "\xEF\xBB\xBF" + json,
       "---\n# nothing\n---\n" + config_map("a") + "data: {k: 😀}\n...\n---\n",
-      "\xEF\xBB\xBF"
-      "apiVersion: v1\r\nkind: ConfigMap\r\nmetadata:\r\n  name: a\r\ndata:\r\n  k: >-\r\n    "
-      "😀\r\n",
+      std::string("\xEF\xBB\xBF") +
+          "apiVersion: v1\r\nkind: ConfigMap\r\nmetadata:\r\n  name: a\r\ndata:\r\n  k: >-\r\n    "
+          "😀\r\n",
       "{\n\t\"apiVersion\": \"v1\",\n\t\"kind\": \"ConfigMap\",\n\t\"metadata\": {\"name\": "
       "\"a\"},\n"
       "\t\"data\": {\"k\": \"\\ud83d\\ude00\"}\n}\n",

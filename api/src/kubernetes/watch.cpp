@@ -8,6 +8,8 @@
 #include "kubernetes/reads.hpp"
 #include "kubernetes/refusal.hpp"
 #include "kubernetes/selector.hpp"
+#include "stalemate/core/manifests/protobuf.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
 
 namespace stalemate::api::kubernetes {
 namespace {
@@ -15,6 +17,16 @@ namespace {
 constexpr Duration bookmark_period = std::chrono::minutes(1);
 /// The last bookmark comes this long before the watch times out.
 constexpr Duration last_bookmark_lead = std::chrono::seconds(2);
+
+/// An old client that prefers protobuf reads a watch as protobuf, whatever the answer says it is.
+/// It then waits for ever, with no error.
+bool needs_protobuf(const Call& call) {
+  const std::string_view accept = call.request.header("accept");
+  const core::Kind& kind = *call.target.kind;
+  return accept.starts_with(core::manifest::protobuf_media_type) &&
+         accept.find("application/json") == std::string_view::npos && call.presenter.is_plain() &&
+         !kind.is_custom() && core::find_built_in_kind(kind.name) != nullptr;
+}
 
 class WatchRelay {
  public:
@@ -33,7 +45,10 @@ class WatchRelay {
       present = co_await fetch_list(call_, version_ == 0 ? std::nullopt : options_.version);
       version_ = present.version;
     }
-    exchange_.begin_stream({});
+    Response head;
+    if (is_protobuf_)
+      head.content_type = fmt::format("{};stream=watch", core::manifest::protobuf_media_type);
+    exchange_.begin_stream(std::move(head));
     try {
       if (options_.sends_initial_events) send_initial_events(present.items);
       present = {};
@@ -126,6 +141,8 @@ class WatchRelay {
   }
 
   void send(std::string_view type, std::string_view object) {
+    if (is_protobuf_)
+      return exchange_.stream(core::manifest::to_protobuf_event(type, Json::parse(object)));
     exchange_.stream(fmt::format("{{\"type\":\"{}\",\"object\":{}}}\n", type, object));
   }
 
@@ -137,6 +154,7 @@ class WatchRelay {
   Instant started_;
   /// The last that the client has been told of.
   core::Version version_;
+  bool is_protobuf_ = needs_protobuf(call_);
 };
 
 }  // namespace

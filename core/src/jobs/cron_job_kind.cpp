@@ -29,8 +29,7 @@ int cron_value(std::string_view text, const CronField& field) {
     if (field.names.substr(at, 3) == text) return field.least + static_cast<int>(at / 3);
   }
   int value = -1;
-  const char* const end = text.data() + text.size();
-  return std::from_chars(text.data(), end, value).ptr == end ? value : -1;
+  return std::from_chars(text.begin(), text.end(), value).ptr == text.end() ? value : -1;
 }
 
 /// Such as "5", "mon-fri" or "*/10".

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "protobuf/form.hpp"
 #include "protobuf/wire.hpp"
 #include "schema/parts.hpp"
 #include "stalemate/core/manifests/protobuf.hpp"
-#include "stalemate/core/objects/built_in_kinds.hpp"
 
 namespace stalemate::core::protobuf {
 namespace {
@@ -182,8 +182,7 @@ Json from_protobuf(std::string_view body) {
   const Fields type(envelope.bytes(1));
   const std::string api_version = protobuf::text_of(type.bytes(1));
   const std::string kind = protobuf::text_of(type.bytes(2));
-  // Every group has these options.
-  const Schema form = built_in_schema(kind == "DeleteOptions" ? "v1" : api_version, kind);
+  const Schema form = protobuf::form_of(api_version, kind);
   if (form.empty())
     malformed(fmt::format("the kind '{:.80}' of '{:.80}' has no protobuf form; send JSON", kind,
                           api_version));

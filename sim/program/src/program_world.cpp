@@ -105,6 +105,8 @@ void ProgramWorld::check_machine() const {
 }
 
 void ProgramWorld::learn_calls(sim::Runner& runner) {
+  // This names the processes that can be replaced, if the program's are not among them.
+  world_.layout_of(draw_setup_of(world_, sim::names_in(world_.subsystems)));
   std::set<SeenCall> seen;
   sim::RunOptions options;
   options.on_built = [&](sim::Stage& stage) {

@@ -54,7 +54,7 @@ void nothing_is_ready(Thread& thread, bool /*timed_out*/) {
 }
 
 void no_set_is_ready(Thread& thread, bool /*timed_out*/) {
-  const std::string empty_set((std::max(thread.int_argument(0), 0) + 63) / 64 * 8, '\0');
+  const std::string empty_set((std::max<long>(thread.int_argument(0), 0) + 63) / 64 * 8, '\0');
   for (const int set : {1, 2, 3}) thread.write_bytes(thread.argument(set), empty_set);
   thread.answer(0);
 }

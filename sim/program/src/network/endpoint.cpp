@@ -24,7 +24,7 @@ std::optional<SocketAddress> socket_address_in(std::string_view bytes, int famil
   // An early form of sockaddr_in6 ended before its last member.
   if (bytes.size() + sizeof(std::uint32_t) < sizeof address) return std::nullopt;
   std::memcpy(&address, bytes.data(), std::min(bytes.size(), sizeof address));
-  std::memcpy(&given, bytes.data(), sizeof given);
+  std::memcpy(&given, &address, sizeof given);
   return given == family ? std::optional(address) : std::nullopt;
 }
 

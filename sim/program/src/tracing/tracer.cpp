@@ -97,12 +97,15 @@ void Tracer::kill(TracedJob& job) {
     }
     const pid_t id = wait_for(-1, status);
     if (id < 0) std::erase_if(threads_, is_of_job);
-    if (id > 0) handle(id, status);
+    if (id <= 0) continue;
+    Thread* const thread = find(id);
+    if (thread != nullptr && !WIFSTOPPED(status)) handle_death(*thread, status);
+    if (thread == nullptr) unclaimed_[id] = status;
   }
   if (!threads_.empty()) return;
   // A child whose parent was killed in the middle of its birth has never been claimed.
-  for (const auto& [id, status] : std::exchange(unclaimed_, {})) {
-    if (WIFSTOPPED(status)) ::kill(id, SIGKILL);
+  for (auto [id, status] : std::exchange(unclaimed_, {})) {
+    if (WIFSTOPPED(status) && ::kill(id, SIGKILL) == 0) wait_for(id, status);
   }
   siginfo_t orphan{};
   while (::waitid(P_ALL, 0, &orphan, WEXITED | WNOHANG | __WALL) == 0 && orphan.si_pid != 0) {

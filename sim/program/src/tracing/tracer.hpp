@@ -38,7 +38,8 @@ class TracedJob final : public Job {
 
 /// Follows every thread and process of its jobs with ptrace, and hands chosen system calls to
 /// handlers. A thread stays stopped after each event, until it is resumed. It takes the news of
-/// every child of this process, so there can be one at a time, in a process with no other children.
+/// every child of this process, so there can be one at a time, with one job at a time, in a process
+/// with no other children.
 class Tracer {
  public:
   /// Hears of each event after the tracer has handled it.

@@ -14,4 +14,9 @@ inline constexpr int deepest_protobuf = 100;
 /// Scale, Eviction and so on. Fields whose numbers are unknown are skipped. Throws Rejection.
 Json from_protobuf(std::string_view body);
 
+/// The reverse, for a manifest of a built-in type in the form in which it is stored.
+std::string to_protobuf(const Json& manifest);
+/// One frame of a watch.
+std::string to_protobuf_event(std::string_view type, const Json& manifest);
+
 }  // namespace stalemate::core::manifest
