@@ -12,6 +12,7 @@ constexpr std::size_t most_shapes_for_a_finding = 64;
 // first runs, only a sample is shrunk of those that have all the traits of a known shape.
 constexpr std::uint64_t runs_before_sampling = 50;
 constexpr std::uint64_t sample_one_in = 16;
+constexpr std::uint64_t slow_sample_one_in = 64;
 
 }  // namespace
 
@@ -47,6 +48,7 @@ bool KnownShapes::wants(std::string_view finding, std::uint64_t run, const Shape
     could_be_known = could_be_known || (entry.shape.bits & ~shape.bits) == 0;
   }
   if (shapes >= most_shapes_for_a_finding) return false;
+  if (samples_from_the_start_ && shapes > 0) return mix(key, run) % slow_sample_one_in == 0;
   return !could_be_known || count < runs_before_sampling || mix(key, run) % sample_one_in == 0;
 }
 

@@ -17,6 +17,8 @@ namespace stalemate::fuzz {
 /// parent will know: it may shrink in vain, but never skips what the parent wants.
 class KnownShapes {
  public:
+  /// For runs that are slow, as with an outside program. Call it before any worker starts.
+  void sample_from_the_start() { samples_from_the_start_ = true; }
   void add(std::string_view finding, const Shape& shape);
   void set_count(std::string_view finding, std::uint64_t count);
 
@@ -33,6 +35,7 @@ class KnownShapes {
 
   std::span<const Entry> entries() const { return std::span(entries_).first(size_); }
 
+  bool samples_from_the_start_ = false;
   std::atomic<std::size_t> size_ = 0;
   std::array<Entry, 4096> entries_;
 };

@@ -33,6 +33,7 @@ ResultAggregator::ResultAggregator(const sim::WorldType& world, const CampaignOp
   for (const sim::Verb& verb : world.verbs) result_.faults.push_back({verb.name});
   if (options.needs_requests && can_draw_requests(world)) result_.served = 0;
   result_.allow_inconclusive = options.allow_inconclusive;
+  if (world.run_with_program) known_->sample_from_the_start();
   if (options.resume) restore(*options.resume);
 }
 
