@@ -76,6 +76,9 @@ class Scheduler final : public Tracer::Observer {
   std::function<void(const Thread&)> after_death;
 
  private:
+  /// Busy threads may take the clock this far ahead before the simulation gets its turn.
+  static constexpr Duration longest_lead = 1ms;
+
   void prepare_child() override;
   void on_interruption(Thread& thread, bool has_returned) override;
   void on_signal(Thread& thread) override;
