@@ -82,7 +82,8 @@ class Hunter:
                 return result
             if self.out is not None:
                 shutil.copy(finding["scenario"], self.out / f"{patch.stem}-{seed}.yaml")
-            if outcome_of(self.clean, Path(finding["scenario"])) != "pass":
+            # Without the patch, a fault of the finding may meet nothing, which is inconclusive.
+            if outcome_of(self.clean, Path(finding["scenario"])) not in ("pass", "inconclusive"):
                 raise Failure(f"its finding, of {finding['invariant']}, fails without the patch too")
         return dataclasses.replace(result, found=True, runs=finding["first_run"] + 1,
                                    cpu_s=round(finding["first_cpu_s"], 3),
