@@ -50,7 +50,7 @@ def main(program: str, folder: str, installed: str | None = None) -> int:
     for file in files:
         for error in validator.iter_errors(yaml.safe_load(file.read_text())):
             problems.append(f"{file}: {error.message}")
-    good = scenario_with({"wait": "1s"})
+    good = scenario_with({"apply-configmap": {"name": "a"}})
     if not files or not validator.is_valid(good) or exit_status(program, good) != 0:
         problems.append("there is no good scenario to compare the bad ones with")
     for bad in [*map(scenario_with, BAD_STEPS), {**good, "version": 2}, {**good, "catches": ["x"]}]:
