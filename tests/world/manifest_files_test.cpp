@@ -49,6 +49,7 @@ TEST_F(ManifestFiles, EverySpellingGivesTheSameObject) {
       R"({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}, "data": {"k": "😀"}})";
   const std::vector<Value> expected = parse_manifests(json);
   ASSERT_EQ(expected.size(), 1U);
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma): the long ones are wrapped.
   const std::vector<std::string> spellings{
       "\xEF\xBB\xBF" + json,
       "---\n# nothing\n---\n" + config_map("a") + "data: {k: 😀}\n...\n---\n",
@@ -64,6 +65,7 @@ TEST_F(ManifestFiles, EverySpellingGivesTheSameObject) {
       "items: [{<<: *base, metadata: {name: a}, data: {k: 😀}}]",
       config_map("a") +
           "  uid: 1f\n  resourceVersion: '7'\n  creationTimestamp: null\ndata: {k: 😀}"};
+  // NOLINTEND(bugprone-suspicious-missing-comma)
   for (const std::string& spelling : spellings) {
     const std::vector<Value> objects = parse_manifests(spelling);
     ASSERT_EQ(objects.size(), 1U) << spelling;

@@ -1,5 +1,6 @@
 
 #include <algorithm>
+#include <map>
 
 #include "common/ledger_checker.hpp"
 

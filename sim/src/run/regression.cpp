@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stalemate/sim/world_type.hpp"
+
 namespace stalemate::sim {
 
 namespace {

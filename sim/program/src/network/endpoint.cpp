@@ -23,7 +23,7 @@ std::optional<SocketAddress> socket_address_in(std::string_view bytes, int famil
   sa_family_t given = 0;
   // An early form of sockaddr_in6 ended before its last member.
   if (bytes.size() + sizeof(std::uint32_t) < sizeof address) return std::nullopt;
-  std::memcpy(&address, bytes.data(), std::min(bytes.size(), sizeof address));
+  bytes.copy(reinterpret_cast<char*>(&address), sizeof address);
   std::memcpy(&given, &address, sizeof given);
   return given == family ? std::optional(address) : std::nullopt;
 }
