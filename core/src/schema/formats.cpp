@@ -38,7 +38,8 @@ bool is_cidr(const std::string& text) {
 
 /// Null if no pattern describes that format. Check digits are not checked.
 const RE2* pattern_of_format(std::string_view format) {
-  static const std::map<std::string_view, LazyRE2> patterns = [] {
+  // It is never destroyed, since a LazyRE2 would not free its pattern, and that would be a leak.
+  static const auto& patterns = *[] {
     constexpr auto texts = std::to_array<std::pair<const char*, const char*>>({
         {"bsonobjectid", "[[:xdigit:]]{24}"},
         {"creditcard", R"((\D*\d){13,16}\D*)"},
@@ -64,8 +65,8 @@ const RE2* pattern_of_format(std::string_view format) {
         {"uuid4", R"((?i)[\da-f]{8}-?[\da-f]{4}-?4[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12})"},
         {"uuid5", R"((?i)[\da-f]{8}-?[\da-f]{4}-?5[\da-f]{3}-?[89ab][\da-f]{3}-?[\da-f]{12})"},
     });
-    std::map<std::string_view, LazyRE2> lazy;
-    for (const auto& [name, text] : texts) lazy[name].pattern_ = text;
+    auto* const lazy = new std::map<std::string_view, LazyRE2>;
+    for (const auto& [name, text] : texts) (*lazy)[name].pattern_ = text;
     return lazy;
   }();
   const auto found = patterns.find(format);
