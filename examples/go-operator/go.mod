@@ -1,0 +1,3 @@
+module example.com/site-operator
+
+go 1.19
