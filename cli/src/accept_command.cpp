@@ -17,8 +17,9 @@ void check_finding_id(const sim::WorldType& world, const std::string& id) {
     throw sim::InputError("'" + id + "' is not a finding's ID, such as history-minimal-3fa9c1d2");
   }
   std::vector<std::string> names = sim::names_in(world.invariants);
-  for (const auto other : {fuzz::harness_failure, fuzz::worker_crash, fuzz::worker_hang,
-                           sim::escaped_exception, sim::twin_alarm, sim::nondeterminism})
+  for (const auto other :
+       {fuzz::harness_failure, fuzz::worker_crash, fuzz::worker_hang, sim::escaped_exception,
+        sim::twin_alarm, sim::nondeterminism, program::user_check})
     names.emplace_back(other);
   for (std::string& name : names) name = without_hash(fuzz::finding_id({name, ""}));
   if (std::ranges::count(names, without_hash(id)) == 0) {

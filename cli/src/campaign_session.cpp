@@ -62,8 +62,11 @@ std::map<std::string, std::string> program_settings(const Invocation& invocation
   // Shards may have the program in different folders.
   std::vector<std::string> words = invocation.outside->command;
   words.front() = std::filesystem::path(words.front()).filename();
-  return {{"command", reports::command_line(words)},
-          {"--replace", fuzz::sorted_list(invocation.outside->replaced)}};
+  std::map<std::string, std::string> settings{
+      {"command", reports::command_line(words)},
+      {"--replace", fuzz::sorted_list(invocation.outside->replaced)}};
+  if (!invocation.outside->check.empty()) settings["--check"] = invocation.outside->check;
+  return settings;
 }
 
 CampaignSession::CampaignSession(const Invocation& invocation, const std::string& out,

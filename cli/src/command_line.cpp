@@ -133,6 +133,12 @@ void declare(Command& command, ProgramFlags& flags) {
       ->type_name("HOST:PORT")
       ->allow_extra_args(false)
       ->delimiter(',');
+  command.value("--check", "COMMAND", "A shell command that must succeed at each rest",
+                [&flags](const std::string& given) {
+                  if (given.find_first_not_of(" \t\n") == std::string::npos)
+                    throw sim::InputError("the command is empty");
+                  flags.check = given;
+                });
   if (!flags.on_real_clock) return;
   flags.timeouts = program::real_clock_timeouts;
   const auto limit = [&](const std::string& flag, Duration& target, const std::string& doc) {

@@ -44,6 +44,7 @@ struct Invocation {
 struct ProgramFlags {
   std::vector<std::string> replace;
   std::vector<std::string> allow_connect;
+  std::string check;
   /// The rest are for `live`.
   bool on_real_clock = false;
   bool unconfined = false;

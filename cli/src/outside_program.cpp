@@ -10,6 +10,7 @@ namespace {
 program::ProgramOptions options_of(const Invocation& invocation, const ProgramFlags& flags) {
   program::ProgramOptions options{.command = invocation.outside_command,
                                   .replace = flags.replace,
+                                  .check = flags.check,
                                   .on_real_clock = flags.on_real_clock,
                                   .timeouts = flags.timeouts,
                                   .unconfined = flags.unconfined,
@@ -38,6 +39,7 @@ std::vector<std::string> replay_words(const Invocation& invocation, const Progra
   if (flags.unconfined) words.emplace_back("--unconfined");
   for (const std::string& given : flags.allow_connect)
     words.insert(words.end(), {"--allow-connect", given});
+  if (!flags.check.empty()) words.insert(words.end(), {"--check", flags.check});
   if (!flags.replace.empty()) {
     words.insert(words.end(), {"--replace", fmt::format("{}", fmt::join(flags.replace, ","))});
   }
@@ -54,6 +56,7 @@ int with_outside_program(const Invocation& invocation, const ProgramFlags& flags
     const char* const needer = flags.on_real_clock            ? "live"
                                : !flags.replace.empty()       ? "--replace"
                                : !flags.allow_connect.empty() ? "--allow-connect"
+                               : !flags.check.empty()         ? "--check"
                                                               : nullptr;
     if (needer == nullptr) return command(invocation);
     throw sim::InputError(fmt::format("{} needs a command to run, last and after --", needer));
@@ -62,6 +65,7 @@ int with_outside_program(const Invocation& invocation, const ProgramFlags& flags
   with_program.check_machine();
   reports::OutsideProgram outside{flags.on_real_clock, flags.replace, invocation.outside_command,
                                   replay_words(invocation, flags)};
+  outside.check = flags.check;
   for (const sim::Invariant& invariant : invocation.world.invariants) {
     if (invariant.reads_memory) outside.skipped.push_back(invariant.name);
   }

@@ -22,9 +22,10 @@ void check_same_program(const Invocation& invocation, const fuzz::CampaignSummar
                                     theirs["command"]
                               : "these campaigns ran with no program, so report takes none");
   }
-  if (theirs["--replace"] != ours["--replace"]) {
-    throw sim::InputError(fmt::format("these campaigns' --replace was '{}' and not '{}'",
-                                      theirs["--replace"], ours["--replace"]));
+  for (const char* const flag : {"--replace", "--check"}) {
+    if (theirs[flag] == ours[flag]) continue;
+    throw sim::InputError(
+        fmt::format("these campaigns' {} was '{}' and not '{}'", flag, theirs[flag], ours[flag]));
   }
 }
 

@@ -83,9 +83,11 @@ ExternalProgram::ExternalProgram(Launcher& launcher, const ProgramOptions& optio
       consul_(launcher.listen(consul_port), api::consul_refusal, api::largest_consul_body,
               std::bind_front(&ExternalProgram::on_call, this, &Incarnation::consul,
                               api::consul_refusal)),
+      check_(launcher, options, folder_.path()),
       activity_(options.timeouts.quiet_for) {
   const ApiUrls urls{kubernetes_.url(), consul_.url()};
-  command_ = {.environment = environment_for(urls, folder_.path()), .output = output_.input()};
+  command_ = {.environment = environment_for(urls, folder_.path(), "kubeconfig"),
+              .output = output_.input()};
   for (const std::string& word : options.command) command_.words.push_back(with_urls(word, urls));
 }
 
@@ -168,6 +170,7 @@ void ExternalProgram::watch(std::vector<pollfd>& inputs) const {
   kubernetes_.watch(inputs);
   consul_.watch(inputs);
   inputs.push_back({output_.descriptor(), POLLIN});
+  check_.watch(inputs);
 }
 
 bool ExternalProgram::exchange() {
@@ -178,7 +181,7 @@ bool ExternalProgram::exchange() {
     if (::poll(inputs.data(), inputs.size(), 0) == 0) return false;
   }
   const std::array moved{output_.take(simulation().now()), kubernetes_.exchange(),
-                         consul_.exchange()};
+                         consul_.exchange(), check_.exchange()};
   return std::ranges::count(moved, true) > 0;
 }
 
@@ -204,10 +207,7 @@ void ExternalProgram::on_call(GatewayField field, api::Refuse refuse,
     gateway->admit(std::move(call));
     return;
   }
-  const std::string reason = "the scenario's world has nothing behind this API";
-  api::Response refusal = refuse(503, reason);
-  refusal.unmodelled = reason;
-  call->respond(std::move(refusal));
+  call->respond(absent_api(refuse));
   on_ended(*call);
 }
 
@@ -240,6 +240,7 @@ bool ExternalProgram::is_amid_heartbeat() const {
 }
 
 void ExternalProgram::check_health() {
+  check_.follow(activity_.now());
   if (requests_ > most_requests)
     give_up(fmt::format("spent the budget of {} requests", most_requests));
   std::shared_ptr<Incarnation> incarnation = incarnation_.lock();

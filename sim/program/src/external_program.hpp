@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "check/user_check.hpp"
 #include "judging/heartbeats.hpp"
 #include "judging/unmodelled_answers.hpp"
 #include "judging/work_log.hpp"
@@ -42,7 +43,9 @@ class ExternalProgram {
   /// Whether the command could run now.
   bool is_running() const;
   /// Whether exchange() has something to send.
-  bool has_news() const { return kubernetes_.has_news() || consul_.has_news(); }
+  bool has_news() const {
+    return kubernetes_.has_news() || consul_.has_news() || check_.has_news();
+  }
   void watch(std::vector<pollfd>& inputs) const;
   /// Sends answers, and takes requests and output. Returns whether the command may be able to go
   /// on.
@@ -57,6 +60,7 @@ class ExternalProgram {
   /// Whether a heartbeat may still be on its way to the caches.
   bool is_amid_heartbeat() const;
 
+  UserCheck& check() { return check_; }
   WorkLog& work() { return work_; }
   const UnmodelledAnswers& answers() const { return answers_; }
   std::uint64_t requests() const { return requests_; }
@@ -80,6 +84,7 @@ class ExternalProgram {
   ApiPort consul_;
   OutputLog output_;
   Command command_;
+  UserCheck check_;
 
   Activity activity_;
   Heartbeats heartbeats_;

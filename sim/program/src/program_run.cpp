@@ -65,6 +65,7 @@ class ProgramRunner {
     options.pacer = &pacer;
     options.on_built = [&](sim::Stage& stage) {
       program.join(stage);
+      program.check().join(stage, options_.skipped_invariants);
       if (options_.on_built) options_.on_built(stage);
     };
     sim::RunResult result = sim::simulate(world_, plan_, options);
@@ -80,9 +81,10 @@ class ProgramRunner {
                       .insisted = launcher.refused(Launcher::insistent_tries),
                       .settle_within = shared_.options.timeouts.settle_within,
                       .any_settle_timed_out = pacer.any_settle_timed_out(),
-                      .was_judged_while_busy = result.violations.empty()
-                                                   ? pacer.earlier_settle_ended_early()
-                                                   : pacer.settle_ended_early(),
+                      .was_judged_while_busy =
+                          result.violations.empty() || pacer.phase() == sim::Pacer::Phase::checking
+                              ? pacer.earlier_settle_ended_early()
+                              : pacer.settle_ended_early(),
                       .ended_in_quiet_window = pacer.phase() == sim::Pacer::Phase::quiet_window};
     // A generated plan may well give the program nothing to do. A scenario should not.
     if (options_.audit || !result.violations.empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/user_check.hpp"
 #include "launchers/confined_launcher.hpp"
 #include "launchers/simulated_launcher.hpp"
 #include "program_run.hpp"
@@ -52,6 +53,7 @@ ProgramWorld::ProgramWorld(const sim::WorldType& base, ProgramOptions options)
   STALEMATE_ASSERT(!shared_->options.command.empty());
   world_.lay_out.emplace_back(
       [this](const sim::Value& /*setup*/, sim::Layout& layout) { lay_out(layout); });
+  if (!shared_->options.check.empty()) world_.invariants.push_back(UserCheck::invariant());
   world_.run_with_program = std::bind_front(run_with_program, std::cref(*shared_));
   // Whatever a generated plan is about, its world has the program's place in it.
   for (sim::Subsystem& subsystem : world_.subsystems) {
@@ -108,7 +110,8 @@ void ProgramWorld::learn_calls(sim::Runner& runner) {
   // This names the processes that can be replaced, if the program's are not among them.
   world_.layout_of(draw_setup_of(world_, sim::names_in(world_.subsystems)));
   std::set<SeenCall> seen;
-  sim::RunOptions options;
+  // The check may well need what the steps make.
+  sim::RunOptions options{.skipped_invariants = {std::string(user_check)}};
   options.on_built = [&](sim::Stage& stage) {
     stage.simulation().feed().on_call([&](const sim::SentCall& call) {
       const Subject& subject = call.request.subject();

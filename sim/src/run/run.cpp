@@ -299,6 +299,8 @@ class PlanRun {
     run_for(stage_.quiet_window());
     await_outside();
     ask_checkers(&Checker::after_quiet_window);
+    enter(Pacer::Phase::checking);
+    await_outside();
     enter(Pacer::Phase::script);
 
     scheduler_.end_settle();

@@ -15,6 +15,8 @@ struct OutsideProgram {
   std::vector<std::string> replay_words;
   /// The invariants that did not judge it, since they need its memory.
   std::vector<std::string> skipped;
+  /// The command of `--check`. Empty if there is none.
+  std::string check;
 };
 
 }  // namespace stalemate::reports

@@ -17,6 +17,8 @@ class Pacer {
     /// The faults have ended. The checks at rest follow once the outside is quiet.
     settling,
     quiet_window,
+    /// The invariants have held at rest. The outside makes its own checks, and is quiet after them.
+    checking,
   };
 
   virtual ~Pacer() = default;

@@ -96,12 +96,11 @@ int keep_only(int socket, int output) {
   return kept;
 }
 
-/// A program that succeeds may have left a daemon behind to do its work.
-void reap(int socket, pid_t program) {
+void reap(int socket, pid_t program, bool awaits_daemons) {
   int status = 0;
   pid_t ended = 0;
   while ((ended = ::waitpid(-1, &status, WNOHANG)) > 0) {
-    if (ended == program && status != 0) break;
+    if (ended == program && (status != 0 || !awaits_daemons)) break;
   }
   if (ended == 0) return;
   tell(socket, {.status = ended == program ? status : 0});
@@ -110,7 +109,8 @@ void reap(int socket, pid_t program) {
 
 }  // namespace
 
-void run(int socket, int output, char* const* words, char* const* environment) try {
+void run(int socket, int output, char* const* words, char* const* environment,
+         bool awaits_daemons) try {
   // No signal that is meant for our parent, from a terminal or by name, should end us first.
   sigset_t signals;
   ::sigfillset(&signals);
@@ -135,7 +135,7 @@ void run(int socket, int output, char* const* words, char* const* environment) t
     if (::poll(inputs.data(), inputs.size(), -1) < 0) continue;
     signalfd_siginfo ending{};
     if (inputs[1].revents != 0 && ::read(endings, &ending, sizeof ending) > 0)
-      reap(socket, program);
+      reap(socket, program, awaits_daemons);
     if (inputs[0].revents == 0) continue;
     Command command{};
     if (::recv(socket, &command, sizeof command, 0) <= 0) kill_all_and_exit();

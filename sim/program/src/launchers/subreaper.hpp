@@ -17,7 +17,9 @@ struct Report {
   int status = 0;
 };
 
-/// Call it just after fork(). The program writes to `output`. Both lists end with null.
-[[noreturn]] void run(int socket, int output, char* const* words, char* const* environment);
+/// Call it just after fork(). The program writes to `output`. Both lists end with null. With
+/// `awaits_daemons`, a program that succeeds lasts as long as anything that it has started.
+[[noreturn]] void run(int socket, int output, char* const* words, char* const* environment,
+                      bool awaits_daemons);
 
 }  // namespace stalemate::program::subreaper

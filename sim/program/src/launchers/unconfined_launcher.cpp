@@ -23,7 +23,9 @@ class SubreaperJob final : public Job {
     socket_ = Descriptor(ends[0]);
     const Descriptor theirs(ends[1]);
     subreaper_ = checked(::fork(), "cannot start the program");
-    if (subreaper_ == 0) subreaper::run(*theirs, command.output, words.data(), environment.data());
+    if (subreaper_ == 0) {
+      subreaper::run(*theirs, command.output, words.data(), environment.data(), !command.is_check);
+    }
   }
   SubreaperJob(const SubreaperJob&) = delete;
   SubreaperJob& operator=(const SubreaperJob&) = delete;

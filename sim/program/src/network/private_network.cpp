@@ -92,7 +92,7 @@ void PrivateNetwork::create(Thread& thread) {
   if (!is_tcp && !is_udp) {
     // Go asks for multipath TCP first, and then for TCP.
     if (is_ip && type == SOCK_STREAM) return thread.answer(-EPROTONOSUPPORT);
-    return thread.answer(-refuse("a socket that is neither TCP nor UDP", EACCES).error);
+    return thread.answer(-refuse(thread, "a socket that is neither TCP nor UDP", EACCES).error);
   }
   if (is_tcp) {
     thread.replace_argument(0, AF_UNIX);

@@ -53,7 +53,7 @@ class PrivateNetwork {
   Port* port_for(const Endpoint& destination);
   std::string name_for(const Endpoint& endpoint) const;
   std::uint16_t free_port();
-  Route refuse(const std::string& destination, int error);
+  Route refuse(const Thread& thread, const std::string& destination, int error);
 
   void create(Thread& thread);
   void bind(Thread& thread);
@@ -66,8 +66,8 @@ class PrivateNetwork {
   void get_option(Thread& thread);
 
   Route route(const Thread& thread, std::string_view address);
-  Route route_stream(const Endpoint& destination);
-  Route route_datagram(const Socket& socket, const Endpoint& destination);
+  Route route_stream(const Thread& thread, const Endpoint& destination);
+  Route route_datagram(const Thread& thread, const Socket& socket, const Endpoint& destination);
   Route route_unix(const Thread& thread, std::string_view address);
 
   std::vector<Endpoint> allowed_;

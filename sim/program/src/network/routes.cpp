@@ -70,9 +70,12 @@ PrivateNetwork::Port* PrivateNetwork::port_for(const Endpoint& destination) {
   return found != ports_.rend() ? &*found : nullptr;
 }
 
-PrivateNetwork::Route PrivateNetwork::refuse(const std::string& destination, int error) {
-  ++refusals_[refusals_.size() < most_refusals || refusals_.contains(destination) ? destination
-                                                                                  : "others"];
+PrivateNetwork::Route PrivateNetwork::refuse(const Thread& thread, const std::string& destination,
+                                             int error) {
+  int& tries =
+      refusals_[refusals_.size() < most_refusals || refusals_.contains(destination) ? destination
+                                                                                    : "others"];
+  if (tries == 0 || !thread.process().job->is_check()) ++tries;
   return {.error = error};
 }
 
@@ -88,34 +91,36 @@ PrivateNetwork::Route PrivateNetwork::route(const Thread& thread, std::string_vi
   const Socket* const socket = socket_of(thread);
   const std::optional<Endpoint> destination = Endpoint::of_socket_address(address);
   if (destination && socket != nullptr) {
-    return socket->is_stream ? route_stream(*destination) : route_datagram(*socket, *destination);
+    return socket->is_stream ? route_stream(thread, *destination)
+                             : route_datagram(thread, *socket, *destination);
   }
   // A socket that we have not seen made has come from outside.
-  if (destination) return refuse(destination->text(), EACCES);
+  if (destination) return refuse(thread, destination->text(), EACCES);
   if (family_of(address) == AF_UNIX) return route_unix(thread, address);
   // The kernel would send an IPv4 datagram to an address of no family.
   const bool is_for_kernel = family_of(address) == AF_NETLINK;
   return is_for_kernel ? Route{std::string(address)} : Route{.error = EAFNOSUPPORT};
 }
 
-PrivateNetwork::Route PrivateNetwork::route_stream(const Endpoint& destination) {
+PrivateNetwork::Route PrivateNetwork::route_stream(const Thread& thread,
+                                                   const Endpoint& destination) {
   if (const Port* const port = port_for(destination)) return {port->name};
   if (std::ranges::count(allowed_, destination) == 0) {
-    return refuse(destination.text(), destination.is_local() ? ECONNREFUSED : ENETUNREACH);
+    return refuse(thread, destination.text(), destination.is_local() ? ECONNREFUSED : ENETUNREACH);
   }
   const std::string name =
       abstract_unix_address(fmt::format("{}relay-{}", prefix_, ++relayed_connections_));
   return {name, relay_.open(destination, listen_at(name))};
 }
 
-PrivateNetwork::Route PrivateNetwork::route_datagram(const Socket& socket,
+PrivateNetwork::Route PrivateNetwork::route_datagram(const Thread& thread, const Socket& socket,
                                                      const Endpoint& destination) {
   if (destination.is_local() && datagram_ports_.contains(destination.port)) {
     return {Endpoint::ipv4(datagram_address_, destination.port).socket_address(socket.family)};
   }
   if (std::ranges::count(allowed_, destination) > 0)
     return {destination.socket_address(socket.family)};
-  return refuse(destination.text() + " (UDP)", ENETUNREACH);
+  return refuse(thread, destination.text() + " (UDP)", ENETUNREACH);
 }
 
 PrivateNetwork::Route PrivateNetwork::route_unix(const Thread& thread, std::string_view address) {
@@ -124,7 +129,7 @@ PrivateNetwork::Route PrivateNetwork::route_unix(const Thread& thread, std::stri
   // C libraries look for a few sockets that most machines lack, and that is not worth a report.
   std::error_code ignored;
   if (!name.starts_with('@') && !std::filesystem::exists(name, ignored)) return {.error = ENOENT};
-  return refuse(name, ECONNREFUSED);
+  return refuse(thread, name, ECONNREFUSED);
 }
 
 }  // namespace stalemate::program

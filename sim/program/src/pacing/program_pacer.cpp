@@ -17,6 +17,7 @@ void ProgramPacer::enter(Phase phase) {
   }
   if (phase_ == Phase::quiet_window) ++program_.work().settles;
   phase_ = phase;
+  if (phase == Phase::checking) program_.check().start(activity.now());
   activity.touch();
   deadline_ = activity.now() + (phase == Phase::settling ? timeouts_.settle_within
                                 : phase == Phase::warming_up
@@ -31,6 +32,7 @@ bool ProgramPacer::has_rested() const {
 
 // The checks at rest compare caches with the store, so they wait for a gap between heartbeats.
 bool ProgramPacer::is_quiet() const {
+  if (phase_ == Phase::checking) return !program_.check().is_running();
   return has_rested() && (!program_.is_amid_heartbeat() ||
                           program_.activity().now() >= deadline_ + timeouts_.settle_within);
 }

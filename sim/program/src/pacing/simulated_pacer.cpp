@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stalemate/sim/run.hpp"
+
 namespace stalemate::program {
 namespace {
 
@@ -13,13 +15,14 @@ constexpr Duration longest_step = 100ms;
 void SimulatedPacer::enter(Phase phase) {
   while (phase == Phase::warming_up && program().is_starting()) step(Instant::max(), true);
   ProgramPacer::enter(phase);
+  if (program().check().is_running()) wake_ = program().simulation().now();
 }
 
 bool SimulatedPacer::step(Instant limit, bool /*may_skip*/) {
   sim::Simulation& simulation = program().simulation();
   const Instant now = simulation.now();
   if (program().follow_host() || program().has_news()) wake_ = now;
-  if (!program().is_running()) wake_ = Instant::max();
+  if (!program().is_running() && !program().check().is_running()) wake_ = Instant::max();
   // What happens at one moment reaches the program in one piece.
   const bool stepped = simulation.step(std::min({limit, wake_, now + longest_step}));
   catch_up();
@@ -34,7 +37,7 @@ void SimulatedPacer::catch_up() {
   program().activity().pass(now - std::exchange(followed_until_, now));
 }
 
-void SimulatedPacer::run_program() {
+void SimulatedPacer::run_program() try {
   SharedClock& clock = launcher_.clock();
   Scheduler& scheduler = launcher_.scheduler();
   const Instant now = program().simulation().now();
@@ -52,6 +55,9 @@ void SimulatedPacer::run_program() {
   // A skewed clock takes effect only on a program that looks at it.
   if (clock.wall_clock_reads() > reads_before) host.wall_time();
   wake_ = std::max(SharedClock::to_instant(scheduler.next_deadline()), now + Duration(1));
+} catch (const sim::Inconclusive&) {
+  if (!program().check().is_running()) throw;
+  program().check().give_up("never waits, or keeps the program spinning, so time cannot pass");
 }
 
 }  // namespace stalemate::program

@@ -43,7 +43,7 @@ void WallPacer::enter(Phase phase) {
 
 bool WallPacer::step(Instant limit, bool may_skip) {
   sim::Simulation& simulation = program().simulation();
-  if (may_skip && phase() != Phase::script && is_quiet()) {
+  if (may_skip && phase() != Phase::script && phase() != Phase::checking && is_quiet()) {
     listen(0s);
     if (is_quiet()) {
       const bool stepped = simulation.step(limit);

@@ -19,7 +19,8 @@ End End::of_wait_status(int status) {
     const int signal = WTERMSIG(status);
     return {true, fmt::format("was ended by signal {} ({})", signal, ::strsignal(signal))};
   }
-  return {status != 0, fmt::format("exited with status {}", WEXITSTATUS(status))};
+  return {status != 0, fmt::format("exited with status {}", WEXITSTATUS(status)), true,
+          WEXITSTATUS(status)};
 }
 
 End End::of_start_error(int error) {

@@ -19,6 +19,9 @@ struct Command {
   std::vector<std::string> environment;
   /// The descriptor that becomes its standard output and standard error.
   int output = -1;
+  /// It runs beside the program. It ends when its first process does, and however often it is
+  /// refused a destination, that counts as one try.
+  bool is_check = false;
 };
 
 /// The list that exec takes. It points into `texts`.
@@ -33,6 +36,8 @@ struct End {
   /// Such as "exited with status 2".
   std::string how;
   bool started = true;
+  /// Set if it exited by itself.
+  std::optional<int> status;
 };
 
 /// One start of a command. Destroying this kills all that the command has started, and waits until

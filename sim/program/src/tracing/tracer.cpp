@@ -74,7 +74,7 @@ void Tracer::on_call(const char* name, Handler handler, std::optional<unsigned> 
 }
 
 std::unique_ptr<TracedJob> Tracer::start(const Command& command) {
-  auto job = std::make_unique<TracedJob>(*this);
+  auto job = std::make_unique<TracedJob>(*this, command.is_check);
   const Spawned child = spawn_traced(command, traps_, [this] { observer_->prepare_child(); });
   job->first_process_ = child.process;
   threads_.emplace_back(child.process, std::make_shared<TracedProcess>(child.process, job.get()));
@@ -98,9 +98,9 @@ void Tracer::kill(TracedJob& job) {
     const pid_t id = wait_for(-1, status);
     if (id < 0) std::erase_if(threads_, is_of_job);
     if (id <= 0) continue;
-    Thread* const thread = find(id);
-    if (thread != nullptr && !WIFSTOPPED(status)) handle_death(*thread, status);
-    if (thread == nullptr) unclaimed_[id] = status;
+    // The threads of other jobs go on, so none of their news may be lost.
+    const Thread* const thread = find(id);
+    if (thread == nullptr || !is_of_job(*thread) || !WIFSTOPPED(status)) handle(id, status);
   }
   if (!threads_.empty()) return;
   // A child whose parent was killed in the middle of its birth has never been claimed.
@@ -245,12 +245,12 @@ void Tracer::handle_exec(Thread& thread) {
 
 void Tracer::handle_death(Thread& thread, int status) {
   TracedJob& job = *thread.process().job;
-  const bool failed = thread.id() == job.first_process_ && status != 0;
+  const bool ends_job = thread.id() == job.first_process_ && (status != 0 || job.is_check_);
   if (thread.id() == job.first_process_) job.first_process_ = 0;
   forget(thread);
   const auto is_of_job = [&](const Thread& other) { return other.process().job == &job; };
-  if (!job.end_ && (failed || std::ranges::none_of(threads_, is_of_job))) {
-    job.end_ = End::of_wait_status(failed ? status : 0);
+  if (!job.end_ && (ends_job || std::ranges::none_of(threads_, is_of_job))) {
+    job.end_ = End::of_wait_status(ends_job ? status : 0);
   }
 }
 

@@ -17,19 +17,21 @@ class Tracer;
 
 class TracedJob final : public Job {
  public:
-  explicit TracedJob(Tracer& tracer) : tracer_(tracer) {}
+  TracedJob(Tracer& tracer, bool is_check) : tracer_(tracer), is_check_(is_check) {}
   TracedJob(const TracedJob&) = delete;
   TracedJob& operator=(const TracedJob&) = delete;
   ~TracedJob() override;
 
   void set_paused(bool paused) override;
   bool is_paused() const { return is_paused_; }
+  bool is_check() const { return is_check_; }
   const std::optional<End>& end() override { return end_; }
 
  private:
   friend class Tracer;
 
   Tracer& tracer_;
+  bool is_check_;
   pid_t first_process_ = 0;
   bool has_executed_ = false;
   bool is_paused_ = false;
@@ -38,8 +40,7 @@ class TracedJob final : public Job {
 
 /// Follows every thread and process of its jobs with ptrace, and hands chosen system calls to
 /// handlers. A thread stays stopped after each event, until it is resumed. It takes the news of
-/// every child of this process, so there can be one at a time, with one job at a time, in a process
-/// with no other children.
+/// every child of this process, so there can be one at a time, in a process with no other children.
 class Tracer {
  public:
   /// Hears of each event after the tracer has handled it.

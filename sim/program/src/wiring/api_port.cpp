@@ -202,4 +202,11 @@ void ApiPort::drop_connections() {
   }
 }
 
+api::Response absent_api(api::Refuse refuse) {
+  const std::string reason = "the scenario's world has nothing behind this API";
+  api::Response refusal = refuse(503, reason);
+  refusal.unmodelled = reason;
+  return refusal;
+}
+
 }  // namespace stalemate::program

@@ -44,4 +44,7 @@ class ApiPort {
   bool has_news_ = false;
 };
 
+/// The answer of an API that has nothing behind it in this world.
+api::Response absent_api(api::Refuse refuse);
+
 }  // namespace stalemate::program

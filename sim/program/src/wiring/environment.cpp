@@ -35,8 +35,9 @@ current-context: stalemate
 
 }  // namespace
 
-std::vector<std::string> environment_for(const ApiUrls& urls, const std::filesystem::path& folder) {
-  write_kubeconfig(folder / "kubeconfig", urls.kubernetes);
+std::vector<std::string> environment_for(const ApiUrls& urls, const std::filesystem::path& folder,
+                                         const std::string& kubeconfig) {
+  write_kubeconfig(folder / kubeconfig, urls.kubernetes);
   // Python would hold its output back, and its first run would differ by writing its caches.
   std::map<std::string, std::string> variables{{"PYTHONUNBUFFERED", "1"},
                                                {"PYTHONDONTWRITEBYTECODE", "1"}};
@@ -53,7 +54,7 @@ std::vector<std::string> environment_for(const ApiUrls& urls, const std::filesys
   for (const char* name : {"no_proxy", "NO_PROXY"}) {
     variables[name] += variables[name].empty() ? "127.0.0.1,localhost" : ",127.0.0.1,localhost";
   }
-  variables["KUBECONFIG"] = folder / "kubeconfig";
+  variables["KUBECONFIG"] = folder / kubeconfig;
   variables["KUBECACHEDIR"] = folder / "kube-cache";
   variables["CONSUL_HTTP_ADDR"] = urls.consul;
   variables["TMPDIR"] = folder;

@@ -50,13 +50,13 @@ std::vector<sim::OutputLine> OutputLog::lines() const {
   return all;
 }
 
-std::string OutputLog::last_lines() const {
+std::string OutputLog::last_lines(std::string_view separator) const {
   constexpr std::size_t most_lines = 20;
   constexpr std::size_t longest_line = 400;
   const std::vector<sim::OutputLine> all = lines();
   std::string text;
   for (const sim::OutputLine& line : std::span(all).last(std::min(all.size(), most_lines))) {
-    text += "\n    " + line.text.substr(0, longest_line);
+    text.append(separator).append(line.text, 0, longest_line);
   }
   return text;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <string_view>
 
 #include "stalemate/sim/kernel/trace.hpp"
 #include "system/descriptor.hpp"
@@ -21,8 +22,8 @@ class OutputLog {
   bool take(Instant now);
 
   std::vector<sim::OutputLine> lines() const;
-  /// For a message: each line indented, and after a newline. Empty if there is none.
-  std::string last_lines() const;
+  /// For a message: each line after a `separator`. Empty if there is none.
+  std::string last_lines(std::string_view separator = "\n    ") const;
 
  private:
   void add(Instant now, std::string line);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stalemate/program/endpoint.hpp"
@@ -22,6 +23,9 @@ struct Timeouts {
 inline constexpr Timeouts real_clock_timeouts{3s, 60s, 20s};
 inline constexpr Timeouts simulated_clock_timeouts{5s, 10min, 5min};
 
+/// The invariant that ProgramOptions::check adds to the world.
+inline constexpr std::string_view user_check = "user-check";
+
 struct ProgramOptions {
   /// `{kubernetes}` and `{consul}` in its words stand for the URLs of its APIs.
   std::vector<std::string> command;
@@ -29,6 +33,8 @@ struct ProgramOptions {
   std::vector<std::string> replace;
   /// What it may reach, besides our APIs and its own listeners.
   std::vector<Endpoint> allowed;
+  /// A shell command that must succeed at each rest. Empty if there is none.
+  std::string check;
 
   bool on_real_clock = false;
   Timeouts timeouts = simulated_clock_timeouts;
