@@ -70,6 +70,14 @@ class CatalogCopies : public CatalogChecker {
     return changed != nullptr && referee().now() < *changed + 100ms;
   }
 
+  /// An outside program refreshes its TTL checks at rest too, and may give new output each time.
+  bool is_being_refreshed(const AgentLedger& agent) const {
+    constexpr Duration longest_between_full_syncs = 2min;
+    const Instant* changed = core::find_in(last_local_change_, agent.process);
+    return conditions().is_heartbeat && changed != nullptr &&
+           referee().now() < *changed + longest_between_full_syncs;
+  }
+
   void check(bool promptly) {
     for (const auto& [name, cluster] : catalog().clusters) {
       if (any_hindered(cluster.servers)) continue;
@@ -105,8 +113,9 @@ class CatalogCopies : public CatalogChecker {
       for (const core::CheckDefinition& defined : service.checks) {
         Check check = copy_of(cluster, instance, defined);
         // A new output alone may wait for the next full sync.
+        const bool may_wait = promptly || (defined.report->ttl > 0s && is_being_refreshed(agent));
         const Check* copy =
-            promptly ? core::find_in(cluster.catalog->checks, check.key()) : nullptr;
+            may_wait ? core::find_in(cluster.catalog->checks, check.key()) : nullptr;
         if (copy != nullptr) check.details = copy->details;
         checks[check.key()] = check;
       }

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include "judging/unmodelled_answers.hpp"
+#include "stalemate/records/agents.hpp"
+#include "stalemate/records/catalog.hpp"
 #include "stalemate/records/objects.hpp"
 
 namespace stalemate::program {
@@ -18,7 +20,39 @@ std::string_view lock_path_of(const api::Request& request) {
   return path.starts_with(namespaces_path) ? path.substr(namespaces_path.size()) : "";
 }
 
+core::LocalService without_refresh(core::LocalService service) {
+  for (core::CheckDefinition& check : service.checks) {
+    core::CheckReport report = *check.report;
+    if (!report.expires) continue;
+    report.expires = WallTime();
+    report.output.clear();
+    check.report = std::move(report);
+  }
+  return service;
+}
+
+core::Check without_refresh(core::Check check) {
+  core::CheckDetails details = *check.details;
+  if (details.type != "ttl") return check;
+  details.output.clear();
+  check.details = std::move(details);
+  check.stamps = {};
+  return check;
+}
+
+template <class Record>
+bool is_refresh_of(const Change& change) {
+  return change.type == &record_type<Record> && change.before != nullptr &&
+         change.after != nullptr &&
+         without_refresh(*static_cast<const Record*>(change.before)) ==
+             without_refresh(*static_cast<const Record*>(change.after));
+}
+
 }  // namespace
+
+bool refreshes_ttl(const Change& change) {
+  return is_refresh_of<core::LocalService>(change) || is_refresh_of<core::Check>(change);
+}
 
 void Heartbeats::learn_from(const api::Request& request) {
   if (request.method == "PUT" && request.body.find(leader_annotation) != std::string::npos) {
@@ -45,7 +79,7 @@ bool Heartbeats::covers(const Change& change) const {
   } else if (change.type == &record_type<core::CachedObject>) {
     record = static_cast<const core::CachedObject*>(change.latest());
   } else {
-    return false;
+    return refreshes_ttl(change);
   }
   const core::ObjectKey& key = record->object->key;
   return covers(key.kind, key.name.ns, key.name.name);

@@ -9,7 +9,12 @@
 
 namespace stalemate::program {
 
-/// Tells the writes that a program at rest goes on making: Events, and those of leader election.
+/// Whether it only starts the TTL of an agent's check again, perhaps with new output, or takes that
+/// output to the catalog.
+bool refreshes_ttl(const Change& change);
+
+/// Tells the writes that a program at rest goes on making: Events, those of leader election, and
+/// the refreshes of TTL checks.
 class Heartbeats {
  public:
   /// Call it for each request, before the request is carried out.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "judging/heartbeats.hpp"
 #include "stalemate/sim/run.hpp"
 #include "wiring/replaced_process.hpp"
 
@@ -11,7 +12,9 @@ void WorkLog::follow(sim::Stage& stage, Address process) {
   sim::Simulation& simulation = stage.simulation();
   simulation.feed().on_any_change([this, process, &stage, &simulation](const Change& change) {
     if (change.writer.process != process || change.holder == process) return;
-    if (stage.conditions().is_heartbeat && stage.conditions().is_heartbeat(change)) return;
+    // To keep a TTL check alive may be all of a program's work.
+    const auto& is_heartbeat = stage.conditions().is_heartbeat;
+    if (is_heartbeat && is_heartbeat(change) && !refreshes_ttl(change)) return;
     unanswered_.insert(change.writer.request);
     settles_before_last_change = settles;
     last_change_event = simulation.events();

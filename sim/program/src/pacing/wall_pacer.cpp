@@ -1,6 +1,7 @@
 #include "pacing/wall_pacer.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "stalemate/sim/run.hpp"
 
@@ -12,6 +13,9 @@ constexpr Duration longest_slice = 2ms;
 /// If we were kept off the processor for longer, the program may have been too. That is no quiet
 /// period, and no reason for its calls to time out.
 constexpr Duration longest_stall = 50ms;
+/// After a shorter skip, a TTL check has lost too little to need a refresh, and the program's last
+/// request may still be on its way.
+constexpr Duration shortest_skip_to_refresh = 50ms;
 
 }  // namespace
 
@@ -35,20 +39,46 @@ Duration WallPacer::listen(Duration limit) {
 }
 
 void WallPacer::enter(Phase phase) {
+  if (!ttl_checks_) ttl_checks_.emplace(program().stage(), program().activity());
+  if (phase == Phase::settling) has_been_quiet_ = false;
   // Time zero is the program's first request.
   while (phase == Phase::warming_up && program().is_starting()) listen(longest_slice);
   horizon_ = program().simulation().now();
   ProgramPacer::enter(phase);
 }
 
+bool WallPacer::can_skip() {
+  if (phase() == Phase::script || phase() == Phase::checking) return false;
+  // Our own refreshes are heartbeats, whose echo needs no real time.
+  if (!is_quiet() && (!has_rested() || ttl_checks_->longest_skip() == forever)) return false;
+  if (!std::exchange(has_been_quiet_, true)) ttl_checks_->await_refreshes();
+  return !ttl_checks_->need_real_time();
+}
+
+bool WallPacer::skip_to(Instant limit) {
+  sim::Simulation& simulation = program().simulation();
+  const bool stepped = simulation.step(limit);
+  horizon_ = simulation.now();
+  return stepped;
+}
+
 bool WallPacer::step(Instant limit, bool may_skip) {
   sim::Simulation& simulation = program().simulation();
-  if (may_skip && phase() != Phase::script && phase() != Phase::checking && is_quiet()) {
+  if (skipped_from_) {
+    if (may_skip && simulation.now() < skip_until_ && can_skip())
+      return skip_to(std::min(limit, skip_until_)) || simulation.now() < limit;
+    if (simulation.now() >= *skipped_from_ + shortest_skip_to_refresh) ttl_checks_->refresh();
+    skipped_from_.reset();
+  }
+  if (ttl_checks_->is_refreshing()) return skip_to(limit);
+  if (may_skip && can_skip()) {
     listen(0s);
-    if (is_quiet()) {
-      const bool stepped = simulation.step(limit);
-      horizon_ = simulation.now();
-      return stepped;
+    if (can_skip()) {
+      const Duration longest = ttl_checks_->longest_skip();
+      if (longest == forever) return skip_to(limit);
+      skipped_from_ = simulation.now();
+      skip_until_ = simulation.now() + std::max(longest, shortest_skip_to_refresh);
+      return true;
     }
   }
   if (simulation.step(std::min(limit, horizon_))) return true;
