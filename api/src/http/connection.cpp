@@ -6,6 +6,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/core.h>
 
+#include "stalemate/api/http_connection.hpp"
 #include "stalemate/api/request_reader.hpp"
 
 namespace stalemate::api {
@@ -23,7 +24,7 @@ constexpr std::size_t most_sent_ahead = 4 << 20;
 constexpr std::size_t largest_backlog = 64 << 20;
 
 /// It always has a read under way, which is how it learns that a waiting client has gone.
-class Connection : public std::enable_shared_from_this<Connection> {
+class Connection final : public HttpConnection, public std::enable_shared_from_this<Connection> {
  public:
   Connection(tcp::socket socket, const std::shared_ptr<const ServerOptions>& options)
       : socket_(std::move(socket)),
@@ -39,10 +40,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
     receive();
   }
 
-  bool is_open() const { return socket_.is_open(); }
-  Framing framing() const { return reader_.framing(); }
+  bool is_open() const override { return socket_.is_open(); }
+  Framing framing() const override { return reader_.framing(); }
 
-  void send(std::string_view bytes) {
+  void send(std::string_view bytes) override {
     if (!socket_.is_open() || bytes.empty()) return;
     if (queued_.size() > largest_backlog) {
       close();
@@ -53,13 +54,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   /// The next request is read only when this answer has left, so answers never pile up.
-  void end_answer() {
+  void end_answer() override {
     call_.reset();
     state_ = framing().keeps_alive ? State::answered : State::closing;
     boost::asio::post(socket_.get_executor(), [self = shared_from_this()] { self->flush(); });
   }
 
-  void close() {
+  void close() override {
     error_code ignored;
     socket_.close(ignored);  // NOLINT(bugprone-unused-return-value): it is closed either way.
     read_deadline_.cancel();
@@ -104,65 +105,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string sending_;
   std::size_t sent_ = 0;
   bool writing_ = false;
-};
-
-class SocketCall final : public HttpCall {
- public:
-  SocketCall(const std::shared_ptr<Connection>& connection, Request request)
-      : connection_(connection), request_(std::move(request)) {}
-
-  const Request& request() const override { return request_; }
-  unsigned status() const override { return status_; }
-  const std::string& unmodelled() const override { return unmodelled_; }
-  bool is_gone() const override {
-    const auto connection = connection_.lock();
-    return !connection || !connection->is_open();
-  }
-
-  void respond(Response response) override {
-    const auto connection = connection_.lock();
-    if (status_ != 0) return;
-    status_ = response.status;
-    unmodelled_ = std::move(response.unmodelled);
-    if (!connection) return;
-    connection->send(frame_head(response, connection->framing()) +
-                     (request_.method == "HEAD" ? "" : response.body));
-    connection->end_answer();
-    connection_.reset();
-  }
-
-  void begin_stream(Response head) override {
-    status_ = head.status;
-    if (const auto connection = connection_.lock()) {
-      connection->send(frame_stream_head(head, connection->framing()));
-    }
-  }
-
-  void stream(std::string piece) override {
-    const auto connection = connection_.lock();
-    if (!connection || piece.empty()) return;
-    connection->send(frame_stream_piece(piece, connection->framing()));
-  }
-
-  void finish() override {
-    if (status_ == 0) abort();
-    if (const auto connection = std::exchange(connection_, {}).lock()) {
-      connection->send(frame_stream_end(connection->framing()));
-      connection->end_answer();
-    }
-  }
-
-  void abort() override {
-    on_gone = nullptr;
-    if (const auto connection = std::exchange(connection_, {}).lock()) connection->close();
-  }
-
- private:
-  /// Empty once the answer is whole.
-  std::weak_ptr<Connection> connection_;
-  Request request_;
-  unsigned status_ = 0;
-  std::string unmodelled_;
 };
 
 void Connection::arm(boost::asio::steady_timer& timer, Duration delay,
@@ -216,7 +158,7 @@ void Connection::hand_over(Request request) {
   }
   state_ = State::serving;
   if (!input_ended_) disarm(read_deadline_);
-  call_ = std::make_shared<SocketCall>(shared_from_this(), std::move(request));
+  call_ = make_call(weak_from_this(), std::move(request), AbandonedWrite::dropped);
   options->on_call(call_);
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 
+#include "stalemate/api/http_connection.hpp"
 #include "stalemate/api/request_reader.hpp"
 
 namespace stalemate::program {
@@ -15,27 +16,28 @@ constexpr std::size_t largest_backlog = 64 << 20;
 
 }  // namespace
 
-class ApiPort::Connection : public std::enable_shared_from_this<Connection> {
+class ApiPort::Connection final : public api::HttpConnection,
+                                  public std::enable_shared_from_this<Connection> {
  public:
   Connection(ApiPort& port, Descriptor socket)
       : port_(port), socket_(std::move(socket)), reader_(port.largest_body_) {}
 
-  bool is_open() const { return static_cast<bool>(socket_); }
-  api::Framing framing() const { return reader_.framing(); }
+  bool is_open() const override { return static_cast<bool>(socket_); }
+  api::Framing framing() const override { return reader_.framing(); }
   pollfd interest() const {
     return {*socket_,
             static_cast<short>((input_ended_ ? 0 : POLLIN) | (unsent_.empty() ? 0 : POLLOUT))};
   }
 
-  void send(std::string_view bytes) {
+  void send(std::string_view bytes) override {
     unsent_ += bytes;
     port_.has_news_ = true;
   }
-  void end_answer() {
+  void end_answer() override {
     call_.reset();
     is_closing_ = !framing().keeps_alive;
   }
-  void abort() {
+  void close() override {
     call_.reset();
     socket_ = {};
     port_.has_news_ = true;
@@ -91,62 +93,6 @@ class ApiPort::Connection : public std::enable_shared_from_this<Connection> {
   bool input_ended_ = false;
 };
 
-class ApiPort::Call final : public api::HttpCall {
- public:
-  Call(const std::shared_ptr<Connection>& connection, api::Request request)
-      : connection_(connection), request_(std::move(request)) {}
-
-  const api::Request& request() const override { return request_; }
-  unsigned status() const override { return status_; }
-  const std::string& unmodelled() const override { return unmodelled_; }
-  // A program may send a request and end at once, and that request is carried out.
-  bool is_gone() const override { return connection_.expired() && request_.method == "GET"; }
-
-  void respond(api::Response response) override {
-    if (status_ != 0) return;
-    status_ = response.status;
-    unmodelled_ = std::move(response.unmodelled);
-    if (const auto connection = std::exchange(connection_, {}).lock()) {
-      connection->send(frame_head(response, connection->framing()));
-      if (request_.method != "HEAD") connection->send(response.body);
-      connection->end_answer();
-    }
-  }
-
-  void begin_stream(api::Response head) override {
-    status_ = head.status;
-    if (const auto connection = connection_.lock()) {
-      connection->send(frame_stream_head(head, connection->framing()));
-    }
-  }
-
-  void stream(std::string piece) override {
-    const auto connection = connection_.lock();
-    if (connection && !piece.empty())
-      connection->send(frame_stream_piece(piece, connection->framing()));
-  }
-
-  void finish() override {
-    if (status_ == 0) abort();
-    if (const auto connection = std::exchange(connection_, {}).lock()) {
-      connection->send(frame_stream_end(connection->framing()));
-      connection->end_answer();
-    }
-  }
-
-  void abort() override {
-    on_gone = nullptr;
-    if (const auto connection = std::exchange(connection_, {}).lock()) connection->abort();
-  }
-
- private:
-  /// Empty once the answer is whole.
-  std::weak_ptr<Connection> connection_;
-  api::Request request_;
-  unsigned status_ = 0;
-  std::string unmodelled_;
-};
-
 void ApiPort::Connection::take_request() {
   api::RequestReader::Progress progress = reader_.read();
   if (progress.awaits_continue) send(api::frame_continue());
@@ -156,7 +102,9 @@ void ApiPort::Connection::take_request() {
     is_closing_ = true;
   }
   if (!progress.request) return;
-  call_ = std::make_shared<Call>(shared_from_this(), std::move(*progress.request));
+  // A program may send a request and end at once.
+  call_ = api::make_call(weak_from_this(), std::move(*progress.request),
+                         api::AbandonedWrite::carried_out);
   port_.on_call_(call_);
 }
 

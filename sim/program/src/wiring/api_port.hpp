@@ -34,7 +34,6 @@ class ApiPort {
 
  private:
   class Connection;
-  class Call;
 
   Listener listener_;
   api::Refuse refuse_;
