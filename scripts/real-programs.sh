@@ -3,7 +3,8 @@
 
 real_program_packages=(curl iproute2 openssl python3 util-linux)
 
-# program_path PROGRAM: installs it from conda-forge into build-tools/ if need be, and prints its path.
+# program_path PROGRAM [VERSION]: installs it from conda-forge into build-tools/ if need be, and prints
+# its path. Only nomad takes a version.
 program_path() {
   local folder package
   case $1 in
@@ -14,6 +15,7 @@ program_path() {
     hyperkube) folder=kubernetes-1.9 package=kubernetes=1.9.8 ;;
     kubectl) folder=kubectl-1.34 package=kubernetes-client=1.34.3 ;;
     kube-*) folder=kubernetes-1.34 package=kubernetes-server=1.34.3 ;;
+    nomad) folder=nomad-$2 package=nomad=$2 ;;
   esac
   local prefix=$root/build-tools/$folder
   if [[ ! -x $prefix/bin/$1 ]]; then
