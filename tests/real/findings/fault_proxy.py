@@ -4,9 +4,11 @@ A file named `fault` in the working folder holds an action and a pattern for the
 
     fail DELETE .*/pods/     answers 503 to each such request
     1234 DELETE .*/pods/     kills process 1234 at such a request
+    delay PUT .*/status      keeps such a request from the server, for as long as the file is there
+    slow PUT .*/status       answers each such request a second after the server did
     hold GET .*watch=true    holds back what such a request is sent, for as long as the file is there
 
-With the first two, the request does not reach the server, and is added to the file `struck`.
+With the first two, the request never reaches the server. The first three add it to the file `struck`.
 """
 
 import contextlib
@@ -38,21 +40,25 @@ class Proxy(http.server.BaseHTTPRequestHandler):
 
     def strike(self):
         action = self.action()
-        if action in (None, "hold"):
+        if action in (None, "slow", "hold"):
             return False
         if action == "fail":
             self.send_error(503)
-        else:
+        elif action != "delay":
             os.kill(int(action), signal.SIGKILL)
         with open("struck", "a") as struck:
             print(self.requestline, file=struck)
-        return True
+        while action == self.action() == "delay":
+            time.sleep(0.1)
+        return action != "delay"
 
     def forward(self, body):
         server = http.client.HTTPSConnection("127.0.0.1", 6443, context=ssl._create_unverified_context())
         with contextlib.closing(server):
             server.request(self.command, self.path, body, {**self.headers, "Authorization": "Bearer test"})
             reply = server.getresponse()
+            if self.action() == "slow":
+                time.sleep(1)
             self.send_response(reply.status)
             for name in ("Content-Type", "Content-Encoding", "Retry-After"):
                 if name in reply.headers:
