@@ -52,7 +52,9 @@ Target target_of(const core::KindRegistry& kinds, const std::vector<std::string_
       (target.subresource == "scale" && kind.scale) ||
       (target.subresource == "binding" && kind.name == core::pod_kind) ||
       (target.subresource == "finalize" && kind.name == core::namespace_kind);
-  if (!well_scoped || !has_subresource) refuse_path();
+  // A real server has no such path either.
+  if (!well_scoped) throw Refusal(404, "the server could not find the requested resource");
+  if (!has_subresource) refuse_path();
   return target;
 }
 
