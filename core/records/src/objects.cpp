@@ -8,11 +8,6 @@ std::string to_text(Uid uid) {
   return fmt::format("{:016x}", static_cast<std::uint64_t>(uid));
 }
 
-std::string JsonText::describe() const {
-  constexpr std::size_t longest = 200;
-  return fmt::format("{:.{}}{}", text(), longest, text().size() > longest ? "..." : "");
-}
-
 std::string ConfigMapData::describe() const {
   constexpr std::size_t longest = 40;
   if (data.size() == 1 && binary_data.empty() && data.begin()->second.size() <= longest)

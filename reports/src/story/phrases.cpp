@@ -1,6 +1,7 @@
 #include "story/phrases.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,17 @@ Clauses without(Clauses clauses, const Clauses& others) {
   std::erase_if(clauses,
                 [&](std::string_view clause) { return std::ranges::count(others, clause) > 0; });
   return clauses;
+}
+
+/// A document may have hundreds of fields.
+std::string joined(const Clauses& clauses) {
+  constexpr std::size_t most_told = 8;
+  if (clauses.size() <= most_told) return fmt::format("{}", fmt::join(clauses, "; "));
+  // Owners and finalizers come last.
+  constexpr std::size_t last_told = 2;
+  return fmt::format("{}; ...; {}",
+                     fmt::join(std::span(clauses).first(most_told - last_told - 1), "; "),
+                     fmt::join(std::span(clauses).last(last_told), "; "));
 }
 
 /// A version changes with every write, so it is worth a mention only if nothing else did.
@@ -29,9 +41,9 @@ std::string difference(std::string_view before, std::string_view after) {
     gained.erase(gained.begin());
     if (!lost.empty()) lost.erase(lost.begin());
   }
-  if (gained.empty()) return fmt::format("drops {}", fmt::join(lost, "; "));
-  if (lost.size() <= gained.size()) return fmt::format("{}", fmt::join(gained, "; "));
-  return fmt::format("{} (was {})", fmt::join(gained, "; "), fmt::join(lost, "; "));
+  if (gained.empty()) return fmt::format("drops {}", joined(lost));
+  if (lost.size() <= gained.size()) return joined(gained);
+  return fmt::format("{} (was {})", joined(gained), joined(lost));
 }
 
 std::string age_text(Duration age) {
@@ -65,8 +77,7 @@ std::string write_phrase(const sim::TraceNote& change) {
   const std::string name = record_name(change.table, change.key);
   if (change.text.empty()) return "removes " + name;
   if (change.before.empty()) {
-    return fmt::format("adds {}: {}", name,
-                       fmt::join(but_for_version(clauses_of(change.text)), "; "));
+    return fmt::format("adds {}: {}", name, joined(but_for_version(clauses_of(change.text))));
   }
   return fmt::format("changes {}: {}", name, difference(change.before, change.text));
 }
@@ -74,7 +85,7 @@ std::string write_phrase(const sim::TraceNote& change) {
 std::string read_phrase(std::string_view table, const sim::TraceNote& read) {
   return fmt::format("reads {}{}: {}", record_name(table, read.key),
                      read.source_table.empty() ? "" : " from its cache",
-                     fmt::join(but_for_version(clauses_of(read.text)), "; "));
+                     joined(but_for_version(clauses_of(read.text))));
 }
 
 std::string stale_read_phrase(std::string_view table, const Lag& lag) {
