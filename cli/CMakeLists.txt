@@ -1,5 +1,5 @@
 stalemate_library(cli USES stalemate::sim
-  HIDES stalemate::fuzz stalemate::reports stalemate::api stalemate::program
+  HIDES stalemate::fuzz stalemate::aimed stalemate::reports stalemate::api stalemate::program
   HEADERS CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(stalemate_cli PRIVATE STALEMATE_VERSION="${PROJECT_VERSION}")
 

@@ -24,7 +24,7 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 install(DIRECTORY scenarios DESTINATION "${data_folder}")
 install(DIRECTORY docs examples DESTINATION "${doc_folder}"
-  PATTERN build EXCLUDE PATTERN stalemate-out EXCLUDE)
+  PATTERN build EXCLUDE PATTERN bin EXCLUDE PATTERN stalemate-out EXCLUDE)
 install(FILES README.md NOTICE DESTINATION "${doc_folder}")
 install(FILES LICENSE DESTINATION "${doc_folder}" RENAME copyright)
 

@@ -4,7 +4,7 @@
 real_program_packages=(curl iproute2 openssl python3 util-linux)
 
 # program_path PROGRAM [VERSION]: installs it from conda-forge into build-tools/ if need be, and prints
-# its path. Only nomad takes a version.
+# its path. Only nomad and kube-controller-manager take a version.
 program_path() {
   local folder package
   case $1 in
@@ -14,7 +14,11 @@ program_path() {
     helm) folder=helm-4 package=kubernetes-helm=4.2 ;;
     hyperkube) folder=kubernetes-1.9 package=kubernetes=1.9.8 ;;
     kubectl) folder=kubectl-1.34 package=kubernetes-client=1.34.3 ;;
-    kube-*) folder=kubernetes-1.34 package=kubernetes-server=1.34.3 ;;
+    kube-*)
+      folder=kubernetes-${2:-1.34.3} package=kubernetes-server=${2:-1.34.3}
+      # Before 1.17, one package had all the programs.
+      [[ ${2-} != 1.16.* ]] || package=kubernetes=$2
+      ;;
     nomad) folder=nomad-$2 package=nomad=$2 ;;
   esac
   local prefix=$root/build-tools/$folder

@@ -31,10 +31,10 @@ endfunction()
 stalemate_tests(simulator_tests FOLDERS runtime sim USES stalemate::live)
 stalemate_tests(control_plane_tests FOLDERS core invariants world USES stalemate::world)
 stalemate_tests(live_tests FOLDERS live
-  USES stalemate::api stalemate::program stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
+  USES stalemate::aimed stalemate::api stalemate::program stalemate::world stalemate::cli nlohmann_json::nlohmann_json)
 if(TARGET live_tests)
   # They also test the fronts' own pieces, which are not installed.
-  target_include_directories(live_tests PRIVATE ../api/src ../core/real/src ../sim/program/src)
+  target_include_directories(live_tests PRIVATE ../api/src ../core/real/src ../fuzz/aimed/src ../sim/program/src)
   target_compile_definitions(live_tests PRIVATE STALEMATE_COMPILER="${CMAKE_CXX_COMPILER}")
 endif()
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "stalemate/fuzz/nights/accepted.hpp"
+#include "stalemate/program/check_names.hpp"
 #include "stalemate/reports/quoting.hpp"
 
 namespace stalemate::cli {
@@ -19,9 +20,10 @@ void check_finding_id(const sim::WorldType& world, const std::string& id) {
   std::vector<std::string> names = sim::names_in(world.invariants);
   for (const auto other :
        {fuzz::harness_failure, fuzz::worker_crash, fuzz::worker_hang, sim::escaped_exception,
-        sim::twin_alarm, sim::nondeterminism, program::user_check})
+        sim::twin_alarm, sim::nondeterminism, program::user_check, program::check::keeps_running})
     names.emplace_back(other);
   for (std::string& name : names) name = without_hash(fuzz::finding_id({name, ""}));
+  names.push_back(without_hash(fuzz::finding_id({"", std::string(sim::differing_state)})));
   if (std::ranges::count(names, without_hash(id)) == 0) {
     throw sim::unknown_name("invariant", without_hash(id), names);
   }

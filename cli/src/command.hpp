@@ -52,7 +52,7 @@ class Command {
     app_.add_flag(flag, target, doc);
   }
   Command& runs_plans(Invocation& invocation) {
-    value("--hang-limit", "DURATION", "Real time for one run (default: 60s)",
+    value("--hang-limit", "DURATION", "Real time for one run (default: 60s, or 10m with a program)",
           [&](const std::string& given) { invocation.hang_limit = parse_time_limit(given); });
     return *this;
   }

@@ -39,9 +39,23 @@ void declare(Command& command, fuzz::CampaignOptions& options, std::string& out)
                "New, empty or this campaign's (default: under stalemate-out/)");
 }
 
+void declare_paths(Command& command, const char* flag, std::vector<std::string>& paths,
+                   const char* doc) {
+  command.app().add_option(flag, paths, doc)->type_name("PATH")->allow_extra_args(false);
+}
+
+void declare(Command& command, ManifestFlags& flags) {
+  declare_paths(command, "--install", flags.install,
+                "Manifests that the program needs, such as CRDs");
+  declare_paths(command, "--samples", flags.samples,
+                "Manifests that users create, edit and delete");
+}
+
 void declare(Command& command, FuzzFlags& flags) {
+  declare(command, flags.manifests);
   fuzz::CampaignOptions& options = flags.campaign;
-  command.text("--engine", "NAME", flags.engine, "swarm (the default) or libfuzzer");
+  command.text("--engine", "NAME", flags.engine,
+               "swarm, libfuzzer, or for a program aimed (default: swarm or aimed)");
   command.value("--time", "DURATION", "Stop after this long (default: 60s, unless --runs is given)",
                 [&](const std::string& given) { options.time = parse_time_limit(given); });
   command.number("--runs", options.runs, "Stop after this many, over all shards", 1, most_runs);
@@ -57,7 +71,10 @@ void declare(Command& command, FuzzFlags& flags) {
 }
 
 void declare(Command& command, ExploreFlags& flags) {
-  command.operand("FILE", flags.file, "A scenario that passes");
+  command.app()
+      .add_option("FILE", flags.file, "A scenario that passes; or else give --samples")
+      ->type_name("");
+  declare(command, flags.manifests);
   command.number("--seed", flags.seed, "Replace the file's seed", 0);
   declare(command, flags.campaign, flags.out);
 }
@@ -99,10 +116,8 @@ void declare(Command& command, PromoteFlags& flags) {
 
 void declare(Command& command, ServeFlags& flags) {
   constexpr std::uint64_t last_port = 65'535;
-  command.app()
-      .add_option("--install", flags.install, "Start with the manifests in this file or folder")
-      ->type_name("PATH")
-      ->allow_extra_args(false);
+  declare_paths(command, "--install", flags.install,
+                "Start with the manifests in this file or folder");
   command.names("--without", flags.without, "Leave out this controller");
   command.number("--consul-port", flags.consul_port,
                  "Default: 8500, or with a command 0, which is any", 0, last_port);

@@ -72,8 +72,15 @@ struct RunFlags {
 };
 int run_command(const Invocation& invocation, const RunFlags& flags);
 
+struct ManifestFlags {
+  std::vector<std::string> install;
+  std::vector<std::string> samples;
+};
+
 struct FuzzFlags {
-  std::string engine = "swarm";
+  /// The default depends on whether there is a program.
+  std::string engine;
+  ManifestFlags manifests;
   std::optional<std::uint64_t> seed;
   std::string corpus;
   std::string from;
@@ -87,6 +94,7 @@ int fuzz_command(const Invocation& invocation, const FuzzFlags& flags);
 
 struct ExploreFlags {
   std::string file;
+  ManifestFlags manifests;
   std::optional<std::uint64_t> seed;
   std::string out;
   fuzz::CampaignOptions campaign;

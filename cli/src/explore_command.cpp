@@ -5,6 +5,7 @@
 #include "campaign_session.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
+#include "manifest_flags.hpp"
 #include "stalemate/fuzz/explore.hpp"
 #include "stalemate/sim/regression.hpp"
 
@@ -26,12 +27,39 @@ std::vector<std::string> untested_steps(sim::Runner& runner, sim::Scenario scena
   return reasons;
 }
 
+int explore_samples(const Invocation& invocation, const ExploreFlags& flags) {
+  const Manifests manifests = *read_manifests(invocation, flags.manifests);
+  const std::uint64_t seed = flags.seed.value_or(sim::Plan().seed);
+  const aimed::AimedSearch search = aim_search(invocation, manifests, {seed});
+  fuzz::CampaignOptions options = flags.campaign;
+  options.skipped_invariants = {std::string(sim::built_in_invariants)};
+  sim::Runner runner = make_runner(invocation);
+  const std::vector<sim::Plan> plans = search.single_faults(
+      runner, {.defects = options.defects, .skipped_invariants = options.skipped_invariants});
+  options.runs = plans.size();
+  const fuzz::CampaignSummary wanted{
+      .engine = "explore", .seed = seed, .settings = manifests.settings(), .gaps = search.gaps()};
+  return CampaignSession(invocation, flags.out, options, wanted, true)
+      .run(fuzz::numbered_plans([&](std::uint64_t run) { return plans[run]; }));
+}
+
+sim::Scenario scenario_to_explore(const Invocation& invocation, const ExploreFlags& flags) {
+  sim::Scenario scenario = read_one_scenario(flags.file, invocation);
+  if (flags.manifests.install.empty()) return scenario;
+  scenario.plan = aimed::with_installed(
+      scenario.plan, read_manifests(invocation, flags.manifests)->target.install, invocation.world);
+  return scenario;
+}
+
 }  // namespace
 
 int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
   fuzz::CampaignOptions options = flags.campaign;
   check_defects(invocation.world, options.defects);
-  sim::Scenario scenario = read_one_scenario(flags.file, invocation);
+  if (flags.file.empty() == flags.manifests.samples.empty())
+    throw sim::InputError("explore takes either a scenario's FILE or --samples; see --help");
+  if (flags.file.empty()) return explore_samples(invocation, flags);
+  sim::Scenario scenario = scenario_to_explore(invocation, flags);
   if (flags.seed) scenario.plan.seed = *flags.seed;
   if (options.defects.empty()) options.defects = scenario.defects;
   options.skipped_invariants = scenario.skip;

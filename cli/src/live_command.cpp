@@ -17,16 +17,12 @@ std::string with_times(const std::vector<sim::OutputLine>& lines) {
   return text;
 }
 
-/// These checks need runs that repeat, so a file that asks for one cannot pass.
-void miss_repeated_checks(const sim::Checks& checks, sim::RegressionResult& result) {
-  if (result.outcome < sim::Outcome::inconclusive) return;
-  for (const auto& [is_asked, name] : {std::pair(checks.twin, "the fault-free twin"),
-                                       std::pair(checks.determinism, "the determinism check")}) {
-    if (!is_asked) continue;
-    result.untested.push_back(
-        {.text = fmt::format("the file asks for {}, which needs runs that repeat", name)});
-    result.outcome = sim::Outcome::inconclusive;
-  }
+/// That check needs runs that repeat, so a file that asks for it cannot pass.
+void miss_determinism_check(const sim::Checks& checks, sim::RegressionResult& result) {
+  if (!checks.determinism || result.outcome < sim::Outcome::inconclusive) return;
+  result.untested.push_back(
+      {.text = "the file asks for the determinism check, which needs runs that repeat"});
+  result.outcome = sim::Outcome::inconclusive;
 }
 
 }  // namespace
@@ -37,7 +33,7 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
 
   sim::Scenario seeded = scenario.scenario;
   seeded.plan.seed = flags.seed.value_or(seeded.plan.seed);
-  seeded.checks = {};
+  seeded.checks.determinism = false;
   // It is always kept, since the run cannot be had again.
   sim::Trace trace;
   const StopSignals signals;
@@ -46,7 +42,7 @@ int live_command(const Invocation& invocation, const LiveFlags& flags) {
                                                       .strict = flags.strict,
                                                       .trace = &trace,
                                                       .repeats_program = false});
-  miss_repeated_checks(scenario.scenario.checks, result);
+  miss_determinism_check(scenario.scenario.checks, result);
   if (result.run.program && !seeded.defects.empty()) {
     result.run.program->notes.emplace_back("the file's defects were left off");
   }

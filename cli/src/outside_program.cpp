@@ -7,6 +7,8 @@
 namespace stalemate::cli {
 namespace {
 
+constexpr Duration hang_limit_with_program = 10min;
+
 program::ProgramOptions options_of(const Invocation& invocation, const ProgramFlags& flags) {
   program::ProgramOptions options{.command = invocation.outside_command,
                                   .replace = flags.replace,
@@ -67,11 +69,16 @@ int with_outside_program(const Invocation& invocation, const ProgramFlags& flags
                                   replay_words(invocation, flags)};
   outside.check = flags.check;
   for (const sim::Invariant& invariant : invocation.world.invariants) {
-    if (invariant.reads_memory) outside.skipped.push_back(invariant.name);
+    if (invariant.reads_memory && !(invariant.is_built_in && flags.replace.empty()))
+      outside.skipped.push_back(invariant.name);
   }
+  // One run then brings others, some of which last a simulated hour.
+  const Duration hang_limit = invocation.hang_limit == sim::default_hang_limit
+                                  ? hang_limit_with_program
+                                  : invocation.hang_limit;
   return command({with_program.world(), invocation.program, invocation.out, invocation.err,
-                  invocation.outputs, invocation.json, invocation.hang_limit,
-                  invocation.outside_command, &with_program, std::move(outside)});
+                  invocation.outputs, invocation.json, hang_limit, invocation.outside_command,
+                  &with_program, std::move(outside)});
 }
 
 }  // namespace stalemate::cli

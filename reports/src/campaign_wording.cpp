@@ -72,16 +72,25 @@ std::vector<std::string> totals(const CampaignReport& report) {
       fmt::format("{} of {:.1f} steps on average, {}, {:.0f} simulated seconds, {:.1f} CPU seconds",
                   counted(result.runs, "run"), result.mean_steps(), counted(result.events, "event"),
                   result.simulated_s, result.cpu_s));
-  lines.push_back(fmt::format(
-      "{} of {} probes hit; {} inconclusive; {} repeated to check determinism", probes_hit(result),
-      result.probes.size(), counted(result.inconclusive, "run"), result.repeated));
-  if (report.settings.contains("--twin")) {
+  const std::string probes =
+      result.probes.empty()
+          ? ""
+          : fmt::format("{} of {} probes hit; ", probes_hit(result), result.probes.size());
+  lines.push_back(fmt::format("{}{} inconclusive; {} repeated to check determinism", probes,
+                              counted(result.inconclusive, "run"), result.repeated));
+  if (report.settings.contains("--twin") && !result.program) {
     lines.push_back(fmt::format("the fault-free twin applied to {}, and raised {}",
                                 counted(result.twin_compared, "run"),
                                 counted(result.twin_alarms(), "alarm")));
   }
   for (const std::string& remark : result.remarks) lines.push_back("note: " + remark);
   if (result.program) {
+    std::vector<std::string> checks;
+    for (const fuzz::Count& check : result.premises) {
+      if (check.runs > 0) checks.push_back(fmt::format("{} {}", check.name, check.runs));
+    }
+    if (!checks.empty())
+      lines.push_back(fmt::format("runs that each check judged: {}", fmt::join(checks, ", ")));
     lines.push_back(fmt::format(
         "the program made {}, and used {:.1f} of the {:.1f} CPU seconds of the search",
         counted(result.program->requests, "request"), result.program->cpu_s, result.search_cpu_s));

@@ -96,7 +96,9 @@ std::string to_text(const CampaignReport& report) {
   if (!report.points_skipped && !result.stopped_on_finding) {
     text += wrapped("probes missed", never_counted(result.probes));
     text += wrapped("premises that never held", never_counted(result.premises));
-    text += wrapped("faults that never took effect", never_counted(result.faults));
+    // The search of a program draws only the faults that it can aim.
+    if (!result.program)
+      text += wrapped("faults that never took effect", never_counted(result.faults));
   }
   return printable(text + verdict(report) + "\n");
 }
@@ -107,10 +109,13 @@ std::string progress_line(const fuzz::CampaignResult& result, std::optional<doub
   };
   const double rate =
       result.elapsed_s > 0 ? static_cast<double>(result.runs) / result.elapsed_s : 0;
-  return fmt::format("{}: {}, {:.0f}/s, {}, {}/{} probes{}", time(result.elapsed_s),
+  const std::string probes =
+      result.probes.empty()
+          ? ""
+          : fmt::format(", {}/{} probes", probes_hit(result), result.probes.size());
+  return fmt::format("{}: {}, {:.0f}/s, {}{}{}", time(result.elapsed_s),
                      counted(result.runs, "run"), rate, counted(result.findings.size(), "finding"),
-                     probes_hit(result), result.probes.size(),
-                     seconds_left ? ", " + time(*seconds_left) + " left" : "");
+                     probes, seconds_left ? ", " + time(*seconds_left) + " left" : "");
 }
 
 }  // namespace stalemate::reports

@@ -1,6 +1,6 @@
 find_library(SECCOMP_LIBRARY seccomp REQUIRED)
 
-stalemate_library(program USES stalemate::sim HIDES stalemate::api ${SECCOMP_LIBRARY}
+stalemate_library(program USES stalemate::sim HIDES stalemate::api ${SECCOMP_LIBRARY} ${RE2_LIBRARY}
   HEADERS nlohmann_json::nlohmann_json)
 
 # The vDSO runs inside outside programs, so none of the build's flags may reach it.

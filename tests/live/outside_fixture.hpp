@@ -33,6 +33,10 @@ class LiveCommand : public testing::Test {
     }
   )sh";
 
+  /// For a program that keeps notes in files, or that makes things of its own accord.
+  static constexpr const char* one_run_only =
+      "skip: [restart-changes-nothing, fault-free-twin, fresh-start]\n";
+
   /// Returns the exit status, and leaves what it printed in `out` and `err`.
   int stalemate(std::vector<std::string> words) {
     words.insert(words.begin(), "stalemate");

@@ -136,8 +136,8 @@ TEST_F(LiveVerdict, WorkThroughConsulCounts) {
 }
 
 TEST_F(LiveVerdict, WhatTheFileAsksForAndLiveCannotDoIsNoPass) {
-  EXPECT_EQ(live("twin: true\n" + one_map, work), 3) << err;
-  EXPECT_THAT(out, HasSubstr("the file asks for the fault-free twin"));
+  EXPECT_EQ(live("check-determinism: true\n" + one_map, work), 3) << err;
+  EXPECT_THAT(out, HasSubstr("the file asks for the determinism check"));
   EXPECT_EQ(live("steps: [skew-clock: {process: statefulset-controller, by: 1h}, " +
                      until_made("done") + "]",
                  work),

@@ -112,8 +112,9 @@ TEST_F(LiveCommand, LeavesNoProcessBehindWhenItIsInterruptedOrKilled) {
 }
 
 TEST_F(LiveCommand, ACrashKillsTheProgramAndStartsItAgain) {
-  const std::string steps = fmt::format("steps: [{}, crash: {{process: {}, for: 10ms}}, {}]",
-                                        until_made("life-1"), replaced, until_made("life-2"));
+  const std::string steps =
+      fmt::format("{}steps: [{}, crash: {{process: {}, for: 10ms}}, {}]", one_run_only,
+                  until_made("life-1"), replaced, until_made("life-2"));
   EXPECT_EQ(live(steps, R"sh(
     [[ -e lives ]] && kill -0 "$(cat lives)" && exit 1
     echo $$ >>lives; make_map "life-$(wc -l <lives)"; sleep 600)sh"),
@@ -123,8 +124,9 @@ TEST_F(LiveCommand, ACrashKillsTheProgramAndStartsItAgain) {
 }
 
 TEST_F(LiveCommand, APauseStopsTheProgramAndThenLetsItGoOn) {
-  const std::string steps = fmt::format("steps: [{}, pause: {{process: {}, for: 200ms}}, {}]",
-                                        until_made("ready"), replaced, until_made("continued"));
+  const std::string steps =
+      fmt::format("{}steps: [{}, pause: {{process: {}, for: 200ms}}, {}]", one_run_only,
+                  until_made("ready"), replaced, until_made("continued"));
   const std::string notices_a_gap = R"sh(
     make_map ready &
     for ((last = ${EPOCHREALTIME/./}; ; last = now)); do

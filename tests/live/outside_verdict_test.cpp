@@ -60,7 +60,7 @@ TEST_F(LiveCommand, FailsCallsAsTheScenarioSays) {
   - apply-configmap: {name: go}
   - )" + until_made("done");
   replaced = "garbage-collector";
-  EXPECT_EQ(live(steps, R"sh(
+  EXPECT_EQ(live(one_run_only + steps, R"sh(
     until call "$kubernetes" GET $maps/go | grep -q '200 OK'; do sleep 0.02; done
     for try in 1 2 3; do make_map web; done >statuses; make_map done; sleep 600)sh",
                  {"--strict"}),
@@ -90,9 +90,8 @@ TEST_F(LiveCommand, SettleGivesUpOnAProgramThatNeverRests) {
   EXPECT_EQ(stalemate({"live", scenario("steps: []"), "--replace", replaced, "--quiet-for", "600ms",
                        "--settle-within", "100ms", "--", "bash", "-c", script, "bash",
                        scratch.path(), "{kubernetes}"}),
-            1);
-  EXPECT_THAT(out, HasSubstr("goes-quiet: objects still change at rest"));
-  EXPECT_THAT(out, HasSubstr("settle waited its 100ms without a lull"));
+            3);
+  EXPECT_THAT(out, HasSubstr("did not come to rest within 100ms"));
 }
 
 TEST_F(LiveCommand, ServesAWorldOfOnesOwn) {

@@ -12,7 +12,7 @@ class ProgramCampaigns : public ProgramCommand {
                        "-c",
                        std::string(prelude) + R"sh(
     hello >/dev/null; sleep 6
-    until [ "$(make_map mine)" = 201 ]; do echo "<b>try""ing</b> again"; sleep 10; done
+    until [ "$(make_map mine)" = 201 ]; do echo "<b>try""ing</b> again"; sleep 55; done
     sleep 1d)sh",
                        "bash",
                        ".",
@@ -23,7 +23,9 @@ class ProgramCampaigns : public ProgramCommand {
 TEST_F(ProgramCampaigns, ExploreFindsShrinksAndTellsWithTheProgramsLog) {
   const std::string file = scenario("steps: [apply-configmap: {name: given}, wait: 3s]");
   const std::string night = scratch / "night";
-  ASSERT_EQ(with_program({"explore", file, "--out", night, "--json"}, stubborn), 1) << out << err;
+  ASSERT_EQ(
+      with_program({"explore", file, "--stop-on-finding", "--out", night, "--json"}, stubborn), 1)
+      << out << err;
   const nlohmann::json summary = nlohmann::json::parse(out);
   EXPECT_EQ(summary.at("deterministic"), true);
   ASSERT_EQ(summary.at("findings").size(), 1) << out;

@@ -110,7 +110,8 @@ TEST_F(OnTheSimulatedClock, AFailureThatDoesNotRepeatSaysHowOftenItCame) {
     make_map first-$count
     ((count % 2)) || make_map second
     sleep 1d)sh";
-  EXPECT_EQ(run("steps: [settle, expect: {table: objects, where: {name: second}, count: 1}]",
+  EXPECT_EQ(run(std::string(one_run_only) +
+                    "steps: [settle, expect: {table: objects, where: {name: second}, count: 1}]",
                 {"bash", "-c", script, "bash", scratch.path(), "{kubernetes}", "{consul}"}, {}),
             1)
       << out << err;
@@ -123,7 +124,8 @@ TEST_F(OnTheSimulatedClock, NoProcessAndNoTemporaryFileOutlivesARun) {
     setsid sleep 1d & echo $! >>children
     (sleep 1d & echo $! >>children)
     make_map a; wait)sh";
-  EXPECT_EQ(run("steps: [crash: {process: program, for: 1s}, apply-configmap: {name: given}]",
+  EXPECT_EQ(run(std::string(one_run_only) +
+                    "steps: [crash: {process: program, for: 1s}, apply-configmap: {name: given}]",
                 {"bash", "-c", script, "bash", scratch.path(), "{kubernetes}", "{consul}"}),
             0)
       << out << err;
@@ -159,7 +161,7 @@ TEST_F(OnTheSimulatedClock, AProgramThatExitsUnderAFaultIsRestarted) {
   EXPECT_THAT(out, HasSubstr("the program exited with status 1, and is restarted"));
 }
 
-TEST_F(OnTheSimulatedClock, LeasesAndEventsDoNotCountAgainstRest) {
+TEST_F(OnTheSimulatedClock, LeasesAndOtherHeartbeatsDoNotCountAgainstRest) {
   const std::string script = std::string(prelude) + R"sh(
     make_map a
     leases=/apis/coordination.k8s.io/v1/namespaces/kube-system/leases
@@ -174,8 +176,7 @@ TEST_F(OnTheSimulatedClock, LeasesAndEventsDoNotCountAgainstRest) {
   };
   EXPECT_EQ(status_with("/apis/coordination.k8s.io/v1/namespaces/kube-system/leases/l"), 0)
       << out << err;
-  EXPECT_EQ(status_with("/api/v1/namespaces/default/configmaps/a"), 1) << out << err;
-  EXPECT_THAT(out, HasSubstr("goes-quiet"));
+  EXPECT_EQ(status_with("/api/v1/namespaces/default/configmaps/a"), 0) << out << err;
 }
 
 TEST_F(OnTheSimulatedClock, OneProgramCanReplaceSeveralProcesses) {

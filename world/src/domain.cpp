@@ -45,7 +45,8 @@ void add_checks(sim::WorldType& world, std::span<const invariants::CheckerType> 
       world.invariants.push_back({.name = std::string(check.invariant.name),
                                   .doc = std::string(check.invariant.doc),
                                   .reads_memory = check.invariant.reads_memory,
-                                  .states_premise = true});
+                                  .states_premise = true,
+                                  .is_built_in = true});
       invariant = &world.invariants.back();
     }
     invariant->make = [earlier = std::move(invariant->make), make = check.make, applies](

@@ -156,7 +156,14 @@ CampaignResult ResultAggregator::result() const {
     return world_.find_verb(verb.name)->kind != sim::Verb::Kind::fault;
   });
   std::erase_if(result.premises, [this](const Count& invariant) {
-    return std::ranges::count(options_.skipped_invariants, invariant.name) > 0;
+    const auto is_skipped = [this](std::string_view name) {
+      return std::ranges::count(options_.skipped_invariants, name) > 0;
+    };
+    // A program's general check may share the name of a built-in invariant.
+    return is_skipped(invariant.name) ||
+           (invariant.runs == 0 && is_skipped(sim::built_in_invariants) &&
+            std::ranges::find(world_.invariants, invariant.name, &sim::Invariant::name)
+                ->is_built_in);
   });
   return result;
 }

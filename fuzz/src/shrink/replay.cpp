@@ -13,10 +13,13 @@ constexpr EventNumber events_for_a_hung_trial = events_for_all_trials / 4;
 void find_needed_steps(sim::Runner trials, sim::RunOptions options, Replay& replay) {
   const sim::Violation& violation = replay.violation;
   options.trace = nullptr;
+  options.is_hasty = true;
   options.checks = {.twin = violation.invariant == sim::twin_alarm};
   const auto is_the_same = [&](const sim::Violation& other) {
-    return other.invariant == violation.invariant && other.what == violation.what &&
-           other.keys == violation.keys;
+    const Symptom symptom{violation.invariant, violation.what};
+    // Those keys may have generated names in them.
+    return symptom == Symptom{other.invariant, other.what} &&
+           (other.keys == violation.keys || symptom.compares_states());
   };
   sim::Plan reduced = replay.plan;
   EventNumber spent = 0;

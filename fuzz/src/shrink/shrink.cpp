@@ -150,7 +150,7 @@ class Shrinker {
   }
 
   void simplify_steps() {
-    while (budget_ > 0 &&
+    while (budget_ > 0 && !world_.run_with_program &&
            (attempt_any(plans_without_a_key(best_)) || attempt_any(renamings(best_, world_)))) {
     }
     const sim::Layout layout = world_.layout_of(best_.world);

@@ -9,10 +9,8 @@ constexpr EventNumber spare_events = 10'000;
 constexpr EventNumber events_for_a_trial = 500;
 constexpr EventNumber events_for_a_hang = 100 * events_for_a_trial;
 
-}  // namespace
-
-Shrunk shrink_failure(const sim::Runner& runner, FailingPlan failing, EventNumber events,
-                      const ShrinkOptions& options) {
+Shrunk shrink_with(const sim::Runner& runner, FailingPlan failing, EventNumber events,
+                   const ShrinkOptions& options) {
   sim::Runner trials = runner.for_trials();
   Shrunk shrunk{.best = std::move(failing)};
   const Symptom symptom = shrunk.best.failure.symptom;
@@ -38,6 +36,24 @@ Shrunk shrink_failure(const sim::Runner& runner, FailingPlan failing, EventNumbe
   };
   const auto is_done = [&] { return is_enough || spent / events_for_a_trial >= options.budget; };
   shrink(runner.world(), shrunk.best.plan, holds, options.budget, is_done);
+  return shrunk;
+}
+
+}  // namespace
+
+Shrunk shrink_failure(const sim::Runner& runner, FailingPlan failing, EventNumber events,
+                      const ShrinkOptions& options) {
+  if (!runner.world().run_with_program)
+    return shrink_with(runner, std::move(failing), events, options);
+  // To bear out an alarm costs many runs, so only the result gets those, as long as it stands.
+  ShrinkOptions hasty = options;
+  hasty.run.is_hasty = true;
+  Shrunk shrunk = shrink_with(runner, failing, events, hasty);
+  if (shrunk.best.plan == failing.plan) return shrunk;
+  const sim::RunResult result = sim::Runner(runner).run(shrunk.best.plan, options.run);
+  std::optional<Failure> failure = find_failure(result, failing.failure.symptom);
+  if (!failure) return shrink_with(runner, std::move(failing), events, options);
+  shrunk.best.failure = std::move(*failure);
   return shrunk;
 }
 

@@ -25,6 +25,8 @@ const Param& declaration_of(const Field& field, const Param& param, const Contex
 
 /// The values that come before this one in its pool; all of them, if it is not there.
 std::vector<Value> earlier_in_pool(const Value& value, const Param& param, const Context& context) {
+  // With an outside program, the names are its user's own, and each trial is dear.
+  if (context.world.run_with_program) return {};
   std::vector<Value> pool = pool_of(param, context);
   pool.erase(std::ranges::find(pool, value), pool.end());
   return pool;
@@ -50,13 +52,22 @@ std::vector<Value> smaller_numbers(std::int64_t number, const Param& param) {
   return numbers;
 }
 
+/// A fault that names its call tells the program's author where to look.
+bool aims_at_program(const Param& key, const Context& context) {
+  return context.world.run_with_program &&
+         (key.name == "op" || key.name == "kind" || key.name == "times");
+}
+
 std::vector<Value> simpler_collections(const Value& value, const Param& param,
                                        const Context& context) {
   std::vector<Value> simpler;
   const std::vector<Field>& fields = value.fields();
   const bool is_record = param.type == Value::Type::record && !param.is_map;
   for (std::size_t index = fields.size(); index-- > 0;) {
-    if (is_record && declaration_of(fields[index], param, context).is_required) continue;
+    const Param& declared = declaration_of(fields[index], param, context);
+    if (is_record &&
+        (declared.is_required || declared.is_never_shrunk || aims_at_program(declared, context)))
+      continue;
     std::vector<Field>& fewer = simpler.emplace_back(value).fields();
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(index));
   }
@@ -97,6 +108,7 @@ int rename(Value& value, const Renaming& renaming) {
 }  // namespace
 
 std::vector<Value> simpler_values(const Value& value, const Param& param, const Context& context) {
+  if (param.is_never_shrunk) return {};
   switch (param.type) {
     case Value::Type::record:
     case Value::Type::list:

@@ -10,11 +10,12 @@
 namespace stalemate::fuzz {
 
 std::string finding_id(const Symptom& symptom) {
-  std::string stem = symptom.invariant.substr(0, 60);
+  const std::string name = symptom.compares_states() ? "state-at-rest" : symptom.invariant;
+  std::string stem = name.substr(0, 60);
   std::ranges::replace_if(
       stem, [](unsigned char c) { return c > 127 || std::isalnum(c) == 0; }, '-');
   stem.erase(0, stem.find_first_not_of('-'));
-  const std::uint64_t hash = mix(hash_text(symptom.invariant), symptom.what);
+  const std::uint64_t hash = mix(hash_text(name), symptom.what);
   return fmt::format("{}-{:08x}", stem.empty() ? "finding" : stem, hash >> 32U);
 }
 
@@ -50,7 +51,8 @@ std::optional<Failure> find_failure(const sim::RunResult& result, const Symptom&
 }
 
 sim::Checks checks_that_show(const Symptom& symptom) {
-  return {symptom.invariant == sim::twin_alarm, symptom.invariant == sim::nondeterminism};
+  return {symptom.invariant == sim::twin_alarm && !symptom.compares_states(),
+          symptom.invariant == sim::nondeterminism};
 }
 
 }  // namespace stalemate::fuzz

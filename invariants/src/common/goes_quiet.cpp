@@ -62,7 +62,6 @@ class GoesQuiet : public LedgerChecker {
   }
 
   void on_change(const Change& change) {
-    if (conditions().is_heartbeat && conditions().is_heartbeat(change)) return;
     if (is_excused(change.holder, change.writer.process)) return;
     const RecordType& type = *change.type;
     referee().report(
@@ -75,7 +74,6 @@ class GoesQuiet : public LedgerChecker {
   void on_answer(const sim::AnsweredCall& answered) {
     const Subject& subject = answered.call.request->subject();
     if (answered.answer || !subject.writes) return;
-    if (conditions().is_heartbeat_call && conditions().is_heartbeat_call(subject)) return;
     if (is_excused(answered.server, answered.call.origin.process)) return;
     if (waits_for_its_cluster(answered.call.origin.process)) return;
     referee().report({.what = "a refused write is still being tried at rest",

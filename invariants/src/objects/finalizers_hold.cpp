@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/format.h>
 
 #include "objects/object_checker.hpp"
@@ -16,6 +18,7 @@ class FinalizersHold : public ObjectChecker {
 
  private:
   void on_change(const ObjectChange& change) {
+    note_programs_finalizers(change);
     if (change.before == nullptr) return;
     const core::Object& before = *change.before->object;
     if (before.finalizers.empty()) return;
@@ -31,7 +34,8 @@ class FinalizersHold : public ObjectChecker {
     const Address writer = change.writer.process;
     for (const std::string& finalizer : before.finalizers) {
       if (writer == ledger().user || change.after->object->has_finalizer(finalizer) ||
-          writer == objects().holder_of(before, finalizer)) {
+          writer == objects().holder_of(before, finalizer) ||
+          (writer == conditions().program && programs_own_.contains(finalizer))) {
         continue;
       }
       referee().report({.what = "a controller dropped a finalizer that is not its own",
@@ -40,6 +44,22 @@ class FinalizersHold : public ObjectChecker {
                         .actual = "it removed by " + ledger().name_of(writer)});
     }
   }
+
+  /// An outside program declares none. Those that it adds are its own, and so are those that a
+  /// manifest brings along for it.
+  void note_programs_finalizers(const ObjectChange& change) {
+    if (conditions().program == Address::nobody || change.after == nullptr) return;
+    if (change.before != nullptr && change.writer.process != conditions().program) return;
+    const core::Object& after = *change.after->object;
+    for (const std::string& finalizer : after.finalizers) {
+      const bool is_new =
+          change.before == nullptr || !change.before->object->has_finalizer(finalizer);
+      if (is_new && objects().holder_of(after, finalizer) == Address::nobody)
+        programs_own_.insert(finalizer);
+    }
+  }
+
+  std::set<std::string> programs_own_;
 };
 
 }  // namespace

@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <set>
 
 #include "objects/object_checker.hpp"
 
@@ -16,12 +18,15 @@ class ObjectRemovals : public ObjectChecker {
 
  private:
   void on_object(const ObjectChange& change) {
-    const Object* object = newly_deleted(change);
     const Address writer = change.writer.process;
+    const bool is_program = writer == conditions().program && writer != Address::nobody;
+    if (is_program && change.before == nullptr) made_by_program_.insert(change.after->object->uid);
+    const Object* object = newly_deleted(change);
     if (object == nullptr || writer == ledger().user) return;
     referee().premise_held();
     const auto rule = objects().may_delete.find(writer);
     if (rule != objects().may_delete.end() && rule->second(*object)) return;
+    if (is_program && is_programs_own(*object)) return;
     if (writer == objects().collector && is_garbage(*object)) return;
     if (writer == objects().collector) {
       const ObjectPtr definition = objects().definition_of(object->key.kind);
@@ -34,6 +39,15 @@ class ObjectRemovals : public ObjectChecker {
          .keys = {key_of(object->key)},
          .expected = "it kept, at " + object->describe(),
          .actual = "it deleted by " + ledger().name_of(writer)});
+  }
+
+  /// No rule of ours covers what an outside program makes for itself, or for a custom resource.
+  /// The general checks compare those deletions with a fault-free run's.
+  bool is_programs_own(const Object& object) const {
+    return made_by_program_.contains(object.uid) &&
+           std::ranges::all_of(object.owners, [&](const core::OwnerReference& owner) {
+             return objects().definition_of(owner.kind) != nullptr;
+           });
   }
 
   bool is_garbage(const Object& object) const {
@@ -49,6 +63,8 @@ class ObjectRemovals : public ObjectChecker {
     };
     return !object.owners.empty() && std::ranges::all_of(object.owners, has_left);
   }
+
+  std::set<core::Uid> made_by_program_;
 };
 
 }  // namespace

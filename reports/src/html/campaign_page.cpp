@@ -19,7 +19,8 @@ std::string tiles(const fuzz::CampaignResult& result) {
   add(number(result.events), "events");
   add(fmt::format("{:.1f} days", result.simulated_s / 86'400), "simulated");
   add(fmt::format("{:.1f} s", result.cpu_s), "of CPU");
-  add(fmt::format("{} of {}", probes_hit(result), result.probes.size()), "probes hit");
+  if (!result.probes.empty())
+    add(fmt::format("{} of {}", probes_hit(result), result.probes.size()), "probes hit");
   add(number(result.inconclusive), "inconclusive");
   return wrap("div", inner, "tiles");
 }
@@ -112,9 +113,12 @@ std::string to_html(const CampaignReport& report) {
                      element("h1", title, report.outcome() == sim::Outcome::pass ? "good" : "") +
                      setting(report) + tiles(result);
   body += findings(report) + past_findings(report) + inconclusive_runs(report);
-  body += section("Coverage", coverage_plot(result) +
-                                  missed(result.probes, "Probes missed:", "Every probe was hit.") +
-                                  folded(count_table(result.probes, "Probe")));
+  if (!result.probes.empty()) {
+    body +=
+        section("Coverage", coverage_plot(result) +
+                                missed(result.probes, "Probes missed:", "Every probe was hit.") +
+                                folded(count_table(result.probes, "Probe")));
+  }
   body += section("Invariants", missed(result.premises, "Never had anything to check:",
                                        "Every invariant had something to check.") +
                                     folded(count_table(result.premises, "Invariant")));

@@ -26,7 +26,7 @@ std::string_view last_word(std::string_view text) {
 class FactFinder {
  public:
   FactFinder(const sim::Trace& trace, const sim::Violation& violation)
-      : keys_(violation.keys), last_event_(trace.events.size()) {
+      : keys_(violation.keys), last_event_(violation.event) {
     for (const sim::TraceCall& call : trace.calls) {
       if (call.delivered != 0) by_delivery_[call.delivered] = &call;
       // A relayed call's failure shows in the answer to the first, and a user's in its step.
@@ -34,7 +34,9 @@ class FactFinder {
         by_failure_[call.ended] = &call;
       }
     }
-    for (const TraceEvent& event : trace.events) take(event);
+    for (const TraceEvent& event : trace.events) {
+      if (event.number <= violation.event) take(event);
+    }
   }
 
   std::vector<Fact> facts() && { return std::move(facts_); }

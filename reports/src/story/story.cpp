@@ -22,7 +22,7 @@ constexpr std::size_t least_facts = 9;
 void add_steps(Story& story, const sim::Trace& trace, const sim::Plan& plan,
                const std::set<std::size_t>& needed) {
   for (const sim::TraceStep& step : trace.steps) {
-    if (!needed.contains(step.index)) continue;
+    if (!needed.contains(step.index) || step.started > story.violation.event) continue;
     const sim::Step& given = plan.steps[step.index];
     const bool is_fault = given.verb->kind == sim::Verb::Kind::fault;
     std::string text = fmt::format("step {}, {}", step.index + 1, sim::to_text(given));
@@ -91,6 +91,7 @@ void add_records(Story& story, const sim::Trace& trace) {
     const std::string rest = key.substr(std::min(space + 1, key.size()));
     Story::Record record{record_name(table, rest)};
     for (const sim::TraceEvent& event : trace.events) {
+      if (event.number > story.violation.event) break;
       for (const sim::TraceNote& note : event.notes) {
         if (note.kind != sim::TraceNote::Kind::change || note.table != table || note.key != rest)
           continue;

@@ -4,7 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "judging/panics.hpp"
 #include "stalemate/api/kubernetes.hpp"
+#include "stalemate/program/check_names.hpp"
 #include "stalemate/records/object_requests.hpp"
 #include "stalemate/sim/run.hpp"
 #include "wiring/environment.hpp"
@@ -16,6 +18,7 @@ namespace {
 constexpr std::uint16_t kubernetes_port = 26'443;
 constexpr std::uint16_t consul_port = 28'500;
 
+/// For each ten simulated minutes.
 constexpr std::uint64_t most_requests = 20'000;
 constexpr Duration last_request_grace = 100ms;
 /// Ample for a write to reach every cache, when no fault holds it back.
@@ -84,7 +87,8 @@ ExternalProgram::ExternalProgram(Launcher& launcher, const ProgramOptions& optio
               std::bind_front(&ExternalProgram::on_call, this, &Incarnation::consul,
                               api::consul_refusal)),
       check_(launcher, options, folder_.path()),
-      activity_(options.timeouts.quiet_for) {
+      activity_(options.timeouts.quiet_for),
+      repetition_(2 * options.timeouts.quiet_for) {
   const ApiUrls urls{kubernetes_.url(), consul_.url()};
   command_ = {.environment = environment_for(urls, folder_.path(), "kubeconfig"),
               .output = output_.input()};
@@ -99,20 +103,33 @@ void ExternalProgram::join(sim::Stage& stage) {
   stage.conditions().is_heartbeat = [this](const Change& change) {
     return heartbeats_.covers(change);
   };
-  stage.conditions().is_heartbeat_call = [this](const Subject& call) {
-    return heartbeats_.covers(call);
-  };
-  simulation().feed().on_any_change([this](const Change& change) {
-    if (heartbeats_.covers(change)) {
-      last_heartbeat_ = simulation().now();
-    } else {
-      activity_.touch();
-    }
-  });
+  stage.conditions().program = address_;
+  simulation().feed().on_any_change(std::bind_front(&ExternalProgram::on_change, this));
+  simulation().feed().on_strike([this](const sim::Strike& /*strike*/) { repetition_.forget(); });
   work_.follow(stage, address_);
 }
 
+void ExternalProgram::on_change(const Change& change) {
+  const RecordType& type = *change.type;
+  if (!type.source_table.empty()) return;
+  if (change.writer.process == sim::user_address) repetition_.forget();
+  if (heartbeats_.covers(change) ||
+      repetition_.on_change(fmt::format("{} {}", type.table, type.key_text(change.latest())),
+                            activity_.now())) {
+    last_heartbeat_ = simulation().now();
+  } else {
+    activity_.touch();
+  }
+}
+
 void ExternalProgram::finish(sim::Trace* trace) {
+  if (const auto line = recovered_panic(output_.lines()); line && !breakdown_) {
+    breakdown_ = {.what = "the program panics",
+                  .keys = {"process program"},
+                  .expected = "no panic",
+                  .actual = *line,
+                  .invariant = std::string(check::keeps_running)};
+  }
   if (trace == nullptr) return;
   trace->output = output_.lines();
   trace->requests = std::move(request_log_);
@@ -134,6 +151,7 @@ std::shared_ptr<void> ExternalProgram::boot(Process& process) {
                                        api::consul_refusal);
   }
   activity_.forget();
+  repetition_.forget();
   // It owns the incarnation and points at nothing, so that no invariant takes it for the process's
   // memory.
   return {incarnation, nullptr};
@@ -201,7 +219,13 @@ void ExternalProgram::on_call(GatewayField field, api::Refuse refuse,
   if (heartbeats_.covers(request)) {
     last_heartbeat_ = simulation().now();
   } else {
-    activity_.on_request(request.method + " " + request.path);
+    const std::string target = request.method + " " + request.path;
+    activity_.on_request(target);
+    if (simulation().now() >= stage_->conditions().calm_since &&
+        repetition_.is_busy_loop(target, activity_.now())) {
+      note_breakdown(check::goes_quiet, "the program repeats a call without pause", "it to stop",
+                     target + " hundreds of times within a minute");
+    }
   }
   if (const std::unique_ptr<api::Gateway>& gateway = (*incarnation).*field) {
     gateway->admit(std::move(call));
@@ -241,8 +265,10 @@ bool ExternalProgram::is_amid_heartbeat() const {
 
 void ExternalProgram::check_health() {
   check_.follow(activity_.now());
-  if (requests_ > most_requests)
-    give_up(fmt::format("spent the budget of {} requests", most_requests));
+  if (breakdown_) give_up("repeats a call without pause");
+  const auto stretches = static_cast<std::uint64_t>(1 + activity_.now() / 10min);
+  if (requests_ > most_requests * stretches)
+    give_up(fmt::format("spent the budget of {} requests", most_requests * stretches));
   std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
   if (!is_running()) return;
   // Its predecessor's lease must run out first.
@@ -266,9 +292,19 @@ void ExternalProgram::on_exit(const End& end, bool has_connected) {
   if (last_exit_ < conditions.calm_since) exits_since_calm_ = 0;
   if (now >= conditions.calm_since) ++exits_since_calm_;
   if (!has_connected) give_up(end.failed ? end.how : "ended, and never connected");
-  if (!conditions.disturbed || exits_since_calm_ > most_exits_since_calm) {
-    give_up(end.failed ? end.how : "ended by itself, with status 0, before the scenario did");
+  const std::string how =
+      end.failed ? end.how : "ended by itself, with status 0, before the scenario did";
+  if (!has_script_begun_ || (!conditions.disturbed && !end.failed)) give_up(how);
+  output_.take(now);
+  if (const auto line = fatal_panic(end, output_.lines(), conditions.disturbed)) {
+    note_breakdown(check::keeps_running, "the program panics", "no panic", *line);
+  } else if (exits_since_calm_ > most_exits_since_calm) {
+    note_breakdown(check::keeps_running, "the program keeps exiting",
+                   "it to stay up once the faults have ended",
+                   fmt::format("that it {}, {} times", how, exits_since_calm_));
   }
+  if (breakdown_) give_up(how);
+  if (!conditions.disturbed) unexplained_exit_ = with_last_output(how);
   restart_delay_ = last_exit_ + forgives_after < now
                        ? 0s
                        : std::clamp(2 * restart_delay_, first_restart_delay, longest_restart_delay);
@@ -282,12 +318,21 @@ void ExternalProgram::on_exit(const End& end, bool has_connected) {
   });
 }
 
-void ExternalProgram::give_up(const std::string& cause) {
+void ExternalProgram::note_breakdown(std::string_view check, std::string what, std::string expected,
+                                     std::string actual) {
+  breakdown_ = {std::move(what),    {"process program"}, std::move(expected),  std::move(actual),
+                std::string(check), simulation().now(),  simulation().events()};
+}
+
+std::string ExternalProgram::with_last_output(const std::string& cause) {
   output_.take(simulation().now());
   const std::string lines = output_.last_lines();
-  throw sim::Inconclusive(
-      fmt::format("the command '{}' {}; {}{}", command_.words.front(), cause,
-                  lines.empty() ? "it printed nothing" : "its last output:", lines));
+  return fmt::format("the command '{}' {}; {}{}", command_.words.front(), cause,
+                     lines.empty() ? "it printed nothing" : "its last output:", lines);
+}
+
+void ExternalProgram::give_up(const std::string& cause) {
+  throw sim::Inconclusive(with_last_output(cause));
 }
 
 }  // namespace stalemate::program

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "check/user_check.hpp"
 #include "judging/heartbeats.hpp"
+#include "judging/repetition.hpp"
 #include "judging/unmodelled_answers.hpp"
 #include "judging/work_log.hpp"
 #include "pacing/activity.hpp"
@@ -50,9 +52,17 @@ class ExternalProgram {
   /// Sends answers, and takes requests and output. Returns whether the command may be able to go
   /// on.
   bool exchange();
-  /// Restarts a command that a fault has made exit. Throws sim::Inconclusive if it has ended for
-  /// another reason or never connected, or has spent its requests.
+  /// Restarts a command that has exited, as a kubelet would. Throws sim::Inconclusive if there is
+  /// no use in going on: it never connected, has ended for good, has spent its requests, or has
+  /// broken down.
   void check_health();
+
+  /// Before this, no request of the user's can be the cause of an exit.
+  void note_script_began() { has_script_begun_ = true; }
+  /// It has panicked, keeps exiting, or loops with no pause. Ask after finish().
+  const std::optional<sim::Violation>& breakdown() const { return breakdown_; }
+  /// If not empty: how it once exited with no fault to explain that.
+  const std::string& unexplained_exit() const { return unexplained_exit_; }
 
   Activity& activity() { return activity_; }
   /// It has made no request since it started, or is about to be restarted.
@@ -63,6 +73,7 @@ class ExternalProgram {
   UserCheck& check() { return check_; }
   WorkLog& work() { return work_; }
   const UnmodelledAnswers& answers() const { return answers_; }
+  const OutputLog& output() const { return output_; }
   std::uint64_t requests() const { return requests_; }
 
  private:
@@ -74,7 +85,11 @@ class ExternalProgram {
                                              api::Refuse refuse);
   void on_call(GatewayField field, api::Refuse refuse, std::shared_ptr<api::HttpCall> call);
   void on_ended(const api::HttpCall& call);
+  void on_change(const Change& change);
   void on_exit(const End& end, bool has_connected);
+  void note_breakdown(std::string_view check, std::string what, std::string expected,
+                      std::string actual);
+  std::string with_last_output(const std::string& cause);
   [[noreturn]] void give_up(const std::string& cause);
 
   Launcher& launcher_;
@@ -88,6 +103,7 @@ class ExternalProgram {
 
   Activity activity_;
   Heartbeats heartbeats_;
+  Repetition repetition_;
   WorkLog work_;
   UnmodelledAnswers answers_;
   std::uint64_t requests_ = 0;
@@ -96,6 +112,9 @@ class ExternalProgram {
   Duration restart_delay_{};
   Instant last_exit_ = Instant::min();
   int exits_since_calm_ = 0;
+  bool has_script_begun_ = false;
+  std::optional<sim::Violation> breakdown_;
+  std::string unexplained_exit_;
 
   sim::Stage* stage_ = nullptr;
   Address address_ = Address::nobody;

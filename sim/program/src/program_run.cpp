@@ -2,116 +2,128 @@
 
 #include <algorithm>
 
-#include <sys/resource.h>
-
-#include "external_program.hpp"
-#include "judging/verdict.hpp"
-#include "launchers/confined_launcher.hpp"
-#include "launchers/unconfined_launcher.hpp"
-#include "pacing/simulated_pacer.hpp"
-#include "pacing/wall_pacer.hpp"
+#include "general_checks/general_checks.hpp"
+#include "general_checks/reference_cache.hpp"
+#include "single_run.hpp"
 
 namespace stalemate::program {
 namespace {
 
-double cpu_seconds_of_children() {
-  rusage usage{};
-  ::getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-         static_cast<double>(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
-
-bool only_memory_could_judge(const sim::WorldType& world, const sim::Plan& plan,
-                             const sim::RunOptions& options) {
-  const auto is_on = [&](const sim::Invariant& one) {
-    return std::ranges::count(options.skipped_invariants, one.name) == 0;
-  };
-  const auto can_judge = [&](const sim::Invariant& one) { return is_on(one) && !one.reads_memory; };
-  const auto expects = [](const sim::Step& step) {
-    return step.verb->kind == sim::Verb::Kind::expect || step.args["until"].given();
-  };
-  return std::ranges::any_of(world.invariants, is_on) &&
-         std::ranges::none_of(world.invariants, can_judge) &&
-         std::ranges::none_of(plan.steps, expects);
-}
-
-/// A run of a plan whose program is started by `launcher`.
-class ProgramRunner {
+class JudgedRun {
  public:
-  ProgramRunner(const ProgramWorld::Shared& shared, const sim::WorldType& world,
-                const sim::Plan& plan, const sim::RunOptions& options)
-      : shared_(shared), world_(world), plan_(plan), options_(options) {}
+  JudgedRun(const ProgramWorld::Shared& shared, const sim::WorldType& world, const sim::Plan& plan,
+            const sim::RunOptions& options)
+      : shared_(shared),
+        world_(world),
+        plan_(plan),
+        options_(options),
+        single_(run_single(shared, world, plan, options, {.restarts = restarts_at_once()})) {}
 
-  sim::RunResult on_simulated_clock() const {
-    SimulatedLauncher launcher(shared_.options.allowed, plan_.seed);
-    ExternalProgram program(launcher, shared_.options, shared_.scratch);
-    SimulatedPacer pacer(program, launcher, shared_.options.timeouts);
-    sim::RunResult result = run(program, pacer, launcher);
-    result.program->escapes = launcher.escapes();
-    return result;
-  }
-
-  sim::RunResult on_real_clock(RealClockLauncher&& launcher) const {
-    ExternalProgram program(launcher, shared_.options, shared_.scratch);
-    WallPacer pacer(program, launcher, shared_.options);
-    return run(program, pacer, launcher);
+  sim::RunResult result() && {
+    sim::RunResult& result = single_.result;
+    if (!result.program || result.harness_failed || result.outcome() < sim::Outcome::inconclusive)
+      return std::move(result);
+    if (single_.breakdown) {
+      judge_breakdown(*single_.breakdown);
+    } else if (single_.observation.inconclusive.empty() &&
+               (result.inconclusive.empty() || single_.doubt.empty())) {
+      count(check::keeps_running);
+      judge_state();
+    }
+    return std::move(result);
   }
 
  private:
-  sim::RunResult run(ExternalProgram& program, ProgramPacer& pacer,
-                     const Launcher& launcher) const {
-    const double cpu_s_before = cpu_seconds_of_children();
-    sim::RunOptions options = options_;
-    options.pacer = &pacer;
-    options.on_built = [&](sim::Stage& stage) {
-      program.join(stage);
-      program.check().join(stage, options_.skipped_invariants);
-      if (options_.on_built) options_.on_built(stage);
-    };
-    sim::RunResult result = sim::simulate(world_, plan_, options);
-    program.finish(options_.trace);
-    result.program = {.refused = launcher.refused(1),
-                      .did_work = program.work().settles_before_last_change.has_value(),
-                      .requests = program.requests(),
-                      .cpu_s = cpu_seconds_of_children() - cpu_s_before};
-    if (result.harness_failed) return result;
+  bool is_on(std::string_view check) const {
+    return std::ranges::count(options_.skipped_invariants, check) == 0;
+  }
 
-    Evidence evidence{.work = program.work(),
-                      .answers = program.answers(),
-                      .insisted = launcher.refused(Launcher::insistent_tries),
-                      .settle_within = shared_.options.timeouts.settle_within,
-                      .any_settle_timed_out = pacer.any_settle_timed_out(),
-                      .was_judged_while_busy =
-                          result.violations.empty() || pacer.phase() == sim::Pacer::Phase::checking
-                              ? pacer.earlier_settle_ended_early()
-                              : pacer.settle_ended_early(),
-                      .ended_in_quiet_window = pacer.phase() == sim::Pacer::Phase::quiet_window};
-    // A generated plan may well give the program nothing to do. A scenario should not.
-    if (options_.audit || !result.violations.empty()) {
-      evidence.replaced = simulate_replaced(shared_.base, plan_, shared_.options.replace);
+  /// A start is much of a run's cost, and a run that ends as its twin does needs no second one.
+  bool restarts_at_once() const {
+    const auto is_fault = [](const sim::Step& step) {
+      return step.verb->kind == sim::Verb::Kind::fault;
+    };
+    return is_on(check::restart) &&
+           (shared_.options.on_real_clock || std::ranges::none_of(plan_.steps, is_fault));
+  }
+
+  Observation observe(const sim::Plan& plan, const Epilogue& epilogue) {
+    const ReferenceCache cache(shared_.scratch.path());
+    std::uint64_t key = key_of(plan, epilogue);
+    for (const std::string& defect : options_.defects) key = mix(key, defect);
+    if (std::optional<Observation> known = cache.find(key)) return std::move(*known);
+    SingleRun other = run_single(
+        shared_, world_, plan,
+        {.defects = options_.defects, .skipped_invariants = sim::names_in(world_.invariants)},
+        epilogue);
+    if (other.result.program) single_.result.program->cpu_s += other.result.program->cpu_s;
+    cache.store(key, other.observation);
+    return std::move(other.observation);
+  }
+
+  void count(std::string_view check) {
+    if (!is_on(check)) return;
+    sim::RunResult& result = single_.result;
+    const auto index = static_cast<std::size_t>(
+        std::ranges::find(world_.invariants, check, &sim::Invariant::name) -
+        world_.invariants.begin());
+    if (std::ranges::count(result.premises_held, index) == 0) result.premises_held.push_back(index);
+    result.judged = true;
+    if (check == check::twin) result.twin = sim::TwinVerdict::agrees;
+  }
+
+  void report(sim::Violation violation) {
+    sim::RunResult& result = single_.result;
+    count(violation.invariant);
+    if (violation.invariant == check::twin) result.twin = sim::TwinVerdict::differs;
+    result.inconclusive = single_.doubt;
+    if (single_.doubt.empty()) result.violations.push_back(std::move(violation));
+  }
+
+  /// A program that does the same when it is left alone for as long was never fit to be tested.
+  void judge_breakdown(sim::Violation violation) {
+    if (!is_on(violation.invariant)) return;
+    const sim::RunResult& result = single_.result;
+    const Duration time = std::chrono::ceil<std::chrono::seconds>(result.simulated);
+    const sim::Step wait{world_.find_verb("wait"), sim::Value::record({{"for", time}})};
+    sim::Plan idle{plan_.world, plan_.seed};
+    if (!shared_.options.on_real_clock) idle.steps.push_back(wait);
+    if (plan_.steps.empty() || !observe(idle, {}).inconclusive.empty()) return;
+    if (violation.event == 0) {
+      violation.at = Instant(result.simulated);
+      violation.event = result.events;
     }
-    evidence.must_work = options_.audit;
-    evidence.has_no_judge = options_.audit && only_memory_could_judge(world_, plan_, options_);
-    review_verdict(evidence, result);
-    return result;
+    report(std::move(violation));
+  }
+
+  void judge_state() {
+    const ProgramOptions& program = shared_.options;
+    Judgement judgement =
+        judge(world_, plan_, single_.observation, std::bind_front(&JudgedRun::observe, this),
+              {.skipped = options_.skipped_invariants,
+               .ample = (program.on_real_clock ? 1 : 2) * program.timeouts.quiet_for,
+               .can_wait = !program.on_real_clock,
+               .is_hasty = options_.is_hasty});
+    sim::RunResult& result = single_.result;
+    if (options_.checks.twin) result.twin = sim::TwinVerdict::not_applicable;
+    for (const std::string_view check : judgement.applied) count(check);
+    result.remarks.merge(judgement.remarks);
+    if (!judgement.inconclusive.empty()) result.inconclusive = judgement.inconclusive;
+    if (judgement.violation) report(std::move(*judgement.violation));
   }
 
   const ProgramWorld::Shared& shared_;
   const sim::WorldType& world_;
   const sim::Plan& plan_;
   const sim::RunOptions& options_;
+  SingleRun single_;
 };
 
 }  // namespace
 
 sim::RunResult run_with_program(const ProgramWorld::Shared& shared, const sim::WorldType& world,
-                                const sim::Plan& plan, const sim::RunOptions& options) try {
-  const ProgramRunner runner(shared, world, plan, options);
-  if (!shared.options.on_real_clock) return runner.on_simulated_clock();
-  if (shared.options.unconfined) return runner.on_real_clock(UnconfinedLauncher());
-  return runner.on_real_clock(ConfinedLauncher(shared.options.allowed));
-} catch (const std::system_error& failure) {
-  return {.inconclusive = failure.what()};
+                                const sim::Plan& plan, const sim::RunOptions& options) {
+  return JudgedRun(shared, world, plan, options).result();
 }
 
 }  // namespace stalemate::program

@@ -16,8 +16,8 @@ struct ProgramWorld::Shared {
   ScratchRoot scratch;
 };
 
-/// One run of a plan, from the program's start to its end. It passes only if the program ran to the
-/// end and came to rest, and needed nothing that the APIs do not model.
+/// One run of a plan, judged by the general checks too. These make further runs, which the
+/// listeners in `options` do not hear.
 sim::RunResult run_with_program(const ProgramWorld::Shared& shared, const sim::WorldType& world,
                                 const sim::Plan& plan, const sim::RunOptions& options);
 

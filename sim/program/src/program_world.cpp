@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "check/user_check.hpp"
+#include "general_checks/general_checks.hpp"
 #include "launchers/confined_launcher.hpp"
 #include "launchers/simulated_launcher.hpp"
 #include "program_run.hpp"
@@ -53,6 +54,9 @@ ProgramWorld::ProgramWorld(const sim::WorldType& base, ProgramOptions options)
   STALEMATE_ASSERT(!shared_->options.command.empty());
   world_.lay_out.emplace_back(
       [this](const sim::Value& /*setup*/, sim::Layout& layout) { lay_out(layout); });
+  // They are states of our own processes, which no search of a program sets out to reach.
+  world_.probes.clear();
+  declare_general_checks(world_);
   if (!shared_->options.check.empty()) world_.invariants.push_back(UserCheck::invariant());
   world_.run_with_program = std::bind_front(run_with_program, std::cref(*shared_));
   // Whatever a generated plan is about, its world has the program's place in it.
@@ -106,12 +110,19 @@ void ProgramWorld::check_machine() const {
   }
 }
 
-void ProgramWorld::learn_calls(sim::Runner& runner) {
+const sim::WorldType& ProgramWorld::base() const {
+  return shared_->base;
+}
+
+sim::Value ProgramWorld::least_setup() const {
+  return draw_setup_of(world_, subsystems_);
+}
+
+void ProgramWorld::learn_calls(sim::Runner& runner, const sim::Value& setup) {
   // This names the processes that can be replaced, if the program's are not among them.
   world_.layout_of(draw_setup_of(world_, sim::names_in(world_.subsystems)));
   std::set<SeenCall> seen;
-  // The check may well need what the steps make.
-  sim::RunOptions options{.skipped_invariants = {std::string(user_check)}};
+  sim::RunOptions options{.skipped_invariants = sim::names_in(world_.invariants)};
   options.on_built = [&](sim::Stage& stage) {
     stage.simulation().feed().on_call([&](const sim::SentCall& call) {
       const Subject& subject = call.request.subject();
@@ -119,8 +130,7 @@ void ProgramWorld::learn_calls(sim::Runner& runner) {
         seen.emplace(subject.op, subject.kind, subject.writes);
     });
   };
-  const sim::RunResult result =
-      runner.run({draw_setup_of(world_, subsystems_)}, options, [&] { return sim::to_wire(seen); });
+  const sim::RunResult result = runner.run({setup}, options, [&] { return sim::to_wire(seen); });
   if (!result.inconclusive.empty()) throw std::runtime_error(result.inconclusive);
   for (const auto& [op, kind, writes] : sim::from_wire<std::set<SeenCall>>(result.collected)) {
     learned_calls_.push_back(

@@ -1,4 +1,5 @@
 // run(): one run, and then the checks that compare it with others.
+#include <algorithm>
 #include <optional>
 
 #include "checks/determinism.hpp"
@@ -35,7 +36,8 @@ std::string_view oracle_of(std::string_view invariant) {
 
 RunResult run(const WorldType& world, const Plan& plan, const RunOptions& options) {
   std::optional<Twin> twin;
-  if (options.checks.twin) twin.emplace(world, plan, options);
+  // A world with an outside program has a twin of its own, which is always on.
+  if (options.checks.twin && !world.run_with_program) twin.emplace(world, plan, options);
   RunResult result = twin ? twin->run_with_faults() : run_once(world, plan, options);
   if (options.checks.determinism && result.inconclusive.empty()) {
     result.repeated = true;

@@ -56,9 +56,6 @@ Twin::Observation Twin::observe(const Plan& plan, RunOptions options, bool close
     Feed& feed = built.simulation().feed();
     feed.on_answer([&](const AnsweredCall& answered) {
       if (answered.call.caller != user_address) return;
-      // An outside program's `--check` reads as the user, and the twin runs without it.
-      const bool has_program = built.layout().program() != Address::nobody;
-      if (has_program && !answered.call.request->subject().writes) return;
       served_twice = !served.insert(answered.call.request).second || served_twice;
       const std::uint64_t code =
           answered.answer ? 0 : 1 + static_cast<std::uint64_t>(answered.answer.error().code);

@@ -6,6 +6,7 @@
 #include "plan/yaml.hpp"
 #include "stalemate/sim/plan/manifest_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
+#include "stalemate/sim/run.hpp"
 #include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::sim {
@@ -142,8 +143,11 @@ void check_can_be_saved(const Scenario& scenario) try {
 
 std::vector<Param> scenario_keys() {
   const Domain defects{"defect", [](const Context& in) { return names_in(in.world.defects); }};
-  const Domain invariants{"invariant",
-                          [](const Context& in) { return names_in(in.world.invariants); }};
+  const Domain invariants{"invariant", [](const Context& in) {
+                            std::vector<std::string> names = names_in(in.world.invariants);
+                            names.emplace_back(built_in_invariants);
+                            return names;
+                          }};
   return {param::text("version", "The version of the format."),
           param::text("name", "The default is the file's stem."),
           param::text("about", "What the scenario shows."),

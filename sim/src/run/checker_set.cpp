@@ -58,6 +58,7 @@ CheckerSet::CheckerSet(const WorldType& world, const std::vector<std::string>& s
   for (std::size_t index = 0; index < world.invariants.size(); ++index) {
     const Invariant& invariant = world.invariants[index];
     if (std::ranges::count(skipped, invariant.name) > 0) continue;
+    if (invariant.is_built_in && std::ranges::count(skipped, built_in_invariants) > 0) continue;
     referees_.push_back(std::make_unique<InvariantReferee>(invariant, index, stage, result));
   }
 }

@@ -69,6 +69,7 @@ class PlanRun {
     // The listener sees the world as the plan left it, with its lasting faults still on.
     if (options_.on_passed && !over()) options_.on_passed(stage_);
     catching_escapes(&PlanRun::make_excused_checks);
+    catching_escapes(&PlanRun::play_epilogue);
     scheduler_.finish(options_.audit);
     if (audit_) audit_->finish(steps_begun_, result_);
   }
@@ -90,6 +91,15 @@ class PlanRun {
     if (result_.excused.empty() || !stage_.conditions().faults_remain) return;
     scheduler_.let_no_fault_outlast();
     settle();
+  }
+
+  void play_epilogue() {
+    if (!options_.epilogue || over()) return;
+    if (stage_.conditions().faults_remain) {
+      scheduler_.let_no_fault_outlast();
+      settle();
+    }
+    if (!over()) options_.epilogue(stage_);
   }
 
   void play() {

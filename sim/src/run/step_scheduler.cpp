@@ -124,6 +124,7 @@ void StepScheduler::end(ScheduledStep& scheduled) {
 }
 
 Task<> StepScheduler::request(ScheduledStep& scheduled) {
+  const Instant began = stage_.simulation().now();
   Status status = Done{};
   if (std::string ignored = drop_ineffective_keys(scheduled.args, scheduled.verb.args);
       !ignored.empty()) {
@@ -135,9 +136,9 @@ Task<> StepScheduler::request(ScheduledStep& scheduled) {
   scheduled.state = State::over;
   --requests_pending_;
   trace_end(scheduled, status);
-  result_.requests.push_back({scheduled.request_number,
-                              status ? std::nullopt : std::optional(status.error().code),
-                              requests_pending_ > 0});
+  result_.requests.push_back(
+      {scheduled.request_number, status ? std::nullopt : std::optional(status.error().code),
+       requests_pending_ > 0, scheduled.index, began, stage_.simulation().now()});
 
   const std::string_view answer = status ? "ok" : answer_word(status.error().code);
   const std::string& expected = scheduled.args["answer"].text();

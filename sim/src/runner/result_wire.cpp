@@ -26,7 +26,7 @@ namespace stalemate::sim {
 STALEMATE_WIRE(Violation, what, keys, expected, actual, invariant, at, event)
 STALEMATE_WIRE(StepNote, step, text)
 STALEMATE_WIRE(Untested, step, text, column)
-STALEMATE_WIRE(RequestEnd, number, error, overlapped)
+STALEMATE_WIRE(RequestEnd, number, error, overlapped, step, began, ended)
 STALEMATE_WIRE(RunResult, violations, misses, warnings, untested, excused, remarks, inconclusive,
                harness_failed, aborted, collected, trace_hash, events, simulated, probes,
                premises_held, judged, served, faults_in_effect, requests, twin, repeated, program)

@@ -78,11 +78,14 @@ void put_objects_in_place(sim::Plan& plan, sim::ManifestReader& files,
 Param install_param() {
   Param item = manifest_param(install_key, "A manifest, or the path of a file or folder of them.");
   item.may_be_path = true;
-  return param::list(
-             install_key,
-             "Objects that exist before the first step. Paths are relative to the scenario.",
-             std::move(item))
-      .drawn(Drawn::never);
+  Param install =
+      param::list(install_key,
+                  "Objects that exist before the first step. Paths are relative to the scenario.",
+                  std::move(item))
+          .drawn(Drawn::never);
+  // Without one of them, a program might fail in the same way and for a worse reason.
+  install.is_never_shrunk = true;
+  return install;
 }
 
 void declare_manifest_files(sim::WorldType& world) {

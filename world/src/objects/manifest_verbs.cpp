@@ -80,7 +80,7 @@ Task<Status> apply_step(Stage& stage, Value args) {
 
 Task<Status> patch_manifest(Stage& stage, Value args) {
   const core::KindRegistry kinds = stored_kinds(stage);
-  const Result<core::ObjectKey> key = object_in(kinds, args);
+  const Result<core::ObjectKey> key = target_in(stage, args);
   if (!key) co_return key.error();
   const core::Kind* kind = kinds.find(key->kind);
   manifest::Target target{kinds,        kind,           kind->api_version(),

@@ -72,4 +72,17 @@ Result<core::ObjectKey> object_in(const core::KindRegistry& kinds, const Value& 
   return key;
 }
 
+Result<core::ObjectKey> target_in(const Stage& stage, const Value& args) {
+  Result<core::ObjectKey> key = object_in(stored_kinds(stage), args);
+  if (!key || !key->name.name.ends_with('*') || stored_objects(stage).find(*key)) return key;
+  const std::string_view stem(key->name.name.data(), key->name.name.size() - 1);
+  const core::Object* oldest = nullptr;
+  for (const auto& [name, object] : stored_objects(stage).of_kind(key->kind)) {
+    if (name.ns != key->name.ns || !name.name.starts_with(stem) || object->deleted) continue;
+    if (oldest == nullptr || object->created < oldest->created) oldest = object.get();
+  }
+  if (oldest == nullptr) return Error{Code::not_found, "nothing matches " + key->text()};
+  return oldest->key;
+}
+
 }  // namespace stalemate::world

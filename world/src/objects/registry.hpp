@@ -43,7 +43,7 @@ struct ObjectRegistry {
 
 void add_object_checks(sim::WorldType& world);
 void declare_object_verbs(sim::WorldType& world, const ObjectRegistry* registry);
-void declare_config_map_verb(sim::WorldType& world, const ObjectRegistry* registry);
+void declare_owner_verbs(sim::WorldType& world, const ObjectRegistry* registry);
 void declare_manifest_verbs(sim::WorldType& world, const ObjectRegistry* registry,
                             Presence presence);
 /// Reads the files that `apply` steps and the set-up's `install` name, and installs the latter.
@@ -67,6 +67,9 @@ std::vector<Param> object_params(const ObjectRegistry* registry, std::vector<Par
 /// The object that those keys name. It fails for a kind that has not been defined yet, and for a
 /// namespace that the kind has no use for.
 Result<core::ObjectKey> object_in(const core::KindRegistry& kinds, const Value& args);
+/// The same, but a name that ends in `*` stands for the oldest object whose name starts with the
+/// rest, and that has not been deleted. Generated names cannot be spelled otherwise.
+Result<core::ObjectKey> target_in(const Stage& stage, const Value& args);
 
 /// Gives a generated set-up its `kubernetes` key.
 void draw_kubernetes(sim::Random& random, Value& setup);

@@ -58,13 +58,16 @@ class StaleRelist : public sim::Fault {
 }  // namespace
 
 void declare_stale_relist(sim::WorldType& world, const ObjectRegistry* registry) {
-  const sim::Domain watchers{"controller", [registry](const Context&) {
-                               std::vector<std::string> names{"garbage-collector",
-                                                              "namespace-controller"};
-                               for (const auto& controller : registry->controllers)
-                                 names.push_back(controller.type.name);
-                               return names;
-                             }};
+  const sim::Domain watchers{
+      "controller", [registry](const Context& context) {
+        std::vector<std::string> names{"garbage-collector", "namespace-controller"};
+        for (const auto& controller : registry->controllers) names.push_back(controller.type.name);
+        if (context.layout.program() != Address::nobody) {
+          const std::string program = context.layout.short_name(context.layout.program());
+          if (std::ranges::count(names, program) == 0) names.push_back(program);
+        }
+        return names;
+      }};
   world.add_fault(
       {"stale-relist", "Let an API server fall behind, and then make a controller list from it.",
        objects_subsystem, kubernetes_feature},

@@ -177,18 +177,20 @@ const core::ObjectTables& stored_objects(const Stage& stage) {
 
 Objects add_object_store(sim::WorldType& world, Presence presence) {
   add_object_checks(world);
+  Param custom_kinds =
+      param::list(custom_kinds_key,
+                  "Kinds that will be defined during the run. Those that an `apply` step defines "
+                  "need not be listed.",
+                  param::text("kind", "A kind.").required())
+          .drawn(Drawn::never);
+  custom_kinds.is_never_shrunk = true;
   Param key =
       param::record(kubernetes_feature, "An object store with its controllers.",
                     {param::integer("api-servers", "How many: api-server, api-server-1, and so on.")
                          .between(1, 9)
                          .by_default(1)
                          .pool({1, 2}),
-                     param::list(custom_kinds_key,
-                                 "Kinds that will be defined during the run. Those that an `apply` "
-                                 "step defines need not be listed.",
-                                 param::text("kind", "A kind.").required())
-                         .drawn(Drawn::never),
-                     install_param()});
+                     std::move(custom_kinds), install_param()});
   if (presence == Presence::always) key.fallback = Value::record({{"api-servers", 1}});
   world.setup.fields.push_back(std::move(key));
 
@@ -207,7 +209,7 @@ Objects add_object_store(sim::WorldType& world, Presence presence) {
     if (kind.name == core::namespace_kind) type.names.clear();
     objects.add_kind(std::move(type));
   }
-  declare_config_map_verb(world, registry.get());
+  declare_owner_verbs(world, registry.get());
   declare_object_verbs(world, registry.get());
   declare_manifest_verbs(world, registry.get(), presence);
   declare_stale_relist(world, registry.get());

@@ -35,7 +35,7 @@ core::DeleteObject deletion_of(core::ObjectKey key, const Value& args) {
 }
 
 Task<Status> delete_object(Stage& stage, Value args) {
-  const Result<core::ObjectKey> key = object_in(stored_kinds(stage), args);
+  const Result<core::ObjectKey> key = target_in(stage, args);
   if (!key) co_return key.error();
   co_return status_of(co_await call_api(stage, deletion_of(*key, args)));
 }
@@ -47,7 +47,7 @@ Task<Status> delete_namespace(Stage& stage, Value args) {
 
 template <bool Present>
 Task<Status> change_finalizer(Stage& stage, Value args) {
-  const Result<core::ObjectKey> key = object_in(stored_kinds(stage), args);
+  const Result<core::ObjectKey> key = target_in(stage, args);
   if (!key) co_return key.error();
   const std::string& name = args["finalizer"].text();
   if (key->kind == core::namespace_kind && name == core::namespace_finalizer)

@@ -21,7 +21,11 @@ struct Symptom {
   bool is_violation() const {
     return invariant != harness_failure && invariant != worker_crash && invariant != worker_hang;
   }
-  bool operator==(const Symptom&) const = default;
+  bool compares_states() const { return what.starts_with(sim::differing_state); }
+  /// It does not matter which check found a difference between states.
+  bool operator==(const Symptom& other) const {
+    return what == other.what && (invariant == other.invariant || compares_states());
+  }
 };
 
 /// Such as "history-minimal-3fa9c1d2". It is the same in every campaign, and safe as a file name.

@@ -48,10 +48,11 @@ struct Conditions {
   std::vector<Hindrance> hindrances;
   /// The hindered processes, and all that have heard from one of these during the present `settle`.
   std::set<Address> influenced;
-  /// Set if an outside program takes part. It tells, by a record's table and key or by the subject
-  /// of a call, the writes that go on at rest by design, such as the renewals of a leader's lease.
+  /// The outside program, if one takes part.
+  Address program = Address::nobody;
+  /// Set with it. It tells the writes that say nothing of its work, such as the renewals of a
+  /// leader's lease.
   std::function<bool(const Change&)> is_heartbeat;
-  std::function<bool(const Subject&)> is_heartbeat_call;
 
   /// Whether a fault that is still on may block such calls of this process. An empty argument
   /// stands for any call.

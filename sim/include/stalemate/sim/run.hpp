@@ -44,6 +44,12 @@ inline constexpr std::string_view escaped_exception = "escaped-exception";
 inline constexpr std::string_view twin_alarm = "fault-free-twin";
 inline constexpr std::string_view nondeterminism = "nondeterminism";
 
+/// In a list of skipped invariants, this stands for all that are built in.
+inline constexpr std::string_view built_in_invariants = "built-in";
+/// How Violation::what starts if a check has compared one state with another. Several such checks
+/// can see one mistake, so the rest of the text alone tells their findings apart.
+inline constexpr std::string_view differing_state = "the state at rest ";
+
 /// What found a violation of this name: "invariant", "exception", "twin" or "determinism".
 std::string_view oracle_of(std::string_view invariant);
 
@@ -59,8 +65,15 @@ struct RequestEnd {
   std::optional<Code> error;
   /// Another was still pending.
   bool overlapped = false;
+  /// An index into the plan's steps.
+  std::size_t step = 0;
+  Instant began;
+  Instant ended;
 
-  bool operator==(const RequestEnd&) const = default;
+  /// Whether the user was told the same. Places and times do not count.
+  bool operator==(const RequestEnd& other) const {
+    return number == other.number && error == other.error && overlapped == other.overlapped;
+  }
 };
 
 /// How a run took its process with it.
@@ -140,6 +153,9 @@ struct RunOptions {
   std::vector<std::string> skipped_invariants;
   /// Called with the world at its last rest, unless a violation or a failure ended the run.
   std::function<void(class Stage&)> on_passed;
+  /// Called after that, once even the lasting faults have ended and the world is at rest. It may
+  /// run the world further.
+  std::function<void(class Stage&)> epilogue;
 
   /// They make further runs, which the listeners above do not hear.
   Checks checks;
@@ -153,6 +169,9 @@ struct RunOptions {
   /// If a fault that outlasts the last `settle` has excused a check, end it and settle once more.
   /// Campaigns do without, to save time.
   bool end_lasting_faults = false;
+  /// With an outside program: raise an alarm without the further runs that would bear it out. The
+  /// caller must check what it keeps with a run that is not hasty.
+  bool is_hasty = false;
 };
 
 /// Its defects, skipped invariants and checks, with `end_lasting_faults`.

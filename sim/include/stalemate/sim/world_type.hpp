@@ -102,6 +102,8 @@ struct Invariant {
   /// It tells its referee whenever it has something to check. Otherwise any run that comes to rest
   /// counts as one that it has judged.
   bool states_premise = false;
+  /// It is one of ours, and was written for our own processes.
+  bool is_built_in = false;
 };
 
 /// A named mistake that the world's build function can put back.

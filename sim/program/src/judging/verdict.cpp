@@ -35,10 +35,8 @@ bool wrote_the_violation(const Evidence& evidence, const sim::RunResult& run) {
          run.violations.front().at == evidence.work.last_change_time;
 }
 
-/// What may have kept a correct program from doing what the run found undone.
-Reasons doubts_about_failure(const Evidence& evidence, const sim::RunResult& run) {
+Reasons hindrances_of(const Evidence& evidence) {
   Reasons reasons;
-  if (wrote_the_violation(evidence, run)) return reasons;
   add_unmodelled(evidence, Need::possible, reasons);
   add_refused(evidence, reasons);
   if (!evidence.replaced.out_of_reach.empty()) {
@@ -46,9 +44,13 @@ Reasons doubts_about_failure(const Evidence& evidence, const sim::RunResult& run
                                   evidence.replaced.names,
                                   fmt::join(evidence.replaced.out_of_reach, " and ")));
   }
-  if (evidence.was_judged_while_busy) {
-    reasons.push_back(never_rested(evidence));
-  }
+  return reasons;
+}
+
+Reasons doubts_about_failure(const Evidence& evidence, const sim::RunResult& run) {
+  if (wrote_the_violation(evidence, run)) return {};
+  Reasons reasons = hindrances_of(evidence);
+  if (evidence.was_judged_while_busy) reasons.push_back(never_rested(evidence));
   return reasons;
 }
 
@@ -106,6 +108,10 @@ std::vector<std::string> notes_on(const Evidence& evidence) {
 }
 
 }  // namespace
+
+std::string doubt_about_failure(const Evidence& evidence) {
+  return fmt::format("{}", fmt::join(hindrances_of(evidence), "; "));
+}
 
 void review_verdict(const Evidence& evidence, sim::RunResult& run) {
   const bool failed = !run.violations.empty() || !run.misses.empty();

@@ -31,6 +31,9 @@ struct Evidence {
   bool has_no_judge = false;
 };
 
+/// What may have kept a correct program from doing what a run found undone. Empty if nothing did.
+std::string doubt_about_failure(const Evidence& evidence);
+
 /// Makes the result inconclusive if it is a pass that proves nothing about the program, or a
 /// failure for which the program may not be to blame. Otherwise it adds its notes.
 void review_verdict(const Evidence& evidence, sim::RunResult& run);

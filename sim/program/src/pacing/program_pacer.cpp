@@ -17,12 +17,33 @@ void ProgramPacer::enter(Phase phase) {
   }
   if (phase_ == Phase::quiet_window) ++program_.work().settles;
   phase_ = phase;
+  if (phase == Phase::script) program_.note_script_began();
   if (phase == Phase::checking) program_.check().start(activity.now());
   activity.touch();
   deadline_ = activity.now() + (phase == Phase::settling ? timeouts_.settle_within
                                 : phase == Phase::warming_up
                                     ? quiet_periods_to_warm_up * timeouts_.quiet_for
                                     : timeouts_.quiet_for);
+}
+
+void ProgramPacer::run_to(Instant limit) {
+  while (step(limit, false)) {
+  }
+}
+
+void ProgramPacer::run_to_rest() {
+  deadline_ = program_.activity().now() + timeouts_.settle_within;
+  while (!is_quiet()) step(Instant::max(), false);
+}
+
+void ProgramPacer::restart_program() {
+  sim::Simulation& simulation = program_.simulation();
+  simulation.act([&] {
+    if (simulation.tracing())
+      simulation.note({.text = "the program is restarted, to see if it had stalled"});
+    program_.host().crash();
+    program_.host().restart();
+  });
 }
 
 bool ProgramPacer::has_rested() const {

@@ -14,6 +14,12 @@ class ProgramPacer : public sim::Pacer {
   void enter(Phase phase) override;
   bool is_quiet() const override;
 
+  // These three are for what follows a run's last `settle`.
+  void run_to(Instant limit);
+  void run_to_rest();
+  /// Kills the program and starts it again.
+  void restart_program();
+
   Phase phase() const { return phase_; }
   /// The present `settle` has stopped waiting for a program that may yet have done more.
   bool settle_ended_early() const;

@@ -18,6 +18,7 @@ class ApiServer {
   ApiServer(Process& process, Address log, KindRegistry kinds);
 
   const ObjectTables& tables() const { return store_.tables(); }
+  const KindRegistry& kinds() const { return kinds_; }
 
  private:
   /// Gets null if there is no such object.

@@ -72,6 +72,8 @@ struct Param {
   std::function<bool(const Context&)> takes_field_paths;
   /// A file may give the path of manifests in the place of this document.
   bool may_be_path = false;
+  /// The shrinker leaves it as it is.
+  bool is_never_shrunk = false;
   /// Further rules, such as those that span a record's fields. Throws InputError.
   std::function<void(const Value&, const Context&)> check;
   /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.

@@ -24,13 +24,17 @@ class ProgramWorld {
   const sim::WorldType& world() const { return world_; }
   /// The subsystems in which the program has work to do.
   const std::vector<std::string>& subsystems() const { return subsystems_; }
+  /// A set-up that has those.
+  sim::Value least_setup() const;
+  /// The world with our own processes in the program's place.
+  const sim::WorldType& base() const;
 
   /// Throws std::runtime_error if this machine refuses something that a run needs.
   void check_machine() const;
   /// Before a search: runs the program with no steps, and notes the calls that it makes, so that
   /// faults are aimed at them. Throws std::runtime_error, with the cause, if it does not come to
   /// rest.
-  void learn_calls(sim::Runner& runner);
+  void learn_calls(sim::Runner& runner, const sim::Value& setup);
 
   struct Shared;
 

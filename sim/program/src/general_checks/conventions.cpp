@@ -1,0 +1,130 @@
+#include "general_checks/conventions.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+
+#include <re2/re2.h>
+
+#include "general_checks/field_reader.hpp"
+#include "stalemate/core/objects/built_in_kinds.hpp"
+
+namespace stalemate::program {
+namespace {
+
+/// `pattern` is matched against "PATH=VALUE".
+bool has_field_like(const ObjectState& object, const RE2& pattern) {
+  return std::ranges::any_of(object.fields, [&](const auto& field) {
+    return RE2::FullMatch(field.first + "=" + field.second, pattern);
+  });
+}
+
+std::optional<std::int64_t> number_in(std::string_view text) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+/// It is made once, and does not follow later edits of its owner.
+bool is_made_once(const ObjectState& object) {
+  return object.kind == "Job" || object.kind == "PersistentVolumeClaim" ||
+         object.kind == "ControllerRevision" ||
+         (object.kind == "Pod" && core::find_built_in_kind(object.owner_kind) != nullptr);
+}
+
+/// The name without the hash at its end. Empty if it has none.
+std::string stem_of_hashed_name(const ObjectState& object) {
+  static const RE2 hashed(
+      R"((.*[-.])(?:[0-9a-f]{6,}|[bcdfghjklmnpqrstvwxz2-9]{7,}|[a-z]*\d[a-z0-9]{6,}))");
+  std::string stem;
+  return !object.has_generated_name && RE2::FullMatch(object.name, hashed, &stem) ? stem : "";
+}
+
+bool is_kept_from_the_past(const ObjectState& object, const Snapshot& fresh) {
+  static const RE2 has_ended(R"(status\.phase=(Succeeded|Failed))");
+  if (object.kind == "Pod") return object.owner_kind == "Job" || has_field_like(object, has_ended);
+  if (is_made_once(object) || object.kind == "PersistentVolume") return true;
+  if (object.kind == "ReplicaSet") return object.field("spec.replicas") == "0";
+  // Each version of a configuration may have an object of its own.
+  const std::string stem = stem_of_hashed_name(object);
+  return !stem.empty() && std::ranges::any_of(fresh, [&](const ObjectState& other) {
+    return other.kind == object.kind && stem_of_hashed_name(other) == stem;
+  });
+}
+
+bool is_record_of_the_past(const Difference& difference) {
+  static const RE2 counter(R"((?i).*(revision|generation|epoch|serial|version)[^.]*)");
+  const std::string_view actual = difference.actual->field(difference.path);
+  const std::string_view fresh = difference.expected->field(difference.path);
+  const bool is_status = difference.path.starts_with("status");
+  const bool is_note =
+      is_status || difference.path.find("metadata.annotations.") != std::string::npos;
+  if (!difference.expected->fields.contains(difference.path))
+    return is_status || (is_note && (actual == masked_time || number_in(actual)));
+  const auto count = number_in(actual);
+  const auto fresh_count = number_in(fresh);
+  return count && fresh_count && count != fresh_count &&
+         ((is_note && count > fresh_count) || RE2::FullMatch(difference.path, counter));
+}
+
+}  // namespace
+
+bool is_held_back(const Snapshot& state) {
+  static const RE2 holds(
+      R"((?i)(spec|metadata\.annotations)\.(.*(paus|suspend|unmanaged|hibernat|frozen|freeze)[^.=]*=true)"
+      R"(|.*=(unmanaged|paused|suspended|OnDelete)|updateStrategy\.rollingUpdate\.partition=[1-9].*))");
+  return std::ranges::any_of(state, [](const ObjectState& object) {
+    return object.maker == Maker::user && has_field_like(object, holds);
+  });
+}
+
+bool reports_failure(const Snapshot& state) {
+  static const RE2 failure(
+      R"((?i)status\.(conditions\[[^]]*(error|fail|invalid|degraded|stalled)[^]]*\]\.status=true)"
+      R"(|(phase|state|status)=.*(error|fail|invalid|degraded).*|errors?(\[.*)?=.+))");
+  return std::ranges::any_of(state, [](const ObjectState& object) {
+    return object.maker == Maker::user && has_field_like(object, failure);
+  });
+}
+
+bool is_history(const Difference& difference, const Snapshot& fresh) {
+  const ObjectState& object = difference.object();
+  if (difference.is_extra())
+    return object.maker == Maker::user || is_kept_from_the_past(object, fresh);
+  if (difference.is_missing()) return object.maker == Maker::user;
+  return is_made_once(object) || is_record_of_the_past(difference);
+}
+
+std::vector<std::string> finalizers_of(const ObjectState& object) {
+  std::vector<std::string> names;
+  for (const auto& [path, value] : object.fields) {
+    if (path.starts_with("metadata.finalizers[")) names.emplace_back(item_names(path).front());
+  }
+  return names;
+}
+
+bool may_stay_deleted(const ObjectState& object, const Snapshot& state,
+                      const std::set<std::string>& programs_finalizers) {
+  static const RE2 protects(R"((?i)(spec|metadata\.annotations)\..*(protect|prevent)[^.=]*=true)");
+  const std::string name = object.name.substr(object.name.find('/') + 1);
+  const auto is_held_by_another = [&](const ObjectState& other) {
+    return other.is_deleted &&
+           std::ranges::any_of(finalizers_of(other), [&](const std::string& finalizer) {
+             return !programs_finalizers.contains(finalizer) &&
+                    finalizer != core::foreground_finalizer &&
+                    finalizer != core::namespace_finalizer;
+           });
+  };
+  const auto uses_it = [&](const ObjectState& other) {
+    return other.maker == Maker::user && !other.is_deleted && other.kind != object.kind &&
+           std::ranges::any_of(other.fields, [&](const auto& field) {
+             return field.first.starts_with("spec.") && field.second == name;
+           });
+  };
+  return is_held_back(state) || has_field_like(object, protects) ||
+         std::ranges::any_of(state, [&](const ObjectState& other) {
+           return &other != &object && (is_held_by_another(other) || uses_it(other));
+         });
+}
+
+}  // namespace stalemate::program
