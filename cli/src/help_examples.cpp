@@ -19,6 +19,7 @@ constexpr auto examples = std::to_array<Example>({
     {"list", "verbs", "What a scenario can say", true},
     {"list", "verbs crash", "One verb's keys"},
     {"fuzz", "--time 10s", "Search, and shrink what is found", true},
+    {"fuzz", "--install config/crd --samples config/samples -- bin/manager", "Search an operator"},
     {"fuzz", "--runs 5000 --seed 1 --twin", "Also compare with fault-free runs"},
     {"fuzz", "--engine libfuzzer --corpus corpus", "Search by coverage, and keep the plans"},
     {"run", "scenarios", "Run every file below a folder", true},

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
+#include <span>
 
 #include "faults/disturb.hpp"
 #include "stalemate/fuzz/generate.hpp"
@@ -16,8 +18,9 @@ enum class Theme : std::uint8_t {
   survey,
   /// Faults in one workload.
   basics,
-  details,
   drawn,
+  /// A few workloads, and then faults in those to which the program reacts in ways of their own.
+  details,
   /// The plans of the swarm, which has the faults that nothing here aims.
   blind,
 };
@@ -28,6 +31,7 @@ constexpr std::array without_samples{Theme::drawn, Theme::drawn, Theme::blind,
 
 /// The other slots of a batch combine faults.
 constexpr std::size_t single_slots = 20;
+constexpr std::size_t details_in_a_batch = 7;
 /// A plan builds only on runs this far before it, which other jobs will have finished as a rule.
 constexpr std::size_t lag = 3;
 /// By then a basic workload has had most of its points, and drawn ones take half of its turns.
@@ -62,11 +66,11 @@ void Batch::choose_workload() {
   if (is_blind_ || survey_) return;
 
   sim::Random random = random_for(size);
-  if (theme != Theme::drawn) {
-    const List list = theme == Theme::basics ? List::basics : List::details;
-    const std::uint64_t turn = count / users.size_of(list);
+  if (theme == Theme::details) return choose_details(count);
+  if (theme == Theme::basics) {
+    const std::uint64_t turn = count / users.size_of(List::basics);
     if (turn < thorough_turns || random.percent(50))
-      return aim_at(users.workload(list, count % users.size_of(list)), true, turn);
+      return aim_at(users.workload(List::basics, count % users.size_of(List::basics)), true, turn);
   }
   aim_at(users.draw_workload(random), random.percent(60), 0);
 }
@@ -89,6 +93,43 @@ void Batch::aim_at(Plan workload, bool at_last_request, std::uint64_t turn) {
     std::optional<Plan> plan = disturb(context_.target.world, clean_->plan, clean_->traffic,
                                        points[index], context_.users, context_.filter);
     if (plan && std::ranges::count(singles_, *plan) == 0) singles_.push_back(std::move(*plan));
+  }
+}
+
+void Batch::choose_details(std::uint64_t count) {
+  const std::size_t all = context_.users.size_of(List::details);
+  const std::size_t groups = (all + details_in_a_batch - 1) / details_in_a_batch;
+  const std::size_t first = count % groups * details_in_a_batch;
+  unaimed_turn_ = count / groups;
+  for (std::size_t index = first; index < std::min(all, first + details_in_a_batch); ++index) {
+    Plan& plan = details_.emplace_back(
+        conform(context_.users.workload(List::details, index), context_.target.world));
+    plan.seed = draw_seed(random_for(index));
+  }
+}
+
+void Batch::aim_at_details() {
+  const std::uint64_t turn = *std::exchange(unaimed_turn_, std::nullopt);
+  std::set<std::set<std::string>> reactions;
+  std::multimap<std::size_t, std::pair<const Observed*, Point>> by_place;
+  for (std::size_t slot = 0; slot < details_.size(); ++slot) {
+    const Observed& run = observed(slot);
+    if (!run.passed || run.traffic.empty() ||
+        !reactions.insert(sorts_of_call(run.traffic.back())).second)
+      continue;
+    std::size_t place = 0;
+    for (Point& point : points_of_last_request(run.traffic, sim::Random(mix(context_.seed, slot))))
+      by_place.emplace(place++, std::pair(&run, std::move(point)));
+  }
+  const std::size_t room = size - details_.size();
+  const std::size_t turns_for_all = std::max<std::size_t>((by_place.size() + room - 1) / room, 1);
+  singles_ = details_;
+  for (const auto& [place, aim] : by_place | std::views::drop(turn % turns_for_all * room)) {
+    if (singles_.size() == size) break;
+    const auto& [run, point] = aim;
+    if (auto plan = disturb(context_.target.world, run->plan, run->traffic, point, context_.users,
+                            context_.filter))
+      singles_.push_back(std::move(*plan));
   }
 }
 
@@ -169,16 +210,18 @@ Plan Batch::plan_for(std::size_t slot) {
     return with_installed(fuzz::draw_plan(target.world, random_for(slot).next(), context_.filter),
                           target.install, target.world);
   }
+  if (slot < details_.size()) return details_[slot];
+  if (unaimed_turn_) aim_at_details();
   if (slot < singles_.size()) return singles_[slot];
   // A workload that fails as it is would fail under every fault too, so it is run once.
   if (clean_ && !clean_->passed && slot == 0) return clean_->plan;
-  std::optional<Plan> combined = singles_.empty() ? std::nullopt : combined_plan(slot);
+  std::optional<Plan> combined = singles_.empty() || !clean_ ? std::nullopt : combined_plan(slot);
   return combined ? std::move(*combined) : fault_free_plan(slot);
 }
 
 void Batch::execute(std::size_t slot) {
   const Observed& run = observed_[slot] = observe(plan_for(slot), true);
-  if (!singles_.empty())
+  if (!singles_.empty() || !details_.empty())
     context_.worker.post(note_of(slot), sim::to_wire(std::tie(number_, run.passed, run.traffic)));
 }
 

@@ -9,8 +9,8 @@
 
 namespace stalemate::aimed {
 
-/// Consecutive runs of one shard that are about one workload, so that they share the fault-free
-/// runs which aim and judge them. Each plan follows from the batch's number and its own.
+/// Consecutive runs of one shard that are about one workload or a few, so that they share the
+/// fault-free runs which aim and judge them. Each plan follows from the batch's number and its own.
 class Batch {
  public:
   static constexpr std::size_t size = 24;
@@ -39,6 +39,8 @@ class Batch {
   void choose_workload();
   /// `turn` counts the earlier batches about this workload, whose points this one leaves out.
   void aim_at(Plan workload, bool at_last_request, std::uint64_t turn);
+  void choose_details(std::uint64_t count);
+  void aim_at_details();
   Plan plan_for(std::size_t slot);
   Plan fault_free_plan(std::size_t slot) const;
   std::optional<Plan> combined_plan(std::size_t slot);
@@ -55,6 +57,10 @@ class Batch {
   /// The workload's fault-free run, and its plans with one fault each.
   std::optional<Observed> clean_;
   std::vector<Plan> singles_;
+  /// For a batch of details: the workloads, which take its first slots, and how many batches have
+  /// had them before. `singles_` follows from their runs.
+  std::vector<Plan> details_;
+  std::optional<std::uint64_t> unaimed_turn_;
   std::map<std::size_t, Observed> observed_;
 };
 

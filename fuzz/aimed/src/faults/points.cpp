@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 namespace stalemate::aimed {
 namespace {
@@ -87,6 +88,31 @@ std::vector<Point> points_in(const Traffic& traffic, std::size_t from, sim::Rand
     by_round.emplace(taken[point.sort]++ / share_of(point.sort), std::move(point));
   points.clear();
   for (auto& [round, point] : by_round) points.push_back(std::move(point));
+  return points;
+}
+
+std::set<std::string> sorts_of_call(const Reaction& reaction) {
+  std::set<std::string> sorts;
+  for (const Call& call : reaction.calls) {
+    if (call.writes) sorts.insert(call.op + " " + call.kind);
+  }
+  return sorts;
+}
+
+std::vector<Point> points_of_last_request(const Traffic& traffic, sim::Random random) {
+  std::set<std::string> usual;
+  for (const Reaction& earlier : std::span(traffic).first(traffic.size() - 1))
+    usual.merge(sorts_of_call(earlier));
+  std::multimap<int, Point> by_promise;
+  for (Point& point : points_in(traffic, traffic.size() - 1, random)) {
+    const Call* call = point.call;
+    const bool is_new = call != nullptr && call->writes && call->nth == 1 &&
+                        !usual.contains(call->op + " " + call->kind);
+    const bool cuts_short = point.sort == Sort::failed_call || point.sort == Sort::crash;
+    by_promise.emplace(!is_new ? 2 : cuts_short ? 0 : 1, std::move(point));
+  }
+  std::vector<Point> points;
+  for (auto& [promise, point] : by_promise) points.push_back(std::move(point));
   return points;
 }
 

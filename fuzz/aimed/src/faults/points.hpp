@@ -45,4 +45,11 @@ struct Point {
 /// of every sort, and repeats of a call come after first calls. They point into `traffic`.
 std::vector<Point> points_in(const Traffic& traffic, std::size_t from, sim::Random random);
 
+/// Those of the last reaction alone. The writes of a sort that no earlier request led to come
+/// first, and of those the ones that fail or are cut short.
+std::vector<Point> points_of_last_request(const Traffic& traffic, sim::Random random);
+
+/// The operations and kinds of its writes.
+std::set<std::string> sorts_of_call(const Reaction& reaction);
+
 }  // namespace stalemate::aimed
