@@ -55,6 +55,19 @@ TEST_F(GeneralChecks, ARestartSeesAChildThatIsNotWatched) {
                                 "restart-changes-nothing: the state at rest lacks a ConfigMap");
 }
 
+TEST_F(GeneralChecks, AStallThatNeedsNoFaultDoesNotExcuseItself) {
+  EXPECT_EQ(play({creation}, "stalls"), 1) << out << err;
+  EXPECT_THAT(out, HasSubstr("restart-changes-nothing: the state at rest lacks a ConfigMap"));
+}
+
+TEST_F(GeneralChecks, AFreshStartHasOnlyTheObjectsOfAStepThatLasted) {
+  scratch.write("two.yaml",
+                "{apiVersion: example.com/v1, kind: Widget, metadata: {name: other}, spec: {size: "
+                "1}}\n---\n" +
+                    text_of(sample));
+  EXPECT_EQ(play({"apply: {file: two.yaml}, wait: 1s", removal}, ""), 0) << out << err;
+}
+
 TEST_F(GeneralChecks, WhatHealsWithinAnHourIsSlowAndFailsNothing) {
   EXPECT_EQ(play({creation, "delete: {kind: ConfigMap, name: demo}"}, "resyncs"), 0) << out << err;
   EXPECT_THAT(out,

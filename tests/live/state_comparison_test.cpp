@@ -90,14 +90,16 @@ TEST(StateComparison, ScheduledWorkMayBeMissedButNotForgotten) {
 
 TEST(StateComparison, OnlyHistoryIsExcusedAgainstAFreshStart) {
   const Snapshot fresh{
-      made("ConfigMap", "settings-5f7b9c2d", {{"status.revision", "1"}, {"spec.replicas", "2"}})};
+      made("ConfigMap", "settings-5f7b9c2d",
+           {{"status.revision", "1"}, {"status.replicas", "2"}, {"status.phase", "Created"}})};
   const Snapshot run{
-      made("ConfigMap", "settings-5f7b9c2d", {{"status.revision", "4"}, {"spec.replicas", "3"}}),
+      made("ConfigMap", "settings-5f7b9c2d",
+           {{"status.revision", "4"}, {"status.replicas", "3"}, {"status.phase", "Updated"}}),
       made("ConfigMap", "settings-88d6c4b1"), made("PersistentVolumeClaim", "data-2"),
       made("ReplicaSet", "old", {{"spec.replicas", "0"}}), made("Service", "member-2")};
   Differences differences = compare(run, fresh, {});
   std::erase_if(differences, [&](const Difference& one) { return is_history(one, fresh); });
-  EXPECT_THAT(told(differences), ElementsAre("extra Service", "spec.replicas"));
+  EXPECT_THAT(told(differences), ElementsAre("extra Service", "status.replicas"));
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ FINALIZER = "example.com/note"
 
 wake = threading.Event()
 watched_services = {}
+handled = {}
 beats = 0
 
 
@@ -91,6 +92,10 @@ def reconcile(widget):
     def set_finalizers(names):
         call("PATCH", path, {"metadata": {"resourceVersion": own["resourceVersion"], "finalizers": names}})
 
+    if HABIT == "stalls" and "deletionTimestamp" not in own:
+        if handled.get(own["uid"]) == own["generation"]:
+            return
+        handled[own["uid"]] = own["generation"]
     if "deletionTimestamp" in own:
         if HABIT == "never-lets-go" or FINALIZER not in own.get("finalizers", []):
             return

@@ -23,10 +23,9 @@ class JudgedRun {
     sim::RunResult& result = single_.result;
     if (!result.program || result.harness_failed || result.outcome() < sim::Outcome::inconclusive)
       return std::move(result);
-    if (single_.breakdown) {
-      judge_breakdown(*single_.breakdown);
-    } else if (single_.observation.inconclusive.empty() &&
-               (result.inconclusive.empty() || single_.doubt.empty())) {
+    if (single_.breakdown) judge_breakdown(*single_.breakdown);
+    if (result.violations.empty() && single_.observation.inconclusive.empty() &&
+        (result.inconclusive.empty() || single_.doubt.empty())) {
       count(check::keeps_running);
       judge_state();
     }
@@ -56,8 +55,11 @@ class JudgedRun {
         shared_, world_, plan,
         {.defects = options_.defects, .skipped_invariants = sim::names_in(world_.invariants)},
         epilogue);
-    if (other.result.program) single_.result.program->cpu_s += other.result.program->cpu_s;
-    cache.store(key, other.observation);
+    // Without that, it was the machine that failed, and may not fail again.
+    if (other.result.program) {
+      single_.result.program->cpu_s += other.result.program->cpu_s;
+      cache.store(key, other.observation);
+    }
     return std::move(other.observation);
   }
 
@@ -88,7 +90,8 @@ class JudgedRun {
     const sim::Step wait{world_.find_verb("wait"), sim::Value::record({{"for", time}})};
     sim::Plan idle{plan_.world, plan_.seed};
     if (!shared_.options.on_real_clock) idle.steps.push_back(wait);
-    if (plan_.steps.empty() || !observe(idle, {}).inconclusive.empty()) return;
+    const bool has_ended = !single_.observation.inconclusive.empty();
+    if (has_ended && (plan_.steps.empty() || !observe(idle, {}).inconclusive.empty())) return;
     if (violation.event == 0) {
       violation.at = Instant(result.simulated);
       violation.event = result.events;

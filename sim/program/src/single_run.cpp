@@ -97,6 +97,7 @@ class ProgramRunner {
     if (!result.harness_failed) {
       const Evidence evidence = gather_evidence(program, work, pacer, launcher, result);
       single.doubt = doubt_about_failure(evidence);
+      single.observation.was_hindered = !single.doubt.empty();
       review_verdict(evidence, result);
     }
     single.result = std::move(result);

@@ -20,7 +20,7 @@ std::string group_of(const Json& manifest) {
 
 std::vector<Json> documents_of(const std::vector<Value>& objects) {
   std::vector<Json> documents;
-  std::ranges::transform(objects, std::back_inserter(documents), sim::json_of);
+  std::ranges::transform(objects, std::back_inserter(documents), document_of);
   return documents;
 }
 
@@ -33,12 +33,12 @@ bool is_built_in(const Json& manifest) {
 std::vector<std::string> drop_foreign_samples(const std::vector<Json>& installed,
                                               std::vector<Value>& samples) {
   const auto is_defined = [&](const Value& sample) {
-    return !definition_of(sim::json_of(sample), installed).is_null();
+    return !definition_of(document_of(sample), installed).is_null();
   };
   const bool any_is_defined = std::ranges::any_of(samples, is_defined);
   std::vector<std::string> notes;
   std::erase_if(samples, [&](const Value& sample) {
-    const Json manifest = sim::json_of(sample);
+    const Json manifest = document_of(sample);
     const std::string group = group_of(manifest);
     if (is_defined(sample) || is_built_in(manifest) || group.find('.') == std::string::npos)
       return false;
@@ -57,6 +57,17 @@ std::vector<std::string> drop_foreign_samples(const std::vector<Json>& installed
 }
 
 }  // namespace
+
+Json document_of(const Value& manifest) {
+  Json document = Json::object();
+  document.merge_patch(sim::json_of(manifest));
+  for (const char* list : {"/spec/versions", "/webhooks"}) {
+    const Json::json_pointer at(list);
+    if (!document.contains(at) || !document[at].is_array()) continue;
+    for (Json& item : document[at]) item = document_of(sim::value_of(item));
+  }
+  return document;
+}
 
 Plan with_installed(Plan plan, const std::vector<Value>& objects, const sim::WorldType& world) {
   if (!objects.empty()) {

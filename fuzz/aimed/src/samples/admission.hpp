@@ -7,6 +7,9 @@
 
 namespace stalemate::aimed {
 
+/// The manifest without its null members, which a server takes for absent ones.
+Json document_of(const Value& manifest);
+
 /// A set-up with an object store, and with the target's objects installed.
 Value setup_of(const Target& target);
 

@@ -10,8 +10,6 @@
 #include "samples/trial.hpp"
 #include "samples/values.hpp"
 #include "stalemate/core/objects/built_in_kinds.hpp"
-#include "stalemate/sim/plan/json_values.hpp"
-#include "stalemate/sim/plan/manifest_files.hpp"
 
 namespace stalemate::aimed {
 namespace {
@@ -55,11 +53,11 @@ class Learner {
  public:
   Learner(const Target& target, sim::Runner& runner)
       : target_(target), runner_(runner), lessons_{setup_of(target)} {
-    std::ranges::transform(target.install, std::back_inserter(installed_), sim::json_of);
+    std::ranges::transform(target.install, std::back_inserter(installed_), document_of);
   }
 
   void try_sample(const Value& manifest, const std::vector<Value>& all) {
-    Sample sample{.manifest = sim::json_of(manifest), .companions = companions_of(manifest, all)};
+    Sample sample{.manifest = document_of(manifest), .companions = companions_of(manifest, all)};
     const Trial trial = last_trial_ = try_out(runner_, lessons_.setup, sample);
     if (!trial.acts) {
       if (is_custom(manifest)) ignored_.try_emplace(kind_of(manifest), trial.reads_its_kind);
@@ -100,14 +98,18 @@ class Learner {
       const Json& spec = definition["spec"];
       sample.is_namespaced = member(spec, "scope") == "Namespaced";
       if (has_webhook(installed_, spec.value("group", ""), spec["names"].value("plural", ""))) {
-        const std::string note =
-            fmt::format("a webhook guards the kind {}, so its samples are not edited", kind);
-        if (std::ranges::count(lessons_.notes, note) == 0) lessons_.notes.push_back(note);
+        note(fmt::format("a webhook guards the kind {}, so its samples are not edited", kind));
         return;
       }
       sample.edits = edits_of(sample.manifest, schema_in(definition, sample.manifest));
     }
     drop_refused_edits(target_, sample.manifest, sample.is_namespaced, sample.edits);
+    if (sample.edits.empty())
+      note(fmt::format("a sample of the kind {} has no field that can safely be edited", kind));
+  }
+
+  void note(std::string text) {
+    if (std::ranges::count(lessons_.notes, text) == 0) lessons_.notes.push_back(std::move(text));
   }
 
   const Target& target_;

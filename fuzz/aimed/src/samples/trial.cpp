@@ -119,7 +119,8 @@ class Listener {
     };
     if (object.key.kind == "Pod") {
       add(trial_.pods, handle_of_pod(object));
-    } else if (by_program) {
+    } else if (by_program && object.key.kind != "PersistentVolumeClaim") {
+      // Our kubelet would start a pod whose claim a user has deleted, and no real one would.
       add(trial_.children, is_generated(object)
                                ? object.name().substr(0, object.name().rfind('-') + 1) + "*"
                                : object.name());

@@ -44,7 +44,7 @@ std::string next_text(const std::string& text, const std::string& name) {
   std::string after;
   if (std::int64_t number = 0; RE2::FullMatch(text, last_number, &before, &number, &after))
     return before + std::to_string(number + 1) + after;
-  if (!RE2::PartialMatch(name, "(?i)image$")) return text + "-2";
+  if (!RE2::PartialMatch(name, "(?i)image$")) return text.empty() ? "example" : text + "-2";
   return text.substr(0, text.find(':')) + ":2";
 }
 

@@ -45,7 +45,7 @@ Script& Script::prepare() {
   if (sample_->companions.empty()) return *this;
   Value objects = Value::list();
   for (const Value& companion : sample_->companions) {
-    Json json = sim::json_of(companion);
+    Json json = document_of(companion);
     if (namespace_of(manifest_) != namespace_of(sample_->manifest) &&
         namespace_of(json) == namespace_of(sample_->manifest))
       json["metadata"]["namespace"] = namespace_of(manifest_);

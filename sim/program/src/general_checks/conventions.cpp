@@ -52,19 +52,35 @@ bool is_kept_from_the_past(const ObjectState& object, const Snapshot& fresh) {
   });
 }
 
+/// A condition that tells of a failure, or one more name in a list of what there is now.
+bool is_stale_claim(const Difference& difference) {
+  static const RE2 failure(
+      R"((?i)status\.conditions\[[^]]*(error|fail|invalid|degraded|stalled)[^]]*\]\.status)");
+  static const RE2 listed_name(
+      R"((status\.\w*(?i:nodes|members|pods|instances|replicas)\[)[^]]*\])");
+  return RE2::FullMatch(difference.path, failure) || RE2::FullMatch(difference.path, listed_name);
+}
+
 bool is_record_of_the_past(const Difference& difference) {
   static const RE2 counter(R"((?i).*(revision|generation|epoch|serial|version)[^.]*)");
-  const std::string_view actual = difference.actual->field(difference.path);
-  const std::string_view fresh = difference.expected->field(difference.path);
-  const bool is_status = difference.path.starts_with("status");
-  const bool is_note =
-      is_status || difference.path.find("metadata.annotations.") != std::string::npos;
-  if (!difference.expected->fields.contains(difference.path))
-    return is_status || (is_note && (actual == masked_time || number_in(actual)));
+  static const RE2 size(R"((?i).*(replicas|size|members|instances|nodes|ready|available))");
+  static const RE2 beginning(R"((?i).*(creat|initial|original|first).*)");
+  static const RE2 last_act(
+      R"((?i).*(created|updated|upgraded|scaled|modified|changed|configured).*)");
+  const std::string& path = difference.path;
+  const std::string actual(difference.actual->field(path));
+  const bool is_status = path.starts_with("status");
+  const bool is_note = is_status || path.find("metadata.annotations.") != std::string::npos;
+  if (is_status && (RE2::FullMatch(path, beginning) || RE2::FullMatch(actual, last_act)))
+    return true;
+  if (!difference.expected->fields.contains(path))
+    return is_status ? !is_stale_claim(difference)
+                     : is_note && (actual == masked_time || number_in(actual));
   const auto count = number_in(actual);
-  const auto fresh_count = number_in(fresh);
-  return count && fresh_count && count != fresh_count &&
-         ((is_note && count > fresh_count) || RE2::FullMatch(difference.path, counter));
+  const auto fresh_count = number_in(difference.expected->field(path));
+  return count && fresh_count &&
+         ((is_note && count > fresh_count && !RE2::FullMatch(path, size)) ||
+          RE2::FullMatch(path, counter));
 }
 
 }  // namespace
@@ -106,6 +122,7 @@ std::vector<std::string> finalizers_of(const ObjectState& object) {
 bool may_stay_deleted(const ObjectState& object, const Snapshot& state,
                       const std::set<std::string>& programs_finalizers) {
   static const RE2 protects(R"((?i)(spec|metadata\.annotations)\..*(protect|prevent)[^.=]*=true)");
+  static const RE2 reference(R"(spec\.(.*\.)?\w+(Ref|Ref\.name|Name))");
   const std::string name = object.name.substr(object.name.find('/') + 1);
   const auto is_held_by_another = [&](const ObjectState& other) {
     return other.is_deleted &&
@@ -118,10 +135,10 @@ bool may_stay_deleted(const ObjectState& object, const Snapshot& state,
   const auto uses_it = [&](const ObjectState& other) {
     return other.maker == Maker::user && !other.is_deleted && other.kind != object.kind &&
            std::ranges::any_of(other.fields, [&](const auto& field) {
-             return field.first.starts_with("spec.") && field.second == name;
+             return field.second == name && RE2::FullMatch(field.first, reference);
            });
   };
-  return is_held_back(state) || has_field_like(object, protects) ||
+  return is_held_back({object}) || has_field_like(object, protects) ||
          std::ranges::any_of(state, [&](const ObjectState& other) {
            return &other != &object && (is_held_by_another(other) || uses_it(other));
          });

@@ -97,7 +97,7 @@ Fields FieldReader::read(const Json& manifest) const {
   const auto observed = fields.find("status.observedGeneration");
   if (observed != fields.end()) {
     const Json generation = manifest.value(Json::json_pointer("/metadata/generation"), Json());
-    observed->second = observed->second == generation.dump() ? "<the latest>" : "<an earlier one>";
+    observed->second = observed->second == generation.dump() ? "<the latest>" : "<not the latest>";
   }
   return fields;
 }

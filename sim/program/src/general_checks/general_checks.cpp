@@ -49,6 +49,10 @@ class Checks {
       // What a busy program has left undone, it may yet do.
       if (!is_on(name) || (run_.was_busy && name != check::goes_quiet)) continue;
       if (std::optional<Alarm> alarm = (this->*make)()) return alarm;
+      if (!references_.gave_up()) continue;
+      judgement_.applied.erase(name);
+      judgement_.remarks.insert(
+          fmt::format("{} saw a difference, and had too few comparable runs to judge it", name));
     }
     return std::nullopt;
   }
@@ -109,12 +113,14 @@ class Checks {
       if (std::ranges::any_of(request.effects, deletes))
         judgement_.applied.insert(check::deletion_completes);
     }
+    if (std::ranges::none_of(run_.state(), &ObjectState::is_deleted)) return {};
+    std::set<std::string> own = run_.finalizers;
+    if (const Observation* twin = run_.had_faults ? references_.twin(std::nullopt) : nullptr)
+      own.insert(twin->finalizers.begin(), twin->finalizers.end());
     for (const ObjectState& object : run_.state()) {
       if (!object.is_deleted) continue;
       for (const std::string& finalizer : finalizers_of(object)) {
-        if (!run_.finalizers.contains(finalizer) ||
-            may_stay_deleted(object, run_.state(), run_.finalizers))
-          continue;
+        if (!own.contains(finalizer) || may_stay_deleted(object, run_.state(), own)) continue;
         return Alarm{
             {.what = fmt::format("a deleted {} stays on the program's finalizer", object.kind),
              .keys = {key_in_feed(object.key())},
@@ -145,6 +151,7 @@ class Checks {
   std::optional<Alarm> restart_changes_nothing() {
     const Observation& restarted = run_.was_restarted ? run_ : references_.with_restart();
     if (!restarted.restart_failure.empty()) return cannot_start_again(restarted.restart_failure);
+    if (!restarted.was_restarted) return {};
     judgement_.applied.insert(check::restart);
     Differences changes = changes_on_restart(restarted);
     drop_orphans(changes);
@@ -179,7 +186,7 @@ class Checks {
     const auto is_refused = [](const auto& work) {
       return !work.second.refusal.empty() && !work.second.is_harmless;
     };
-    const bool fails = reports_failure(fresh->state()) ||
+    const bool fails = fresh->makes_invalid_object || reports_failure(fresh->state()) ||
                        std::ranges::any_of(fresh->late_work, is_refused) ||
                        (fresh->logs_errors && !references_.idle().logs_errors);
     return fails ? nullptr : fresh;
@@ -196,6 +203,10 @@ class Checks {
     // What is scheduled for a deleted object has stopped, and so shows in neither run.
     drop_differences(differences, run_.periodic);
     references_.drop_what_deletions_keep(differences);
+    for (const std::string& kind : references_.kinds_kept())
+      judgement_.remarks.insert(
+          fmt::format("even a plain deletion leaves {} behind, so that is taken to be meant",
+                      with_article(kind)));
     references_.drop_what_fresh_starts_vary(differences);
     if (differences.empty()) return {};
     const Difference& first = differences.front();
@@ -220,17 +231,11 @@ class Checks {
                               : run_.was_busy && options_.can_wait ? &references_.idle()
                                                                    : &run_;
     if (twin == nullptr || !twin->inconclusive.empty()) return {};
-    // A write that fails for ever is a mistake even with no fault, unless the manifests ask for it.
-    const auto is_grave = [](const LateWork& work) {
-      return !work.refusal.empty() && !work.is_harmless;
-    };
-    const bool any_is_grave =
-        std::ranges::any_of(unusual, [&](const auto& entry) { return is_grave(entry.second); });
-    const Observation* fresh =
-        any_is_grave && run_.requests.size() > 1 ? comparable_fresh_start() : nullptr;
+    // Work without end is a mistake even with no fault, unless the final manifests ask for it.
+    const Observation* fresh = run_.requests.size() > 1 ? comparable_fresh_start() : nullptr;
     const auto drop_those_of = [&](const Observation& other) {
       std::erase_if(unusual, [&](const auto& entry) {
-        const Observation& normal = fresh != nullptr && is_grave(entry.second) ? *fresh : other;
+        const Observation& normal = fresh != nullptr && !entry.second.is_harmless ? *fresh : other;
         return normal.late_work.contains(entry.first);
       });
       return !unusual.empty();

@@ -98,6 +98,12 @@ core::KindRegistry ObjectLog::kinds() const {
   return {};
 }
 
+std::string ObjectLog::custom_group_of(const core::Object& object) const {
+  const core::KindRegistry registry = kinds();
+  const core::Kind* kind = registry.find(object.key.kind);
+  return kind != nullptr && kind->is_defined ? kind->group : "";
+}
+
 ObjectState ObjectLog::describe(const Tracked& tracked) const {
   const core::Object& object = *tracked.object;
   ObjectState state{.kind = std::string(object.key.kind),

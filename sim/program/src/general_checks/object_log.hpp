@@ -48,7 +48,9 @@ class ObjectLog {
   const std::vector<OtherChange>& other_changes() const { return other_changes_; }
   bool is_live(core::Uid uid) const { return live_.contains(uid); }
 
-  // These two need a running API server.
+  // These need a running API server.
+  /// Empty unless a CustomResourceDefinition made its kind.
+  std::string custom_group_of(const core::Object& object) const;
   /// The objects, and the rows of the other tables that the requests alone decide.
   Snapshot snapshot(const sim::WorldType& world) const;
   /// What each of the entries from `first` on changed.

@@ -66,6 +66,8 @@ struct Observation {
   std::string inconclusive;
   /// It was still busy when a `settle` stopped waiting.
   bool was_busy = false;
+  /// It was refused a request that is not modelled, or a connection.
+  bool was_hindered = false;
   /// Some fault took effect, and whether each such fault leaves the facts as they were.
   bool had_faults = false;
   bool faults_heal = true;
@@ -93,12 +95,14 @@ struct Observation {
   Signatures periodic;
   /// By a description such as "changes a Deployment".
   std::map<std::string, LateWork> late_work;
+  /// It tried to create something that the server refused as invalid.
+  bool makes_invalid_object = false;
   /// It logged an error as late as that.
   bool logs_errors = false;
   std::vector<Deletion> deletions;
   /// The keys of all objects that were ever there.
   std::set<std::string> keys;
-  /// The finalizers that the program has added or removed.
+  /// The finalizers that are taken to be the program's own.
   std::set<std::string> finalizers;
 
   const Snapshot& state() const { return later ? *later : at_rest; }
@@ -111,9 +115,9 @@ STALEMATE_WIRE(SeenRequest, step, succeeded, began, ended, effects, changes_othe
                reactions)
 STALEMATE_WIRE(Deletion, kind, key, owner, was_wanted, at, event)
 STALEMATE_WIRE(LateWork, times, key, refusal, is_harmless)
-STALEMATE_WIRE(Observation, inconclusive, was_busy, had_faults, faults_heal, requests, dialogue,
-               is_in_doubt, rest_time, rest_event, at_rest, later, changed_after_rest,
-               was_restarted, restart_failure, after_restart, periodic, late_work, logs_errors,
-               deletions, keys, finalizers)
+STALEMATE_WIRE(Observation, inconclusive, was_busy, was_hindered, had_faults, faults_heal, requests,
+               dialogue, is_in_doubt, rest_time, rest_event, at_rest, later, changed_after_rest,
+               was_restarted, restart_failure, after_restart, periodic, late_work,
+               makes_invalid_object, logs_errors, deletions, keys, finalizers)
 
 }  // namespace stalemate::program

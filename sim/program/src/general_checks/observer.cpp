@@ -52,6 +52,7 @@ void Observer::on_answer(const sim::AnsweredCall& answered) {
       subject.kind == "Event" || subject.kind == "Lease")
     return;
   const Error& error = answered.answer.error();
+  if (error.code == Code::invalid && subject.op == "create") seen_.makes_invalid_object = true;
   const bool is_harmless = error.code == Code::already_exists ||
                            (error.code == Code::not_found && subject.op == "delete");
   refusals_.push_back(
@@ -88,8 +89,10 @@ void Observer::watch_at_rest(std::optional<Instant> until, ProgramPacer& pacer,
   note_periodic_changes(periodic);
   note_late_work(late);
   static const RE2 error(R"((?i:\berror\b)|^E\d{4} )");
+  static const RE2 no_error(R"((?i)error"?[=:] ?("?<?(null|nil|none)|""))");
   seen_.logs_errors = std::ranges::any_of(output.lines(), [&](const sim::OutputLine& line) {
-    return line.time >= late && RE2::PartialMatch(line.text, error);
+    return line.time >= late && RE2::PartialMatch(line.text, error) &&
+           !RE2::PartialMatch(line.text, no_error);
   });
   note_deletions_and_finalizers();
 }
@@ -155,6 +158,14 @@ void Observer::note_deletions_and_finalizers() {
   for (const ObjectLog::Entry& entry : log_.entries()) {
     const core::Object& object = entry.object();
     if (!entry.before) seen_.keys.insert(object.key.text());
+    // A sample may bring along the finalizer that its operator would add.
+    if (!entry.before && entry.writer == Maker::user && !object.finalizers.empty()) {
+      const std::string group = log_.custom_group_of(object);
+      for (const std::string& finalizer : object.finalizers) {
+        if (!group.empty() && finalizer.find(group) != std::string::npos)
+          seen_.finalizers.insert(finalizer);
+      }
+    }
     if (entry.writer != Maker::program) continue;
     if (entry.deletes() && !has_generated_name(object)) {
       const core::OwnerReference* owner = main_owner(object);
@@ -163,16 +174,12 @@ void Observer::note_deletions_and_finalizers() {
            owner != nullptr ? fmt::format("{} {}", owner->kind, owner->name) : "", entry.was_wanted,
            entry.at, entry.event});
     }
-    if (!entry.after) continue;
-    for (const auto& [with, without] :
-         {std::pair(entry.after, entry.before), std::pair(entry.before, entry.after)}) {
-      if (!with) continue;
-      for (const std::string& finalizer : with->finalizers) {
-        // The server itself puts some on a new object.
-        if (!entry.before && finalizer.starts_with("kubernetes")) continue;
-        if (!without || !without->has_finalizer(finalizer)) seen_.finalizers.insert(finalizer);
-      }
-    }
+    // Those that it gives to a new object may be another controller's.
+    if (!entry.before || !entry.after) continue;
+    std::ranges::set_symmetric_difference(
+        std::set(entry.before->finalizers.begin(), entry.before->finalizers.end()),
+        std::set(entry.after->finalizers.begin(), entry.after->finalizers.end()),
+        std::inserter(seen_.finalizers, seen_.finalizers.end()));
   }
 }
 

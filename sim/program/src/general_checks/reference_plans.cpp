@@ -21,9 +21,9 @@ Duration start_delay(std::uint64_t seed) {
   return (seed - 1) % 8 * 1700ms;
 }
 
-/// What has run once does not run again just because its record has gone.
-bool records_a_run(const Effect& effect) {
-  return effect.kind == "Pod" || effect.kind == "Job";
+/// What has run does not run again just because its record has gone, and lost data stays lost.
+bool is_irreplaceable(const Effect& effect) {
+  return effect.kind == "Pod" || effect.kind == "Job" || effect.kind == "PersistentVolumeClaim";
 }
 
 bool is_lasting(const SeenRequest& request) {
@@ -53,7 +53,7 @@ Step ReferencePlans::wait(Duration time) const {
 
 void ReferencePlans::add_unseen(const char* fault, const std::vector<Step>& requests,
                                 Plan& plan) const {
-  const Duration time = request_time * std::ssize(requests);
+  const Duration time = request_time * std::max<std::ptrdiff_t>(std::ssize(requests), 1);
   plan.steps.push_back(
       {world_.find_verb(fault), Value::record({{"process", process_}, {"for", time}})});
   plan.steps.insert(plan.steps.end(), requests.begin(), requests.end());
@@ -83,6 +83,13 @@ Plan ReferencePlans::with_gaps(const std::vector<Duration>& gaps, std::uint64_t 
 
 Plan ReferencePlans::spaced() const {
   return with_gaps(std::vector(run_.requests.size(), ample_), 1);
+}
+
+Plan ReferencePlans::restarted(std::uint64_t seed) const {
+  Plan plan = with_gaps(std::vector(run_.requests.size(), ample_), seed);
+  plan.steps.push_back({world_.find_verb("settle")});
+  add_unseen("crash", {}, plan);
+  return plan;
 }
 
 Plan ReferencePlans::without_faults() const {
@@ -137,8 +144,15 @@ std::vector<Plan> ReferencePlans::variants(const Observation& spaced_run) const 
 
 std::vector<Step> ReferencePlans::lasting_requests() const {
   std::vector<Step> requests;
+  // One request may make several objects, of which only some last. The others must go again.
+  std::set<std::uint64_t> made;
+  const auto was_made = [&](const Effect& effect) { return made.contains(effect.uid); };
   for (const SeenRequest& seen : run_.requests) {
-    if (is_lasting(seen)) requests.push_back(request(seen));
+    if (!is_lasting(seen) && std::ranges::none_of(seen.effects, was_made)) continue;
+    requests.push_back(request(seen));
+    for (const Effect& effect : seen.effects) {
+      if (effect.sort == Effect::Sort::creates) made.insert(effect.uid);
+    }
   }
   return requests;
 }
@@ -171,7 +185,7 @@ bool ReferencePlans::fresh_start_applies() const {
         continue;
       }
       // The user has had a hand in a child. Only one that is simply gone should come back.
-      if (effect.sort != Effect::Sort::deletes || records_a_run(effect) || effect.survives)
+      if (effect.sort != Effect::Sort::deletes || is_irreplaceable(effect) || effect.survives)
         return false;
     }
   }

@@ -25,6 +25,9 @@ class ReferencePlans {
   /// tells how long each of the program's reactions takes.
   std::vector<sim::Plan> variants(const Observation& spaced_run) const;
 
+  /// The spaced requests and then a restart, in which the program catches up if it had stalled.
+  sim::Plan restarted(std::uint64_t seed) const;
+
   /// The requests whose objects have lasted, made before the program starts. Each number gives
   /// another seed and another time.
   sim::Plan fresh_start(std::uint64_t number) const;

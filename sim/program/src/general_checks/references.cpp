@@ -10,10 +10,6 @@ namespace {
 constexpr std::size_t fewest_twins = 3;
 constexpr std::uint64_t fresh_starts = 5;
 
-bool is_complete(const Observation& seen) {
-  return seen.inconclusive.empty();
-}
-
 Signatures variation(const Observation& one, const Observation& other) {
   Signatures periodic = one.periodic;
   periodic.insert(other.periodic.begin(), other.periodic.end());
@@ -40,6 +36,17 @@ References::References(const sim::WorldType& world, const sim::Plan& plan, const
       observe_(std::move(observe)),
       most_runs_(is_hasty ? fewest_twins : SIZE_MAX) {}
 
+void References::give_up(Differences& differences) {
+  gave_up_ = gave_up_ || !differences.empty();
+  differences.clear();
+}
+
+// What hindered another run, and not this one, would explain a difference between them.
+bool References::is_complete(const Observation& other) const {
+  return other.inconclusive.empty() && (!other.was_busy || run_.was_busy) &&
+         (!other.was_hindered || run_.was_hindered);
+}
+
 const Observation& References::observe(const sim::Plan& plan, const Epilogue& epilogue) {
   const std::uint64_t key = key_of(plan, epilogue);
   const auto known = observed_.find(key);
@@ -58,7 +65,9 @@ const std::vector<sim::Plan>& References::twin_plans() {
 bool References::is_twin(const Observation& other) {
   if (!is_complete(other) || other.dialogue != run_.dialogue) return false;
   Differences stalled = changes_on_restart(other);
+  const bool had_given_up = gave_up_;
   drop_what_restarts_change(stalled);
+  gave_up_ = had_given_up;
   return stalled.empty();
 }
 
@@ -89,7 +98,7 @@ void References::drop_what_twins_vary(Differences& differences) {
     drop_differences(differences, variation(first, other));
     return !differences.empty();
   });
-  if (!can_tell) differences.clear();
+  if (!can_tell) give_up(differences);
 }
 
 const Observation& References::with_restart() {
@@ -118,22 +127,26 @@ void References::drop_what_deletions_keep(Differences& differences) {
   const std::optional<sim::Plan> plan = plans_.after_plain_deletions();
   if (!plan) return;
   const Observation& plain = observe(*plan, {.restarts = false});
-  if (!is_complete(plain)) return differences.clear();
+  if (!is_complete(plain)) return give_up(differences);
   // It may also have left an entry in something shared.
   Differences kept =
       compare(plain.at_rest, observe(plans_.fresh_start(0), {}).at_rest, plain.periodic);
   std::erase_if(kept, [](const Difference& one) { return one.is_missing(); });
-  drop_differences(differences, signatures_of(kept));
+  const Signatures normal = signatures_of(kept);
+  for (const Difference& one : differences) {
+    if (one.is_extra() && normal.contains(one.signature)) kinds_kept_.insert(one.actual->kind);
+  }
+  drop_differences(differences, normal);
 }
 
 void References::drop_what_restarts_change(Differences& differences) {
-  for (std::uint64_t number = 0; number < fresh_starts && !differences.empty(); ++number) {
-    const Observation& idle = observe(plans_.fresh_start(number), {});
-    if (!is_complete(idle)) return differences.clear();
-    drop_differences(differences, signatures_of(changes_on_restart(idle)));
-    drop_differences(differences, idle.periodic);
+  for (std::uint64_t seed = 1; seed <= fewest_twins && !differences.empty(); ++seed) {
+    const Observation& again = observe(plans_.restarted(seed), {});
+    if (!is_complete(again)) return give_up(differences);
+    drop_differences(differences, signatures_of(changes_on_restart(again)));
+    drop_differences(differences, again.periodic);
     // A program that wrote nothing there has no habit that another seed might show.
-    if (!idle.after_restart) return;
+    if (!again.after_restart) return;
   }
 }
 

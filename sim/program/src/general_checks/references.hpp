@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <map>
-#include <memory>
+#include <utility>
 
 #include "general_checks/compare.hpp"
 #include "general_checks/observer.hpp"
@@ -27,7 +27,7 @@ class References {
   /// Offers each such run to `take`, for as long as that returns true. Returns false if they ran
   /// out while they were too few to show what varies.
   bool for_each_twin(const std::function<bool(const Observation&)>& take);
-  /// Drops what also differs between fault-free runs, or all if there are too few to tell.
+  /// Drops what also differs between fault-free runs.
   void drop_what_twins_vary(Differences& differences);
 
   /// For a run that was not restarted: the same run with a restart, or else a twin that ended in
@@ -42,10 +42,17 @@ class References {
   void drop_what_fresh_starts_vary(Differences& differences);
   /// Drops the leftovers of which a plain deletion leaves the like.
   void drop_what_deletions_keep(Differences& differences);
-  /// Drops what a restart changes even where the program has nothing to do.
+  /// Drops what a second restart would change again.
   void drop_what_restarts_change(Differences& differences);
 
+  /// Whether differences were dropped since the last call, for lack of runs to judge them by.
+  bool gave_up() { return std::exchange(gave_up_, false); }
+  /// The kinds of the leftovers that were dropped.
+  const std::set<std::string>& kinds_kept() const { return kinds_kept_; }
+
  private:
+  void give_up(Differences& differences);
+  bool is_complete(const Observation& other) const;
   const Observation& observe(const sim::Plan& plan, const Epilogue& epilogue);
   const std::vector<sim::Plan>& twin_plans();
   bool is_twin(const Observation& other);
@@ -59,6 +66,8 @@ class References {
   /// Differences point into these.
   std::map<std::uint64_t, Observation> observed_;
   std::vector<sim::Plan> twin_plans_;
+  bool gave_up_ = false;
+  std::set<std::string> kinds_kept_;
 };
 
 /// Tells apart the observations that a plan and an epilogue make.
