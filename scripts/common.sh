@@ -14,7 +14,7 @@ sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack 
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
 script_lint_packages=(git golang-go mypy pyflakes3 python3-typeshed shellcheck)
 bench_packages=(libbenchmark-dev libsimgrid-dev)
-package_check_packages=(dpkg-dev file git python3 python3-jsonschema python3-yaml)
+package_check_packages=(dpkg-dev file git patch python3 python3-jsonschema python3-yaml)
 page_packages=(chromium graphviz python3)
 
 fail() {

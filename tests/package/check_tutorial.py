@@ -1,6 +1,6 @@
-"""Keeps the tutorial true: TUTORIAL EXAMPLE_FOLDER BUILD_FOLDER.
+"""Keeps a tutorial true: TUTORIAL EXAMPLE_FOLDER [BUILD_FOLDER].
 
-Each C++, CMake and YAML block must stand in a file of the example. Each `$` command of a console
+Each block of code or YAML must stand in a file of the example. Each `$` command of a console
 block is run in a copy of the example, and must print the lines under it, in order. In both, `...`
 stands for anything.
 """
@@ -35,13 +35,14 @@ def check_session(session: str, folder: Path) -> list[str]:
     return problems
 
 
-def main(tutorial: Path, example: Path, build: Path) -> int:
+def main(tutorial: Path, example: Path, build: Path | None = None) -> int:
     sources = [file.read_text() for file in example.rglob("*") if file.is_file()]
     blocks = BLOCK.findall(tutorial.read_text())
     problems = [] if blocks else ["the tutorial has no blocks"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(example, Path(scratch, "example")))
-        (folder / "build").symlink_to(build.resolve())
+        if build:
+            (folder / "build").symlink_to(build.resolve())
         for language, text in blocks:
             if language == "console":
                 problems += check_session(text, folder)

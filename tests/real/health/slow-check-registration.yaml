@@ -1,4 +1,6 @@
 version: 1
+# A development agent forgets its jobs when it is restarted.
+skip: [restart-changes-nothing]
 about: The agent lists a failing check five seconds late, and a real Nomad must not take that for health.
 source: hashicorp/nomad#15822
 world:
