@@ -29,7 +29,7 @@ class GeneralChecks : public OperatorCommand {
 
   int play_live(const std::vector<std::string>& steps, const std::string& habit) {
     return with_program({"live", scenario(fmt::format("steps: [{}]", fmt::join(steps, ", "))),
-                         "--quiet-for", "500ms"},
+                         "--quiet-for", "400ms"},
                         widgets(habit));
   }
 

@@ -109,8 +109,8 @@ TEST_F(Runners, MakeTheRunsOfTheChecksToo) {
       Runner(counting, {.isolated = false})
           .run(plan_of("steps: [pause: {process: observer, for: 1s}, want: {lease: a}]"),
                {.checks = {.twin = true, .determinism = true}, .repeats = 2});
-  EXPECT_EQ(result.twin, TwinVerdict::agrees);
-  EXPECT_EQ(runs, 5) << "the run, its twin, a trace and two repeats";
+  EXPECT_EQ(result.twin, TwinVerdict::not_asked) << "such a world has a twin of its own";
+  EXPECT_EQ(runs, 4) << "the run, a trace and two repeats";
 }
 
 }  // namespace

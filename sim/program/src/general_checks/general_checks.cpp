@@ -312,7 +312,9 @@ void declare_general_checks(sim::WorldType& world) {
 Judgement judge(const sim::WorldType& world, const sim::Plan& plan, const Observation& run,
                 const Observe& observe, const JudgeOptions& options) {
   Judgement judgement;
-  References references(world, plan, run, observe, options.ample, options.is_hasty);
+  // On the real clock, each run takes many seconds.
+  const std::size_t most_runs = options.is_hasty ? 3 : options.can_wait ? SIZE_MAX : 5;
+  References references(world, plan, run, observe, options.ample, most_runs);
   std::optional<Alarm> alarm = Checks(run, references, options, judgement).first_alarm();
   if (!alarm) return judgement;
   if (!options.can_wait || options.is_hasty) {

@@ -250,6 +250,8 @@ void Observer::note_requests(const sim::RunResult& result) {
 Observation Observer::finish(const sim::Plan& plan, const sim::RunResult& result) && {
   note_requests(result);
   seen_.inconclusive = result.inconclusive;
+  if (seen_.inconclusive.empty() && seen_.rest_event == 0)
+    seen_.inconclusive = "the run ended before its last rest";
   seen_.had_faults = !result.faults_in_effect.empty();
   seen_.faults_heal = std::ranges::all_of(
       result.faults_in_effect, [&](std::size_t step) { return plan.steps[step].verb->heals; });

@@ -122,7 +122,7 @@ std::vector<Duration> ReferencePlans::gaps_like_the_runs(const Observation& spac
 std::vector<Plan> ReferencePlans::variants(const Observation& spaced_run) const {
   const std::size_t count = run_.requests.size();
   std::vector<Plan> plans{with_gaps(std::vector(count, Duration::zero()), 2),
-                          with_gaps(std::vector(count, no_wait), 3),
+                          with_gaps(std::vector(count, no_wait), 3), without_faults(),
                           with_gaps(std::vector(count, forever), 4)};
   for (std::uint64_t seed = 5; seed < 5 + drawn_variants; ++seed) {
     sim::Random random(seed);
@@ -137,7 +137,7 @@ std::vector<Plan> ReferencePlans::variants(const Observation& spaced_run) const 
   // These last ones are particular to the run.
   for (const int further : {0, -1, 1})
     plans.push_back(with_gaps(gaps_like_the_runs(spaced_run, further), 1));
-  for (const std::uint64_t other_seed : {0U, 1U, 2U})
+  for (const std::uint64_t other_seed : {1U, 2U})
     plans.emplace_back(without_faults()).seed += other_seed;
   return plans;
 }

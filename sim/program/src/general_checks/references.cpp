@@ -29,12 +29,12 @@ Differences changes_on_restart(const Observation& run) {
 }
 
 References::References(const sim::WorldType& world, const sim::Plan& plan, const Observation& run,
-                       Observe observe, Duration ample, bool is_hasty)
+                       Observe observe, Duration ample, std::size_t most_runs)
     : plan_(plan),
       run_(run),
       plans_(world, plan, run, ample),
       observe_(std::move(observe)),
-      most_runs_(is_hasty ? fewest_twins : SIZE_MAX) {}
+      most_runs_(most_runs) {}
 
 void References::give_up(Differences& differences) {
   gave_up_ = gave_up_ || !differences.empty();

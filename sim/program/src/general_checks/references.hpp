@@ -16,8 +16,9 @@ using Observe = std::function<Observation(const sim::Plan&, const Epilogue&)>;
 /// What other runs of a run's requests teach about it. Each is made only when it is first needed.
 class References {
  public:
+  /// No more than `most_runs` of each sort are spent on learning what varies.
   References(const sim::WorldType& world, const sim::Plan& plan, const Observation& run,
-             Observe observe, Duration ample, bool is_hasty);
+             Observe observe, Duration ample, std::size_t most_runs);
 
   const ReferencePlans& plans() const { return plans_; }
 
@@ -61,7 +62,6 @@ class References {
   const Observation& run_;
   ReferencePlans plans_;
   Observe observe_;
-  /// How many runs of each sort may be spent on learning what varies.
   std::size_t most_runs_;
   /// Differences point into these.
   std::map<std::uint64_t, Observation> observed_;

@@ -100,7 +100,13 @@ void Tracer::kill(TracedJob& job) {
     if (id <= 0) continue;
     // The threads of other jobs go on, so none of their news may be lost.
     const Thread* const thread = find(id);
-    if (thread == nullptr || !is_of_job(*thread) || !WIFSTOPPED(status)) handle(id, status);
+    if (thread != nullptr && is_of_job(*thread) && WIFSTOPPED(status)) continue;
+    try {
+      handle(id, status);
+    } catch (...) {
+      // A destructor cannot pass this on. That thread's job ends, and the run says so.
+      ::kill(id, SIGKILL);
+    }
   }
   if (!threads_.empty()) return;
   // A child whose parent was killed in the middle of its birth has never been claimed.
