@@ -33,7 +33,7 @@ constexpr std::array without_samples{Theme::drawn, Theme::drawn, Theme::blind,
 constexpr std::size_t single_slots = 20;
 constexpr std::size_t details_in_a_batch = 7;
 /// A plan builds only on runs this far before it, which other jobs will have finished as a rule.
-constexpr std::size_t lag = 3;
+constexpr std::size_t slots_behind = 3;
 /// By then a basic workload has had most of its points, and drawn ones take half of its turns.
 constexpr std::uint64_t thorough_turns = 5;
 constexpr std::uint64_t most_notes = 20'000;
@@ -185,7 +185,7 @@ std::optional<Plan> Batch::combined_plan(std::size_t slot) {
   };
   new_orders_in(clean_->traffic);
   std::vector<std::pair<const Observed*, std::set<std::uint64_t>>> kept;
-  for (std::size_t earlier = 0; earlier + lag <= slot; ++earlier) {
+  for (std::size_t earlier = 0; earlier + slots_behind <= slot; ++earlier) {
     const Observed& run = observed(earlier);
     if (run.plan.steps.size() <= clean_->plan.steps.size()) continue;
     if (auto orders = new_orders_in(run.traffic); run.passed && !orders.empty())

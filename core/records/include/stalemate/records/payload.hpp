@@ -20,7 +20,7 @@ class JsonText {
   bool operator==(const JsonText& other) const {
     return text_ == other.text_ || text() == other.text();
   }
-  /// Its start, if it is long.
+  /// A clause for each field.
   std::string describe() const;
 
  private:
