@@ -24,13 +24,6 @@ constexpr Duration last_request_grace = 100ms;
 /// Ample for a write to reach every cache, when no fault holds it back.
 constexpr Duration heartbeat_echo = 50ms;
 
-/// As a kubelet restarts a container: at once, and then after a delay that doubles.
-constexpr Duration first_restart_delay = 10s;
-constexpr Duration longest_restart_delay = 5min;
-constexpr Duration forgives_after = 10min;
-/// A fault may make a program exit a while after it has ended, as when a lease has run out.
-constexpr int most_exits_since_calm = 2;
-
 /// Those after which a client backs off and tries again. Zero is no answer.
 bool invites_retry(unsigned status) {
   return status == 0 || status == 409 || status == 429 || (status >= 500 && status != 501);
@@ -255,7 +248,7 @@ void ExternalProgram::on_ended(const api::HttpCall& call) {
 
 bool ExternalProgram::is_starting() const {
   const std::shared_ptr<Incarnation> incarnation = incarnation_.lock();
-  if (!incarnation) return simulation().now() <= last_exit_ + restart_delay_;
+  if (!incarnation) return simulation().now() <= exits_.restart_time();
   return !host().paused() && !incarnation->has_connected;
 }
 
@@ -289,8 +282,7 @@ void ExternalProgram::check_health() {
 void ExternalProgram::on_exit(const End& end, bool has_connected) {
   const sim::Conditions& conditions = stage_->conditions();
   const Instant now = simulation().now();
-  if (last_exit_ < conditions.calm_since) exits_since_calm_ = 0;
-  if (now >= conditions.calm_since) ++exits_since_calm_;
+  exits_.record(now, conditions);
   if (!has_connected) give_up(end.failed ? end.how : "ended, and never connected");
   const std::string how =
       end.failed ? end.how : "ended by itself, with status 0, before the scenario did";
@@ -298,23 +290,19 @@ void ExternalProgram::on_exit(const End& end, bool has_connected) {
   output_.take(now);
   if (const auto line = fatal_panic(end, output_.lines(), conditions.disturbed)) {
     note_breakdown(check::keeps_running, "the program panics", "no panic", *line);
-  } else if (exits_since_calm_ > most_exits_since_calm) {
+  } else if (exits_.keep_coming()) {
     note_breakdown(check::keeps_running, "the program keeps exiting",
                    "it to stay up once the faults have ended",
-                   fmt::format("that it {}, {} times", how, exits_since_calm_));
+                   fmt::format("that it {}, {} times", how, exits_.count_since_calm()));
   }
   if (breakdown_) give_up(how);
   if (!conditions.disturbed) unexplained_exit_ = with_last_output(how);
-  restart_delay_ = last_exit_ + forgives_after < now
-                       ? 0s
-                       : std::clamp(2 * restart_delay_, first_restart_delay, longest_restart_delay);
-  last_exit_ = now;
   simulation().act([&] {
     if (simulation().tracing()) {
       simulation().note({.text = fmt::format("the program {}, and is restarted", end.how)});
     }
     host().crash();
-    simulation().at(now + restart_delay_, [this] { host().restart(); });
+    simulation().at(exits_.restart_time(), [this] { host().restart(); });
   });
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "check/user_check.hpp"
+#include "judging/exits.hpp"
 #include "judging/heartbeats.hpp"
 #include "judging/repetition.hpp"
 #include "judging/unmodelled_answers.hpp"
@@ -109,9 +110,7 @@ class ExternalProgram {
   std::uint64_t requests_ = 0;
   std::vector<sim::OutputLine> request_log_;
   Instant last_heartbeat_ = Instant::min();
-  Duration restart_delay_{};
-  Instant last_exit_ = Instant::min();
-  int exits_since_calm_ = 0;
+  Exits exits_;
   bool has_script_begun_ = false;
   std::optional<sim::Violation> breakdown_;
   std::string unexplained_exit_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "general_checks/general_checks.hpp"
+#include "general_checks/judge.hpp"
 #include "general_checks/reference_cache.hpp"
 #include "single_run.hpp"
 

@@ -94,6 +94,12 @@ bool is_held_back(const Snapshot& state) {
   });
 }
 
+bool has_pod_that_cannot_start(const Snapshot& state) {
+  return std::ranges::any_of(state, [](const ObjectState& object) {
+    return object.kind == "Pod" && object.field("status.phase") == "Pending";
+  });
+}
+
 bool reports_failure(const Snapshot& state) {
   static const RE2 failure(
       R"((?i)status\.(conditions\[[^]]*(error|fail|invalid|degraded|stalled)[^]]*\]\.status=true)"

@@ -8,6 +8,9 @@ namespace stalemate::program {
 /// Some object asks its controller to leave things as they are.
 bool is_held_back(const Snapshot& state);
 
+/// A rollout then rightly stops wherever it has come to.
+bool has_pod_that_cannot_start(const Snapshot& state);
+
 /// The status of an object that the user made says that the program cannot do what it asks.
 bool reports_failure(const Snapshot& state);
 

@@ -37,7 +37,8 @@ struct JudgeOptions {
   bool is_hasty = false;
 };
 
-Judgement judge(const sim::WorldType& world, const sim::Plan& plan, const Observation& run,
-                const Observe& observe, const JudgeOptions& options);
+/// Also notes in `judgement` which checks applied, and what they remark.
+std::optional<Alarm> first_alarm(const Observation& run, References& references,
+                                 const JudgeOptions& options, Judgement& judgement);
 
 }  // namespace stalemate::program

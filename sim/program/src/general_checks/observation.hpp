@@ -82,7 +82,9 @@ struct Observation {
   Instant rest_time;
   EventNumber rest_event = 0;
   Snapshot at_rest;
-  /// Only if the run was watched for longer: the state then, and when each thing last changed.
+  /// Only if the run was watched for longer: until when, the state then, and when each thing last
+  /// changed.
+  std::optional<Instant> watched_until;
   std::optional<Snapshot> later;
   std::map<Signature, Instant> changed_after_rest;
   bool was_restarted = false;
@@ -116,8 +118,8 @@ STALEMATE_WIRE(SeenRequest, step, succeeded, began, ended, effects, changes_othe
 STALEMATE_WIRE(Deletion, kind, key, owner, was_wanted, at, event)
 STALEMATE_WIRE(LateWork, times, key, refusal, is_harmless)
 STALEMATE_WIRE(Observation, inconclusive, was_busy, was_hindered, had_faults, faults_heal, requests,
-               dialogue, is_in_doubt, rest_time, rest_event, at_rest, later, changed_after_rest,
-               was_restarted, restart_failure, after_restart, periodic, late_work,
-               makes_invalid_object, logs_errors, deletions, keys, finalizers)
+               dialogue, is_in_doubt, rest_time, rest_event, at_rest, watched_until, later,
+               changed_after_rest, was_restarted, restart_failure, after_restart, periodic,
+               late_work, makes_invalid_object, logs_errors, deletions, keys, finalizers)
 
 }  // namespace stalemate::program

@@ -82,6 +82,7 @@ void Observer::watch_at_rest(std::optional<Instant> until, ProgramPacer& pacer,
   if (until) {
     const std::size_t first = log_.entries().size();
     pacer.run_to(*until);
+    seen_.watched_until = until;
     seen_.later = log_.snapshot(world_);
     note_changes_after_rest(first);
     late = periodic = simulation.now() - last_stretch_of_watch;
