@@ -56,7 +56,7 @@ std::span<const CheckerType> deployment_checks() {
 }
 
 void add_deployment_rules(Address controller, ledger::ObjectLedger& objects) {
-  objects.may_delete[controller] = std::bind_front(is_beyond_history, std::cref(objects));
+  objects.may_delete.emplace(controller, std::bind_front(is_beyond_history, std::cref(objects)));
 }
 
 }  // namespace stalemate::invariants

@@ -70,7 +70,8 @@ std::span<const CheckerType> batch_job_checks() {
 }
 
 void add_batch_job_rules(Address controller, ledger::ObjectLedger& objects) {
-  objects.may_delete[controller] = std::bind_front(job_controller_may_delete, std::cref(objects));
+  objects.may_delete.emplace(controller,
+                             std::bind_front(job_controller_may_delete, std::cref(objects)));
   // A Job may wait to see how the pod ends, and another controller's Job may take any time.
   objects.may_hold[core::job_tracking_finalizer] = [&objects](const core::Object& pod) {
     const auto jobs =

@@ -24,8 +24,9 @@ class ObjectRemovals : public ObjectChecker {
     const Object* object = newly_deleted(change);
     if (object == nullptr || writer == ledger().user) return;
     referee().premise_held();
-    const auto rule = objects().may_delete.find(writer);
-    if (rule != objects().may_delete.end() && rule->second(*object)) return;
+    const auto [first_rule, end] = objects().may_delete.equal_range(writer);
+    if (std::any_of(first_rule, end, [&](const auto& rule) { return rule.second(*object); }))
+      return;
     if (is_program && is_programs_own(*object)) return;
     if (writer == objects().collector && is_garbage(*object)) return;
     if (writer == objects().collector) {

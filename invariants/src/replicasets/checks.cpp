@@ -36,7 +36,7 @@ std::span<const CheckerType> replica_set_checks() {
 }
 
 void add_replica_set_rules(Address controller, ledger::ObjectLedger& objects) {
-  objects.may_delete[controller] = std::bind_front(is_surplus_replica, std::cref(objects));
+  objects.may_delete.emplace(controller, std::bind_front(is_surplus_replica, std::cref(objects)));
 }
 
 }  // namespace stalemate::invariants

@@ -72,7 +72,7 @@ void add_statefulset_rules(const ledger::StatefulSetLedger& sets, ledger::Object
   objects.rules[core::revision_kind] = {.allows = is_good_revision};
   objects.rules[core::pod_kind] = {.has_nothing_to_stop = has_nothing_to_stop};
   objects.graceful_deleters[core::pod_kind] = sets.kubelet;
-  objects.may_delete[sets.controller] = std::bind_front(is_surplus, std::cref(objects));
+  objects.may_delete.emplace(sets.controller, std::bind_front(is_surplus, std::cref(objects)));
 }
 
 }  // namespace stalemate::invariants

@@ -126,7 +126,7 @@ void keep_object_ledger(const ObjectRegistry& registry, Stage& stage) {
     for (const Finalizer& held : type.finalizers)
       objects.finalizer_holders[{held.kind, held.name}] = address;
     if (type.may_delete)
-      objects.may_delete[address] = std::bind_front(type.may_delete, std::cref(stage));
+      objects.may_delete.emplace(address, std::bind_front(type.may_delete, std::cref(stage)));
   }
   stage.simulation().feed().on_change<core::StoredObject>([&objects, &stage](const auto& change) {
     if (change.after != nullptr) {

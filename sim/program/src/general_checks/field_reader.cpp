@@ -94,6 +94,9 @@ std::string FieldReader::mask(std::string text) const {
 Fields FieldReader::read(const Json& manifest) const {
   Fields fields;
   flatten(manifest, "", fields);
+  // A Job that fails also counts the pods that it had running at that moment.
+  if (text_at(manifest, "/kind") == "Job" && fields.contains("status.conditions[Failed].status"))
+    fields.erase("status.failed");
   const auto observed = fields.find("status.observedGeneration");
   if (observed != fields.end()) {
     const Json generation = manifest.value(Json::json_pointer("/metadata/generation"), Json());

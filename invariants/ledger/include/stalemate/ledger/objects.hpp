@@ -60,8 +60,9 @@ class ObjectLedger : public DomainLedger {
   std::map<std::pair<std::string_view, std::string_view>, Address> finalizer_holders;
   /// By finalizer: whether its holder has a reason to keep this deleted object still.
   std::map<std::string_view, std::function<bool(const core::Object&)>> may_hold;
-  /// For each controller that deletes objects: whether it may delete this one now.
-  std::map<Address, std::function<bool(const core::Object&)>> may_delete;
+  /// For each controller that deletes objects: whether it may delete this one now. An outside
+  /// program may have the rules of several.
+  std::multimap<Address, std::function<bool(const core::Object&)>> may_delete;
 
   void record(const ChangeOf<core::StoredObject>& change, bool by_user);
   void on_rest() override;
