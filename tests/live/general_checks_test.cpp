@@ -97,6 +97,20 @@ TEST_F(GeneralChecks, OrphansAreExcused) {
       << out << err;
 }
 
+TEST_F(GeneralChecks, ASecondDeletionCanOrphan) {
+  EXPECT_EQ(play({creation, "crash: {process: program, for: 5s}", removal,
+                  "delete: {kind: Widget, name: demo, propagation: Orphan}"},
+                 ""),
+            0)
+      << out << err;
+}
+
+TEST_F(GeneralChecks, WhatIsKeptByDesignNeedNotBeMadeForAnObjectThatTheProgramMissed) {
+  const std::string crash =
+      "crash: {process: program, for: 9s, after: {process: program, op: patch, kind: Widget}}";
+  EXPECT_EQ(play({crash, creation, removal, creation}, "keeps-notes"), 0) << out << err;
+}
+
 TEST_F(GeneralChecks, DeletingWhatTheTwinKeepsFailsEvenIfItIsMadeAgain) {
   expect_only_the_habit_to_fail(
       {"fail-calls: {process: program, op: create, kind: Service, times: 1}", creation},

@@ -101,13 +101,15 @@ def reconcile(widget):
             return
         if HABIT == "lets-go-first":
             set_finalizers(others)
-        call("DELETE", f"{NOTES}/{note}", tolerate=404)
+        if HABIT != "keeps-notes":
+            call("DELETE", f"{NOTES}/{note}", tolerate=404)
         if HABIT != "lets-go-first":
             set_finalizers(others)
         return
     if FINALIZER not in own.get("finalizers", []):
         set_finalizers(others + [FINALIZER])
-        return
+        if HABIT != "keeps-notes":
+            return
 
     core = f"/api/v1/namespaces/{own['namespace']}"
     owner = {"apiVersion": "example.com/v1", "kind": "Widget", "name": own["name"], "uid": own["uid"], "controller": True}

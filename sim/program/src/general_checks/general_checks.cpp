@@ -65,6 +65,36 @@ class Checks {
     });
   }
 
+  /// An object that is made again may adopt the orphans of its namesake. A fault decides which
+  /// of those there were.
+  void drop_adopted_orphans(Differences& differences) const {
+    for (const SeenRequest& request : run_.requests) {
+      for (const Effect& effect : request.effects) {
+        if (effect.sort != Effect::Sort::orphans) continue;
+        const std::string owner = effect.kind + " " + core::FullName{effect.ns, effect.name}.text();
+        std::erase_if(differences, [&](const Difference& one) {
+          return !one.path.empty() && std::ranges::count(one.object().ancestors, owner) > 0;
+        });
+      }
+    }
+  }
+
+  /// What outlives an object by design is never made if the program misses that object's life.
+  void drop_missing_leftovers(Differences& differences) {
+    const auto is_missing_and_loose = [](const Difference& one) {
+      return one.is_missing() && !one.expected->belongs_to_user &&
+             !one.expected->has_generated_name;
+    };
+    if (std::ranges::none_of(differences, is_missing_and_loose) ||
+        !references_.plans().fresh_start_applies())
+      return;
+    const Observation* fresh = references_.fresh_start(until_);
+    if (fresh == nullptr) return;
+    std::erase_if(differences, [&](const Difference& one) {
+      return is_missing_and_loose(one) && !fresh->keys.contains(one.expected->key());
+    });
+  }
+
   std::optional<Alarm> wanted_not_removed() {
     if (!run_.had_faults || std::ranges::none_of(run_.deletions, &Deletion::was_wanted)) return {};
     const Observation* twin = references_.twin(until_);
@@ -157,6 +187,8 @@ class Checks {
     judgement_.applied.insert(check::twin);
     Differences differences = compare(run_.state(), twin->state(), twin->periodic);
     drop_orphans(differences);
+    drop_adopted_orphans(differences);
+    drop_missing_leftovers(differences);
     references_.drop_what_twins_vary(differences);
     if (differences.empty()) return {};
     return alarm_about(differences, check::twin, "without the faults");

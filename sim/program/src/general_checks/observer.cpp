@@ -31,9 +31,11 @@ auto changes_since(const Changes& changes, Instant since) {
 
 Effect::Sort sort_of(const ObjectLog::Entry& entry) {
   if (!entry.before) return Effect::Sort::creates;
-  if (!entry.deletes()) return Effect::Sort::changes;
-  return entry.object().has_finalizer(core::orphan_finalizer) ? Effect::Sort::orphans
-                                                              : Effect::Sort::deletes;
+  // A second deletion can change the policy of one that is under way.
+  if (entry.object().has_finalizer(core::orphan_finalizer) &&
+      (entry.deletes() || !entry.before->has_finalizer(core::orphan_finalizer)))
+    return Effect::Sort::orphans;
+  return entry.deletes() ? Effect::Sort::deletes : Effect::Sort::changes;
 }
 
 }  // namespace
