@@ -8,12 +8,15 @@ import yaml
 from mutation.scratch import ROOT, Failure, Scratch
 
 FOLDER = ROOT / "corpus/mutants"
+WORKING = FOLDER / "working"
+HELD_OUT = FOLDER / "held-out"
 START_OF_DIFF = re.compile(rb"^(diff --git |--- )", re.MULTILINE)
 
 
-def patches_at(paths: list[Path]) -> list[Path]:
+def patches_at(paths: list[Path], every_set: bool) -> list[Path]:
+    """With no path, it takes the working and held-out sets only if `every_set` is true."""
     patches: list[Path] = []
-    for path in paths or [FOLDER]:
+    for path in paths or ([FOLDER, WORKING, HELD_OUT] if every_set else [FOLDER]):
         inside = sorted([*path.glob("*.patch"), *path.glob("*.diff")]) if path.is_dir() else [path]
         if not inside:
             raise Failure(f"{path}: there is no *.patch in this folder")

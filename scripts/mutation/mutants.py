@@ -34,7 +34,8 @@ def seconds(text: str) -> float:
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/mutants", description=__doc__)
     parser.add_argument("patches", nargs="*", type=Path, metavar="PATCH",
-                        help="patches, or folders of them (default: corpus/mutants/)")
+                        help="patches, or folders of them (default: corpus/mutants/, and for "
+                             "--check and --refresh its working/ and held-out/ too)")
     parser.add_argument("--time", type=seconds, default="60s",
                         help="CPU time for each campaign (default: 60s)")
     parser.add_argument("--seed", type=int, default=1, help="the campaigns' seed (default: 1)")
@@ -152,7 +153,7 @@ def print_table(results: list[Result], options: argparse.Namespace) -> None:
 def main() -> int:
     options = parse_options()
     try:
-        patches = corpus.patches_at(options.patches)
+        patches = corpus.patches_at(options.patches, every_set=options.check or options.refresh)
         scratch = Scratch()
         try:
             if options.check or options.refresh:

@@ -1,5 +1,6 @@
 """The parts of scripts/mutants and scripts/draw-mutants that need no build."""
 
+import hashlib
 import json
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "scripts"))
 
+from mutation import corpus  # noqa: E402
 from mutation.operators import changes_to  # noqa: E402
 
 SOUND = (ROOT / "corpus/mutants/pod-delete-without-uid.patch").read_bytes()
@@ -63,6 +65,33 @@ class Patches(unittest.TestCase):
         self.assertEqual(status, 0)
         self.assertTrue(refreshed.startswith(SOUND[: SOUND.index(b"diff --git")]))
         self.assertRegex(refreshed, rb"@@ -(\d+),\d+ \+\1,")
+
+
+class Sets(unittest.TestCase):
+    def test_a_campaign_takes_neither_set_unless_it_is_named(self):
+        self.assertEqual({patch.parent for patch in corpus.patches_at([], every_set=False)}, {corpus.FOLDER})
+        named = corpus.patches_at([corpus.HELD_OUT], every_set=False)
+        self.assertEqual({patch.parent for patch in named}, {corpus.HELD_OUT})
+
+    def test_a_check_takes_every_patch(self):
+        done = subprocess.run([ROOT / "scripts/mutants", "--check", "--json"], capture_output=True, text=True)
+        checked = {Path(result["patch"]) for result in json.loads(done.stdout)["mutants"]}
+        self.assertEqual(checked, set(corpus.FOLDER.rglob("*.patch")))
+
+    def test_each_patch_of_the_two_sets_has_a_witness(self):
+        for patch in corpus.patches_at([corpus.WORKING, corpus.HELD_OUT], every_set=False):
+            self.assertTrue(patch.with_suffix(".yaml").is_file(), patch)
+
+    def test_the_sets_alternate_in_the_order_of_their_names_hashes(self):
+        def digest(name):
+            return hashlib.sha256(name.encode()).hexdigest()
+
+        folders = {digest(patch.stem): corpus.WORKING for patch in corpus.WORKING.glob("*.patch")}
+        for patch in corpus.HELD_OUT.glob("*.patch"):
+            hashed = digest(patch.read_text().splitlines()[0].removeprefix("Name: "))
+            self.assertEqual(patch.stem, hashed[:8])
+            folders[hashed] = corpus.HELD_OUT
+        self.assertEqual([folders[key] for key in sorted(folders)], [corpus.WORKING, corpus.HELD_OUT] * 10)
 
 
 if __name__ == "__main__":
