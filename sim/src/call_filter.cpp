@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "stalemate/sim/stage.hpp"
+#include "verbs/builtin.hpp"
 
 namespace stalemate::sim {
 namespace {
@@ -37,6 +38,22 @@ Domain processes(Exposure most_sheltered) {
           [list](const Context& context) { return list(context, true); }};
 }
 
+/// Those that faults can stop, and last the user.
+Domain callers() {
+  Domain domain = processes(Exposure::fallible);
+  for (Domain::Lister* list : {&domain.names, &domain.pool}) {
+    *list = [fallible = *list](const Context& context) {
+      Names names = fallible(context);
+      names.push_back(context.layout.process(user_address).name);
+      return names;
+    };
+  }
+  domain.contains = [is_fallible = domain.contains](const Context& in, std::string_view name) {
+    return resolve(in, name) == user_address || is_fallible(in, name);
+  };
+  return domain;
+}
+
 /// One field of the calls that the sibling `process` makes, narrowed by the sibling `op`.
 Names call_names(const Context& context, std::string_view CallPattern::* field, bool streams_only) {
   const Address process =
@@ -61,7 +78,9 @@ Names call_names(const Context& context, std::string_view CallPattern::* field, 
 Domain call_domain(std::string noun, std::string_view CallPattern::* field, bool streams_only) {
   const auto list = [=](const Context& in) { return call_names(in, field, streams_only); };
   return {std::move(noun), list, [list](const Context& in, std::string_view name) {
-            return resolve(in, in.siblings["process"].text()) == in.layout.program() ||
+            // Neither of these two declares its calls.
+            const auto process = resolve(in, in.siblings["process"].text());
+            return process == in.layout.program() || process == user_address ||
                    std::ranges::count(list(in), name) > 0;
           }};
 }
@@ -82,6 +101,19 @@ Param peer_param(std::string name, std::string doc) {
   return param::reference(std::move(name), std::move(doc), processes(Exposure::lasting));
 }
 
+Param caller_param(std::string name, std::string doc) {
+  return param::reference(std::move(name), std::move(doc), callers());
+}
+
+Param observed_process_param(std::string doc) {
+  Domain domain = processes(Exposure::lasting);
+  domain.pool = processes(Exposure::fallible).pool;
+  domain.contains = [is_listed = domain.contains](const Context& in, std::string_view name) {
+    return resolve(in, name) == user_address || is_listed(in, name);
+  };
+  return param::reference("process", std::move(doc), std::move(domain));
+}
+
 Param stream_kind_param(std::string doc) {
   return param::reference("kind", std::move(doc),
                           call_domain("kind of stream for this process", &CallPattern::kind, true));
@@ -94,7 +126,7 @@ Address process_in(const Stage& stage, const Value& args, std::string_view key) 
 
 std::vector<Param> call_filter_params() {
   return {cluster_of_process_param(),
-          process_param("process", "The process that makes the call.").required(),
+          caller_param("process", "The process that makes the call, or user.").required(),
           param::reference("op", "Only this operation; 'write' is any that writes.",
                            call_domain("operation of this process", &CallPattern::op, false)),
           param::reference("kind", "Only calls about this kind of thing.",

@@ -21,6 +21,15 @@ bool Conditions::hinders(Address process, std::string_view kind, std::string_vie
   });
 }
 
+Instant Conditions::spared_since(Address process) const {
+  Instant since = Instant::min();
+  for (const auto& [struck, disturbance] : disturbances) {
+    if (process != Address::nobody && struck != Address::nobody && struck != process) continue;
+    since = std::max(since, disturbance.faults_on > 0 ? Instant::max() : disturbance.ended);
+  }
+  return since;
+}
+
 bool Referee::excuses(Address process, std::string_view kind, std::string_view name) {
   if (!conditions().hinders(process, kind, name)) return false;
   note_excuse(process);

@@ -8,6 +8,7 @@ Stage::Stage(Layout layout, std::uint64_t seed, std::vector<std::string> defects
     : layout_(std::move(layout)),
       defects_(std::move(defects)),
       simulation_(seed, Instant(-boot_time), trace) {
+  if (trace != nullptr) trace->program = layout_.program();
   for (const ProcessInfo& process : layout_.processes()) {
     simulation_.add_host(process.full_name(), process.exposure == Exposure::reliable);
   }

@@ -2,21 +2,11 @@
 
 #include <algorithm>
 
-#include "stalemate/sim/call_filter.hpp"
+#include "run/trigger.hpp"
 #include "verbs/builtin.hpp"
 
 namespace stalemate::sim {
 namespace {
-
-Param trigger_param() {
-  std::vector<Param> fields = call_filter_params();
-  fields.push_back(param::integer("nth", "Which such call, counting from this step.")
-                       .between(1, 1'000'000)
-                       .by_default(1)
-                       .pool({1, 2, 3, 5}));
-  return param::record("after", "Hold this step until a process has sent a call.",
-                       std::move(fields));
-}
 
 Verb& add_verb(std::deque<Verb>& verbs, Verb verb, std::vector<Param> params) {
   verb.args = param::record(verb.name, verb.doc, std::move(params));

@@ -13,6 +13,7 @@ class CheckerPair : public sim::Checker {
   CheckerPair(CheckerPtr first, CheckerPtr second)
       : first_(std::move(first)), second_(std::move(second)) {}
 
+  void promptly() override { ask(&sim::Checker::promptly); }
   void when_undisturbed() override { ask(&sim::Checker::when_undisturbed); }
   void at_rest() override { ask(&sim::Checker::at_rest); }
   void after_quiet_window() override { ask(&sim::Checker::after_quiet_window); }

@@ -22,6 +22,7 @@ void detail::DiskWrite::await_suspend(std::coroutine_handle<> coroutine) {
 }
 
 void detail::CallBase::await_suspend(std::coroutine_handle<> coroutine) {
+  executor().set_location(location);
   executor().ports().call(to, std::move(request), park(coroutine, timeout),
                           executor().current_task().origin);
 }

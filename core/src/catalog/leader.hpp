@@ -18,8 +18,9 @@ struct Leader {
 
   /// Refused once the term is over, even if this server has not yet heard.
   template <class Command>
-  Task<Status> write(Command command) const {
-    return replica.append(std::move(command), term);
+  Task<Status> write(Command command,
+                     std::source_location location = std::source_location::current()) const {
+    return replica.append(std::move(command), term, location);
   }
 };
 

@@ -111,7 +111,9 @@ Task<Result<CatalogPage>> CatalogServer::list(QueryCatalog request) {
   if (const Status valid = check_query(request); !valid) co_return valid.error();
   const Duration wait = request.wait > 0s ? request.wait : QueryCatalog::usual_wait;
   const Instant deadline = process_.now() + std::min(wait, QueryCatalog::longest_wait);
-  if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
+  if (!request.allows_stale) {
+    if (const Status fresh = co_await replica_.barrier(); !fresh) co_return fresh.error();
+  }
   const std::uint64_t epoch = catalog_.epoch();
   while (catalog_.epoch() == epoch && catalog_.index_of_page(request) <= request.index) {
     if (!co_await replica_.progress().wait_until(deadline)) break;

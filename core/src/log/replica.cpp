@@ -91,10 +91,11 @@ Task<Status> Replica::reach(LogIndex index) {
   co_return Done{};
 }
 
-Task<Answer> Replica::append(MessagePtr command, Term term) {
+Task<Answer> Replica::append(MessagePtr command, Term term, std::source_location location) {
   std::optional<OpenAppend> open(std::in_place, *this);
   Append request{fence(), open->number(), term, std::move(command)};
-  Result<Appended> appended = co_await process_.call(log_, std::move(request), log_timeout);
+  Result<Appended> appended =
+      co_await process_.call(log_, std::move(request), log_timeout, location);
   if (appended) open->answered();
   open.reset();
   if (!appended) co_return appended.error();

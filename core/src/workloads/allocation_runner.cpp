@@ -22,6 +22,7 @@ AllocationRunner::AllocationRunner(ClientContext client, StoredAllocation stored
       changed_(client.process),
       tasks_(client.process, client.machine, allocation(), [this] { reconcile(); }),
       watch_(client.process, client.config.agent, allocation(), client.defects),
+      check_restarts_(client.process, client.config.agent, allocation(), tasks_),
       judging_(client.process) {
   hooks_.emplace_back(client.services, allocation(), "");
   for (const TaskSpec& task : allocation().group->tasks) {
@@ -39,10 +40,12 @@ void AllocationRunner::start() {
   if (stopped_) return;
   if (allocation().health == Health::unset) judging_.spawn(judge());
   judging_.spawn(report());
+  judging_.spawn(check_restarts_.run());
 }
 
 void AllocationRunner::on_task(const TaskState& task) {
   tasks_.on_task(task);
+  check_restarts_.on_task(task);
   watch_.on_tasks(tasks_.is_up(round_));
   if (started_) reconcile();
 }

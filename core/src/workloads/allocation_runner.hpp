@@ -1,6 +1,7 @@
 #pragma once
 
 #include "stalemate/core/workloads/client.hpp"
+#include "workloads/check_restarts.hpp"
 #include "workloads/health_watch.hpp"
 #include "workloads/service_hooks.hpp"
 #include "workloads/task_group.hpp"
@@ -66,6 +67,7 @@ class AllocationRunner {
   /// The group's, and then each task's.
   std::vector<ServiceHook> hooks_;
   HealthWatch watch_;
+  CheckRestarts check_restarts_;
   Scope judging_;
 };
 

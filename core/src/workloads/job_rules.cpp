@@ -32,6 +32,7 @@ Status validate(const JobSpec& spec) {
 
   for (const CheckSpec& check : group.checks) {
     if (check.service.empty()) return invalid("has a check on no service");
+    if (check.restart_after_failures < 0) return invalid("has a count that is too low");
     if (check.task.empty()) continue;
     const auto task = std::ranges::find(group.tasks, check.task, &TaskSpec::name);
     if (task == group.tasks.end()) return invalid("has no task " + check.task);

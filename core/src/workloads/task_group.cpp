@@ -12,7 +12,7 @@ namespace {
 constexpr int poststop_round = 0;
 
 bool has_exited(const TaskState& task) {
-  return task.phase == TaskPhase::succeeded || task.phase == TaskPhase::crashed;
+  return task.phase != TaskPhase::running && task.phase != TaskPhase::stopped;
 }
 
 }  // namespace
@@ -98,6 +98,15 @@ bool TaskGroup::halt(const TaskSpec& task) {
   if (slot->state->phase != TaskPhase::running) return true;
   machine_.send(box(StopTask{allocation_.id, task.name}));
   return false;
+}
+
+void TaskGroup::kill(const std::string& name) {
+  for (const TaskSpec& task : specs()) {
+    const Slot* slot = find_in(slots_, task.name);
+    if (finishes(task) || (!name.empty() && name != task.name) || slot == nullptr) continue;
+    if (slot->state && slot->state->phase == TaskPhase::running)
+      machine_.send(box(KillTask{*slot->state}));
+  }
 }
 
 bool TaskGroup::clear_for(int round) {

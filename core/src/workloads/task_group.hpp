@@ -33,6 +33,8 @@ class TaskGroup {
   void bring_up(int round);
   /// Stops the tasks, and then runs those that follow a stop. True once all that is over.
   bool wind_down();
+  /// Ends the task's run as a failure. An empty name stands for each task that keeps running.
+  void kill(const std::string& name);
 
   /// Whether a task has exited with no restart left.
   bool has_failed() const;

@@ -34,6 +34,11 @@ class CatalogChecker : public LedgerChecker {
     return *catalog().cluster_of.at(change.holder);
   }
 
+  /// Whether a fault has lately struck what all of the cluster's agents depend on.
+  bool is_shared_part_disturbed(const ClusterLedger& cluster) const {
+    return any_disturbed(cluster.servers) || referee().is_disturbed(cluster.gossip);
+  }
+
   /// Reports each record that `found` lacks, has too many, or has in a form that `same` rejects.
   /// `subject` says whose copy it is, such as "an import".
   template <class Map, class Same>

@@ -56,7 +56,7 @@ class CatalogCopies : public CatalogChecker {
   }
 
   /// A full sync or a query's timeout would soon repair what a partial sync or a wake-up missed.
-  void when_undisturbed() override { check(true); }
+  void promptly() override { check(true); }
   void at_rest() override { check(false); }
 
  private:
@@ -80,7 +80,7 @@ class CatalogCopies : public CatalogChecker {
 
   void check(bool promptly) {
     for (const auto& [name, cluster] : catalog().clusters) {
-      if (any_hindered(cluster.servers)) continue;
+      if (promptly ? is_shared_part_disturbed(cluster) : any_hindered(cluster.servers)) continue;
       for (const auto& [server, tables] : cluster.replicas()) {
         expect_identical("a server's catalog", ledger().name_of(server), *cluster.catalog, *tables);
       }
@@ -89,11 +89,13 @@ class CatalogCopies : public CatalogChecker {
         const std::string node = agent.node();
         // Nobody tells an agent of these, so only its next full sync can put them right.
         const bool unaware = recent.restored || recent.written_nodes.contains(node) ||
-                             recent.unsteady_members.contains(node) || has_just_changed(agent);
-        if (!agent.joined || referee().excuses(agent.process) || (promptly && unaware)) continue;
+                             recent.unsteady_members.contains(node) || has_just_changed(agent) ||
+                             referee().is_disturbed(agent.process);
+        if (!agent.joined || (promptly && unaware) || referee().excuses(agent.process)) continue;
         check_agent(cluster, node, agent, promptly);
       }
       for (const auto& [watcher, view] : cluster.watches()) {
+        if (promptly && referee().is_disturbed(watcher)) continue;
         if (!referee().excuses(watcher)) check_view(*cluster.catalog, watcher, *view);
       }
     }

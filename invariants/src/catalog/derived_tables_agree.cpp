@@ -15,14 +15,21 @@ std::string list_text(const std::vector<core::FullName>& names) {
   return fmt::format("[{}]", fmt::join(texts, ", "));
 }
 
-/// Each change is checked against the index entries that it touches. At rest, counts then show any
-/// entry that no record accounts for.
+/// A catalog of up to this many records is checked whole after every event that changes it. A
+/// larger one is checked once for every share of this size that has changed, or the cost of filling
+/// it would be quadratic.
+constexpr std::size_t records_for_a_change = 64;
+
+/// Each change is checked against the index entries that it touches. The check of the whole shows
+/// what it did to the entries of other records, and any entry that no record accounts for.
 class CatalogIndexes : public CatalogChecker {
  public:
   CatalogIndexes(const ledger::Ledger& ledger, sim::Referee& referee)
       : CatalogChecker(ledger, referee) {
     watch(&CatalogIndexes::on_change<core::Node>);
     watch(&CatalogIndexes::on_change<core::Instance>);
+    watch(&CatalogIndexes::count_change<core::Check>);
+    watch(&CatalogIndexes::count_change<core::Restoration>);
   }
 
   void at_rest() override {
@@ -40,6 +47,12 @@ class CatalogIndexes : public CatalogChecker {
   }
 
  private:
+  /// Since the last check of the whole.
+  struct Backlog {
+    std::size_t changes = 0;
+    bool is_due = false;
+  };
+
   static bool indexed(const CatalogTables& tables, const core::Node& node) {
     const core::NodeKey* key = find_in(tables.nodes_by_id, {node.peer, node.id});
     return key != nullptr && *key == node.key();
@@ -67,7 +80,21 @@ class CatalogIndexes : public CatalogChecker {
   }
 
   template <class Record>
+  void count_change(const ChangeOf<Record>& change) {
+    const ClusterLedger& cluster = cluster_of(change);
+    Backlog& backlog = backlogs_[change.holder];
+    const auto [nodes, instances, checks] = cluster.sizes();
+    if (++backlog.changes * records_for_a_change < nodes + instances + checks) return;
+    if (std::exchange(backlog.is_due, true)) return;
+    referee().feed().after_event([this, &cluster, &backlog] {
+      backlog = {};
+      check_whole(*cluster.catalog);
+    });
+  }
+
+  template <class Record>
   void on_change(const ChangeOf<Record>& change) {
+    count_change(change);
     const CatalogTables& tables = *cluster_of(change).catalog;
     if (change.after != nullptr)
       expect_indexed(tables, *change.after, entry_of(*change.after).has_value());
@@ -129,6 +156,9 @@ class CatalogIndexes : public CatalogChecker {
          .actual = fmt::format("{} in {}", connected ? list_text(status->*list) : "no stream",
                                cluster.name)});
   }
+
+  /// By the process that holds the catalog.
+  std::map<Address, Backlog> backlogs_;
 };
 
 }  // namespace

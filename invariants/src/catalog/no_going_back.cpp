@@ -8,9 +8,11 @@
 namespace stalemate::invariants {
 namespace {
 
+/// Whether it is a read that must be up to date.
 bool reads_catalog(const Message& request) {
+  if (const auto* query = request.as<core::QueryCatalog>()) return !query->allows_stale;
   return request.as<core::GetNode>() != nullptr || request.as<core::QueryService>() != nullptr ||
-         request.as<core::QueryCatalog>() != nullptr || request.as<core::SaveSnapshot>() != nullptr;
+         request.as<core::SaveSnapshot>() != nullptr;
 }
 
 /// An answer must be no older than what was durable when its request was sent, and a watcher's

@@ -37,6 +37,12 @@ class LedgerChecker : public sim::Checker {
     return std::ranges::any_of(processes, [&](Address one) { return referee_.excuses(one); });
   }
 
+  /// Whether a fault has struck any of them, and it has not yet had its time to recover.
+  template <class Addresses = std::initializer_list<Address>>
+  bool any_disturbed(const Addresses& processes) const {
+    return std::ranges::any_of(processes, [&](Address one) { return referee_.is_disturbed(one); });
+  }
+
  private:
   const ledger::Ledger& ledger_;
   sim::Referee& referee_;

@@ -49,7 +49,7 @@ void RequestChecker::on_answer(const sim::AnsweredCall& answered) {
     return;
   }
   const Error& error = answered.answer.error();
-  if (error.transient() ? !conditions().disturbed : !pending.could_refuse) {
+  if (error.transient() ? !referee().is_disturbed() : !pending.could_refuse) {
     report("a request was refused without cause", pending, "ok",
            fmt::format("{} ({})", to_text(error.code), error.message));
   } else if (error.message.empty()) {

@@ -26,7 +26,7 @@ class JobPods : public JobChecker {
       return report("a Job that was finished or suspended got a pod", job, "no new pod",
                     pod->describe(), pod);
     // A create whose answer a fault has lost may rightly be made again.
-    if (conditions().disturbed) return;
+    if (is_disturbed(controller())) return;
     const int active = pods_.of(job.uid);
     const auto has_room = [&](const ObjectPtr& state) {
       const core::BatchJobSpec& spec = job_spec(*state);

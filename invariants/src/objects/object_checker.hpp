@@ -34,6 +34,10 @@ class ObjectChecker : public LedgerChecker {
   bool is_excused(Address controller) const {
     return referee().excuses(controller) || any_hindered(objects_.api_servers);
   }
+  /// Whether a fault has struck them so lately that they may not have got over it.
+  bool is_disturbed(Address controller) const {
+    return referee().is_disturbed(controller) || any_disturbed(objects_.api_servers);
+  }
 
  private:
   const ledger::ObjectLedger& objects_ = ledger().get<ledger::ObjectLedger>();

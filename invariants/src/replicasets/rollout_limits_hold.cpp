@@ -7,7 +7,7 @@ using core::Object;
 using core::ObjectPtr;
 
 /// A create whose answer a fault has lost may rightly be made again, and so may one that a crash
-/// has made the controller forget. So this judges only while no fault has struck.
+/// has made the controller forget. So this judges only while no fault has lately struck it.
 class ReplicaCreation : public ReplicaChecker {
  public:
   ReplicaCreation(const ledger::Ledger& ledger, sim::Referee& referee)
@@ -18,7 +18,8 @@ class ReplicaCreation : public ReplicaChecker {
  private:
   void on_object(const ObjectChange& change) {
     const Object* pod = pods_.follow(change, core::replica_set_kind);
-    if (pod == nullptr || change.writer.process != controller() || conditions().disturbed) return;
+    if (pod == nullptr || change.writer.process != controller() || is_disturbed(controller()))
+      return;
     const auto states = objects().controller_states(*pod);
     if (states.empty()) return;
     referee().premise_held();

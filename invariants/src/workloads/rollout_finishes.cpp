@@ -19,8 +19,10 @@ class Deployments : public WorkloadChecker {
           any_hindered(std::views::values(workloads_of(cluster).clients)))
         continue;
       for (const auto& [job_name, job] : workloads_of(cluster).jobs) check_job(job);
-      for (const auto& [id, allocation] : workloads_of(cluster).allocations)
+      for (const auto& [id, allocation] : workloads_of(cluster).allocations) {
         check_allocation(allocation);
+        check_restarts(cluster, allocation);
+      }
     }
   }
 
@@ -76,6 +78,20 @@ class Deployments : public WorkloadChecker {
                         {key_of(core::TaskState{allocation.stored.id, name}), key},
                         allocation.should_run() ? "its allocation up" : "its allocation wound down",
                         task.state ? task.state->describe() : "no such task"});
+    }
+  }
+
+  void check_restarts(const ClusterLedger& cluster, const AllocationLedger& allocation) {
+    if (!allocation.should_run()) return;
+    for (const core::CheckSpec& check : allocation.group().checks) {
+      if (check.restart_after_failures == 0 ||
+          cluster.probe_status(check.target) != core::CheckStatus::critical ||
+          any_hindered(processes_beside(cluster, allocation.stored.agent)))
+        continue;
+      referee().report({"a check kept failing, and its task was not restarted",
+                        {allocation_key(allocation.stored.id)},
+                        "restarts until the allocation fails",
+                        fmt::format("it running with {} critical", check.name)});
     }
   }
 

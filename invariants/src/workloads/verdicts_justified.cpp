@@ -81,26 +81,29 @@ class AllocationVerdicts : public WorkloadChecker {
     std::set<Instant> fresh_starts;
     for (const auto& [name, task] : allocation.tasks)
       fresh_starts.insert(task.changes.begin(), task.changes.end());
-    const Instant calm = conditions().disturbed ? conditions().calm_since : Instant::min();
+    Instant calm = conditions().spared_since(workloads_of(cluster).scheduler);
+    for (const Address process : processes_beside(cluster, allocation.stored.agent))
+      calm = std::max(calm, conditions().spared_since(process));
+    const bool was_disturbed = calm > allocation.placed - conditions().recovery_time;
     for (const Stretch& stretch : stretches_of(cluster, allocation, referee().now())) {
       if (stretch.flaw != Flaw::none) continue;
       Instant from = std::max(stretch.start, calm);
       for (auto next = fresh_starts.upper_bound(from); from < stretch.end; ++next) {
         const Instant until =
             next != fresh_starts.end() ? std::min(*next, stretch.end) : stretch.end;
-        check_not_earned(
-            allocation, from, until,
-            !fresh_starts.empty() && *fresh_starts.rbegin() > allocation.placed + task_lag);
+        check_not_earned(allocation, from, until,
+                         was_disturbed || (!fresh_starts.empty() &&
+                                           *fresh_starts.rbegin() > allocation.placed + task_lag));
         from = until;
         if (next == fresh_starts.end()) break;
       }
     }
   }
 
-  /// After a late change to a task, the checks' window may have to run twice to cover the tasks'.
+  /// After a fault or a late change to a task, the checks' window may have to run twice to cover
+  /// the tasks'.
   void check_not_earned(const AllocationLedger& allocation, Instant from, Instant until,
-                        bool tasks_changed) {
-    const bool twice = tasks_changed || conditions().disturbed;
+                        bool twice) {
     if (until - from < allocation.group().min_healthy * (twice ? 2 : 1) + noticing) return;
     report("an allocation was called unhealthy after it had earned health", allocation, "healthy",
            fmt::format("unhealthy, though all was well from {} to {}", time_text(from),

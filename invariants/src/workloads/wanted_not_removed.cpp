@@ -51,7 +51,10 @@ class WorkloadRemovals : public WorkloadChecker {
   }
 
   void on_task(const ChangeOf<core::TaskState>& change) {
-    if (change.after == nullptr || change.after->phase != core::TaskPhase::stopped) return;
+    if (change.after == nullptr) return;
+    if (change.after->phase == core::TaskPhase::killed)
+      return check_kill(cluster_of(change), *change.after);
+    if (change.after->phase != core::TaskPhase::stopped) return;
     referee().premise_held();
     const AllocationLedger& allocation =
         workloads_of(cluster_of(change)).allocations.at(change.after->allocation);
@@ -62,6 +65,46 @@ class WorkloadRemovals : public WorkloadChecker {
                       .keys = {key_of(*change.before)},
                       .expected = "it running",
                       .actual = "it stopped"});
+  }
+
+  /// Its check must have failed at so many polls, a second apart, since the task started.
+  void check_kill(const ClusterLedger& cluster, const core::TaskState& task) {
+    referee().premise_held();
+    const AllocationLedger& allocation = workloads_of(cluster).allocations.at(task.allocation);
+    const std::vector<Instant>& changes = allocation.tasks.at(task.task).changes;
+    const Instant started = changes.at(changes.size() - 2);
+    const Instant now = referee().now();
+    // An agent that has just started has no word from its probes yet.
+    const bool may_be_misled = any_disturbed(processes_beside(cluster, allocation.stored.agent));
+    const auto is_the_cause = [&](const core::CheckSpec& check) {
+      if (check.restart_after_failures == 0 || (!check.task.empty() && check.task != task.task))
+        return false;
+      const Duration spell = (check.restart_after_failures - 1) * 1s;
+      if (now - started < spell) return false;
+      return may_be_misled ||
+             has_failed_for(cluster, check.target, std::max(started, now - spell - 1s), now);
+    };
+    if (std::ranges::any_of(allocation.group().checks, is_the_cause)) return;
+    referee().report({.what = "a client killed a task whose checks had not failed for long enough",
+                      .keys = {key_of(task), allocation_key(task.allocation)},
+                      .expected = "it running",
+                      .actual = "it killed"});
+  }
+
+  /// Whether the probe was critical at some time in the first second and in the last. A recovery
+  /// in between can hide between two polls.
+  static bool has_failed_for(const ClusterLedger& cluster, const std::string& target, Instant from,
+                             Instant to) {
+    const auto* results = core::find_in(cluster.probes, target);
+    if (results == nullptr) return true;
+    std::vector<Instant> times{from, to - 1s};
+    results->add_times_to(times);
+    const auto failed_within = [&](Instant first, Instant last) {
+      return std::ranges::any_of(times, [&](Instant time) {
+        return time >= first && time <= last && results->at(time) == core::CheckStatus::critical;
+      });
+    };
+    return failed_within(from, from + 1s) && failed_within(to - 1s, to);
   }
 
   void on_service(const ChangeOf<core::LocalService>& change) {

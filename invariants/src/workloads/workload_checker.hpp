@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "catalog/catalog_checker.hpp"
 #include "stalemate/ledger/workloads.hpp"
 
@@ -47,6 +49,12 @@ class WorkloadChecker : public CatalogChecker {
  protected:
   const ledger::SchedulerLedger& workloads_of(const ClusterLedger& cluster) const {
     return workloads_.clusters.at(cluster.name);
+  }
+
+  /// The agent of that name, and its client.
+  std::array<Address, 2> processes_beside(const ClusterLedger& cluster,
+                                          const std::string& agent) const {
+    return {cluster.agents.at(agent).process, workloads_of(cluster).clients.at(agent)};
   }
 
  private:

@@ -43,11 +43,15 @@ class WorkloadsRegistered : public WorkloadChecker {
   using WorkloadChecker::WorkloadChecker;
 
   /// The client's periodic sync would soon hide a change that it failed to act on.
-  void when_undisturbed() override { at_rest(); }
+  void promptly() override { check(true); }
+  void at_rest() override { check(false); }
 
-  void at_rest() override {
+ private:
+  void check(bool promptly) {
     for (const auto& [name, cluster] : catalog().clusters) {
-      if (workloads_of(cluster).jobs.empty() || referee().excuses(workloads_of(cluster).scheduler))
+      const Address scheduler = workloads_of(cluster).scheduler;
+      if (workloads_of(cluster).jobs.empty() ||
+          (promptly ? referee().is_disturbed(scheduler) : referee().excuses(scheduler)))
         continue;
       std::map<std::string, Registrations> wanted;
       for (const auto& [id, allocation] : workloads_of(cluster).allocations) {
@@ -55,13 +59,13 @@ class WorkloadsRegistered : public WorkloadChecker {
       }
       for (const auto& [node, agent] : cluster.agents) {
         const Address* client = core::find_in(workloads_of(cluster).clients, node);
+        if (promptly && (client == nullptr || any_disturbed({agent.process, *client}))) continue;
         if (referee().excuses(agent.process)) continue;
         compare(agent, client != nullptr ? *client : Address::nobody, wanted[node]);
       }
     }
   }
 
- private:
   void compare(const AgentLedger& agent, Address client, const Registrations& wanted) {
     Registrations found;
     for (const auto& [key, service] : agent.services) {

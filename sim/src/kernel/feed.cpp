@@ -18,6 +18,10 @@ void Feed::on_strike(std::function<void(const Strike&)> listener) {
   strike_listeners_.push_back(std::move(listener));
 }
 
+void Feed::on_event(std::function<void(const Event&)> listener) {
+  event_listeners_.push_back(std::move(listener));
+}
+
 Feed::ChangeListeners& Feed::listeners_of(const RecordType* type) {
   for (auto& [subscribed, listeners] : by_type_) {
     if (subscribed == type) return listeners;

@@ -21,7 +21,7 @@ bool Network::reliable(Address one, Address other) const {
 
 void Network::intercept(Transit& transit) {
   if (interceptors_.empty() || reliable(transit.from, transit.to)) return;
-  being_intercepted_ = &transit.request;
+  being_intercepted_ = &transit;
   for (Interceptor* interceptor : interceptors_) interceptor->intercept(transit);
   being_intercepted_ = nullptr;
 }
@@ -45,7 +45,8 @@ void Network::call(const Host& caller, Address to, MessagePtr request, Token tok
   if (simulation_.calls().enabled()) {
     simulation_.calls().on_sent(
         token, {from, to, request, caller.incarnation(), caller.process()->current_task().number,
-                origin.process != Address::nobody, simulation_.events()});
+                origin.process != Address::nobody, caller.process()->take_location(),
+                simulation_.events()});
   }
 
   MessagePtr body = request;

@@ -29,7 +29,8 @@ Simulation::~Simulation() {
                              call.delivered,
                              call.ended,
                              to_text(call.request->subject()),
-                             call.error ? describe(*call.error) : ""});
+                             call.error ? describe(*call.error) : "",
+                             location_text(call.location)});
   }
 }
 
@@ -88,6 +89,7 @@ bool Simulation::step(Instant limit) {
     const bool admitted = admit(event);
     if (admitted) {
       record(event);
+      feed_.publish(event);
       dispatch(event, target);
     }
     queue_.release(slot);
@@ -191,6 +193,7 @@ void Simulation::reach(const Probe& probe) {
 void Simulation::note(TraceNote note) {
   if (trace_->events.empty()) return;
   note.task = running_task();
+  if (running_ != nullptr) note.location = location_text(running_->take_location());
   trace_->events.back().notes.push_back(std::move(note));
 }
 

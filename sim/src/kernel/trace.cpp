@@ -1,8 +1,18 @@
 #include "stalemate/sim/kernel/trace.hpp"
 
+#include <filesystem>
+
 #include <fmt/core.h>
 
 namespace stalemate::sim {
+
+std::string location_text(const std::source_location& location) {
+  if (location.line() == 0) return {};
+  const std::filesystem::path file(location.file_name());
+  return fmt::format("{}:{}", (file.parent_path().filename() / file.filename()).string(),
+                     location.line());
+}
+
 std::string describe(const TraceNote& note) {
   switch (note.kind) {
     case TraceNote::Kind::read:
@@ -13,6 +23,7 @@ std::string describe(const TraceNote& note) {
       return fmt::format("{} {} {}: {}", note.before.empty() ? "adds" : "changes", note.table,
                          note.key, note.text);
     case TraceNote::Kind::log:
+    case TraceNote::Kind::strike:
       break;
   }
   return note.text;
@@ -29,7 +40,8 @@ std::string describe(const Event& event) {
     case EventKind::disk:
       return "disk write done";
     case EventKind::request:
-      return to_text(event.message->subject());
+      // Only a duplicate has nobody who waits for its answer.
+      return to_text(event.message->subject()) + (event.token ? "" : ", a second time");
     case EventKind::answer:
       return fmt::format("answer to {}: {}", to_text(event.message->subject()),
                          event.error ? describe(*event.error) : "ok");

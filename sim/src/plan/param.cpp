@@ -21,6 +21,11 @@ Param Param::implied_when_alone() && {
   return std::move(*this);
 }
 
+Param Param::counting_work() && {
+  is_count_of_work = true;
+  return std::move(*this);
+}
+
 Param Param::by_default(Value value) && {
   fallback = std::move(value);
   return std::move(*this);

@@ -7,6 +7,7 @@
 #include "run/audit.hpp"
 #include "run/checker_set.hpp"
 #include "run/escape.hpp"
+#include "run/event_budget.hpp"
 #include "run/expectation.hpp"
 #include "run/step_scheduler.hpp"
 #include "stalemate/sim/pacer.hpp"
@@ -21,10 +22,6 @@ constexpr Duration fault_grace = 1s;
 constexpr Duration prompt_reaction = 2s;
 
 constexpr Duration longest_wait_for_stillness = 1min;
-
-EventNumber default_budget(const Plan& plan, const Layout& layout) {
-  return 500'000 + 1'000 * (plan.steps.size() + 1) * layout.processes().size();
-}
 
 bool looks_at_calls(const Step& step) {
   return step.args["table"].text() == "calls" || step.args["until"]["table"].text() == "calls";
@@ -45,7 +42,7 @@ class PlanRun {
         result_(result),
         stage_(world.layout_of(plan.world), plan.seed, options.defects, options.trace),
         checkers_(world, options.skipped_invariants, build(world, plan, stage_), result),
-        budget_(options.event_budget != 0 ? options.event_budget
+        budget_(options.event_budget != 0 ? EventBudget{options.event_budget}
                                           : default_budget(plan, stage_.layout())) {
     if (std::ranges::any_of(plan.steps, looks_at_calls)) simulation_.calls().enable();
     if (options.audit) audit_.emplace(world, plan, stage_);
@@ -133,8 +130,10 @@ class PlanRun {
         std::erase_if(watches_, [&](const Watch& watch) { return watch.until <= stop; });
         if (stop == limit) return done();
       }
-      if (simulation_.events() > budget_ && !over()) {
-        result_.inconclusive = fmt::format("the budget of {} events was spent", budget_);
+      if (simulation_.events() > budget_.fixed && !over() &&
+          simulation_.events() > budget_.at(simulation_.now())) {
+        result_.inconclusive =
+            fmt::format("the budget of {} events was spent", budget_.at(simulation_.now()));
       }
     }
     return false;
@@ -283,6 +282,17 @@ class PlanRun {
     }
   }
 
+  void check_promptly() {
+    const Conditions& conditions = stage_.conditions();
+    if (conditions.disturbed && stage_.settle_bound() < 2 * prompt_reaction) return;
+    run_for(prompt_reaction);
+    const auto still = [this] { return simulation_.queue().in_flight() == 0; };
+    if (!run_until(simulation_.now() + prompt_reaction, still)) return;
+    ask_checkers(&Checker::promptly);
+    if (!conditions.faults_remain && !conditions.disturbs(Address::nobody, simulation_.now()))
+      ask_checkers(&Checker::when_undisturbed);
+  }
+
   void settle() {
     if (scheduler_.anything_to_end()) run_for(fault_grace);
     if (over()) return;
@@ -294,14 +304,10 @@ class PlanRun {
 
     Conditions& conditions = stage_.conditions();
     conditions.disturbed = conditions.disturbed || conditions.faults_remain;
-    if (!conditions.disturbed) {
-      run_for(prompt_reaction);
-      const auto still = [this] { return simulation_.queue().in_flight() == 0; };
-      if (run_until(simulation_.now() + prompt_reaction, still)) {
-        ask_checkers(&Checker::when_undisturbed);
-      }
-    }
-    run_for(stage_.settle_bound());
+    const Instant start = simulation_.now();
+    check_promptly();
+    // After a fault, the prompt checks take their time out of the bound.
+    run_to((conditions.disturbed ? start : simulation_.now()) + stage_.settle_bound());
     if (conditions.faults_remain) outwait_lasting_faults();
     await_outside();
     ask_checkers(&Checker::at_rest);
@@ -318,6 +324,7 @@ class PlanRun {
     // With a fault still on, old messages and stale views may live on, so nothing is forgotten.
     if (conditions.faults_remain) return;
     conditions.disturbed = false;
+    conditions.disturbances.clear();
     stage_.on_rest();
   }
 
@@ -332,7 +339,7 @@ class PlanRun {
   std::optional<Audit> audit_;
   std::optional<Status> prepared_;
   std::size_t steps_begun_ = 0;
-  EventNumber budget_;
+  EventBudget budget_;
   /// Null until the world has booted.
   Pacer* pacer_ = nullptr;
   std::vector<Watch> watches_;

@@ -9,7 +9,9 @@
 namespace stalemate::sim {
 
 StepScheduler::StepScheduler(Stage& stage, RunResult& result) : stage_(stage), result_(result) {
-  stage.simulation().feed().on_call([this](const SentCall& call) { on_call(call); });
+  stage.simulation().feed().on_call([this](const SentCall& call) {
+    if (!waiting_.empty()) on_occurrence(Occurrence::of(call));
+  });
   stage.simulation().feed().on_any_change([this](const Change& change) {
     user_wrote_ = user_wrote_ || change.writer.process == user_address;
   });
@@ -21,13 +23,7 @@ void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
   if (verb.kind == Verb::Kind::request) scheduled.request_number = requests_added_++;
   if (verb.kind == Verb::Kind::fault) {
     scheduled.fault = verb.make_fault(stage_, scheduled.args);
-    scheduled.fault->report_to([this, &verb, &scheduled] {
-      Simulation& simulation = stage_.simulation();
-      scheduled.first_strike = std::min(scheduled.first_strike, simulation.now());
-      stage_.conditions().disturbed = true;
-      if (settling_under_faults_) list_hindrances();
-      simulation.feed().publish(Strike{verb.name, simulation.network().being_intercepted()});
-    });
+    scheduled.fault->report_to([this, &scheduled] { on_strike(scheduled); });
   }
   if (!scheduled.args["after"].given()) {
     start(scheduled);
@@ -37,8 +33,7 @@ void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
   if (!after["cluster"].given() && scheduled.args["cluster"].given()) {
     after.set("cluster", scheduled.args["cluster"]);
   }
-  scheduled.trigger.emplace(stage_, after);
-  scheduled.calls_to_go = after["nth"].integer();
+  listen_for(scheduled.trigger.emplace(stage_, after).moment());
   waiting_.push_back(&scheduled);
 }
 
@@ -48,12 +43,19 @@ bool StepScheduler::last_step_blocks() const {
          !scheduled.args["background"].flag();
 }
 
-void StepScheduler::on_call(const SentCall& call) {
-  if (waiting_.empty()) return;
+/// Few plans wait for more than calls, and the others do not pay for it.
+void StepScheduler::listen_for(Moment moment) {
+  if (moment == Moment::call_sent || std::exchange(hears_every_moment_, true)) return;
+  Feed& feed = stage_.simulation().feed();
+  feed.on_answer([this](const AnsweredCall& answered) { on_occurrence(Occurrence::of(answered)); });
+  feed.on_event([this](const Event& event) {
+    if (const auto occurrence = Occurrence::of(event)) on_occurrence(*occurrence);
+  });
+}
+
+void StepScheduler::on_occurrence(const Occurrence& occurrence) {
   std::erase_if(waiting_, [&](ScheduledStep* scheduled) {
-    const bool counts =
-        scheduled->trigger && scheduled->trigger->matches(call.from, call.request.subject());
-    if (!counts || --scheduled->calls_to_go > 0) return false;
+    if (!scheduled->trigger || !scheduled->trigger->fires_on(occurrence)) return false;
     Simulation& simulation = stage_.simulation();
     simulation.feed().after_event(
         [this, scheduled, &simulation] { simulation.act([&] { start(*scheduled); }); });
@@ -61,37 +63,38 @@ void StepScheduler::on_call(const SentCall& call) {
   });
 }
 
-void StepScheduler::trace_start(const ScheduledStep& scheduled) {
+void StepScheduler::on_strike(ScheduledStep& scheduled) {
   Simulation& simulation = stage_.simulation();
-  if (!simulation.tracing()) return;
-  simulation.note({.text = fmt::format("step {} starts: {}", scheduled.index + 1,
-                                       to_text(Step{&scheduled.verb, scheduled.args}))});
-  TraceStep& step = simulation.trace()->steps.emplace_back(scheduled.index, simulation.events());
-  if (!scheduled.fault) return;
-  const std::vector<Hindrance> hindrances = scheduled.fault->hindrances();
-  step.victim =
-      stage_.layout()
-          .find_process(scheduled.args["process"].text(), scheduled.args["cluster"].text())
-          .value_or(hindrances.empty() ? Address::nobody : hindrances.front().process);
+  const Transit* transit = simulation.network().being_intercepted();
+  note_disturbance(scheduled, transit);
+  scheduled.first_strike = std::min(scheduled.first_strike, simulation.now());
+  if (settling_under_faults_) list_hindrances();
+  if (transit != nullptr) trace_strike(stage_, scheduled.traced(), *transit);
+  simulation.feed().publish(
+      Strike{scheduled.verb.name, transit != nullptr ? &transit->request : nullptr});
 }
 
-void StepScheduler::trace_end(const ScheduledStep& scheduled, const Status& status) {
-  Simulation& simulation = stage_.simulation();
-  if (!simulation.tracing()) return;
-  if (scheduled.fault && !scheduled.verb.instant) {
-    simulation.note({.text = fmt::format("step {} ends: {}", scheduled.index + 1,
-                                         to_text(Step{&scheduled.verb, scheduled.args}))});
+/// A fault disturbs the process that it names, and each whose call or watch it hits. One that says
+/// of no process that it has hit it disturbs them all.
+void StepScheduler::note_disturbance(ScheduledStep& scheduled, const Transit* transit) {
+  Conditions& conditions = stage_.conditions();
+  conditions.disturbed = true;
+  const auto disturb = [&](Address process) {
+    if (scheduled.struck.insert(process).second) ++conditions.disturbances[process].faults_on;
+  };
+  if (scheduled.struck.empty()) {
+    const auto named = stage_.layout().find_process(scheduled.args["process"].text(),
+                                                    scheduled.args["cluster"].text());
+    if (named) disturb(*named);
   }
-  std::vector<TraceStep>& steps = simulation.trace()->steps;
-  TraceStep& step =
-      *std::ranges::find(steps.rbegin(), steps.rend(), scheduled.index, &TraceStep::index);
-  step.ended = simulation.events();
-  if (!status) step.error = describe(status.error());
+  if (transit != nullptr) return disturb(transit->caller());
+  for (const Hindrance& hindrance : scheduled.fault->hindrances()) disturb(hindrance.process);
+  if (scheduled.struck.empty()) disturb(Address::nobody);
 }
 
 void StepScheduler::start(ScheduledStep& scheduled) {
   Simulation& simulation = stage_.simulation();
-  trace_start(scheduled);
+  trace_start(stage_, scheduled.traced());
   scheduled.state = State::on;
   if (!scheduled.fault) {
     ++requests_pending_;
@@ -112,15 +115,22 @@ void StepScheduler::start(ScheduledStep& scheduled) {
 }
 
 void StepScheduler::end(ScheduledStep& scheduled) {
-  trace_end(scheduled, Done{});
+  trace_end(stage_, scheduled.traced(), Done{});
   scheduled.state = State::over;
   if (scheduled.ending) stage_.simulation().queue().cancel(scheduled.ending);
   stage_.simulation().network().remove(*scheduled.fault);
   scheduled.fault->end();
-  if (--faults_on_ > 0) return;
+
   Simulation& simulation = stage_.simulation();
-  stage_.conditions().calm_since =
-      std::max(simulation.now(), simulation.network().last_delayed_arrival());
+  Conditions& conditions = stage_.conditions();
+  const Instant calm = std::max(simulation.now(), simulation.network().last_delayed_arrival());
+  for (const Address process : scheduled.struck) {
+    Disturbance& disturbance = conditions.disturbances[process];
+    --disturbance.faults_on;
+    disturbance.ended = calm;
+  }
+  conditions.recovery_time = stage_.settle_bound();
+  if (--faults_on_ == 0) conditions.calm_since = calm;
 }
 
 Task<> StepScheduler::request(ScheduledStep& scheduled) {
@@ -135,7 +145,7 @@ Task<> StepScheduler::request(ScheduledStep& scheduled) {
   }
   scheduled.state = State::over;
   --requests_pending_;
-  trace_end(scheduled, status);
+  trace_end(stage_, scheduled.traced(), status);
   result_.requests.push_back(
       {scheduled.request_number, status ? std::nullopt : std::optional(status.error().code),
        requests_pending_ > 0, scheduled.index, began, stage_.simulation().now()});

@@ -4,7 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "stalemate/sim/call_filter.hpp"
+#include "run/step_trace.hpp"
+#include "run/trigger.hpp"
 #include "stalemate/sim/fault.hpp"
 #include "stalemate/sim/run.hpp"
 #include "stalemate/sim/stage.hpp"
@@ -50,26 +51,29 @@ class StepScheduler : private Interceptor {
     Value args;
     State state = State::waiting;
     std::unique_ptr<Fault> fault;
-    std::optional<CallFilter> trigger;
-    std::int64_t calls_to_go = 0;
+    std::optional<Trigger> trigger;
     TimerId ending;
     Instant first_strike = Instant::max();
+    /// The processes that the fault has disturbed.
+    std::set<Address> struck;
     std::size_t request_number = 0;
     /// It was refused for a key that can have no effect, and did not expect that.
     std::string ineffective_key;
 
+    TracedStep traced() const { return {index, verb, args, fault.get()}; }
     bool live() const { return state == State::waiting || (state == State::on && fault); }
   };
 
   /// Follows the messages of a `settle` that a fault outlasts, for Conditions::influenced.
   void intercept(Transit& transit) override;
   void list_hindrances();
-  void on_call(const SentCall& call);
+  void listen_for(Moment moment);
+  void on_occurrence(const Occurrence& occurrence);
+  void on_strike(ScheduledStep& scheduled);
+  void note_disturbance(ScheduledStep& scheduled, const Transit* transit);
   void start(ScheduledStep& scheduled);
   void end(ScheduledStep& scheduled);
   Task<> request(ScheduledStep& scheduled);
-  void trace_start(const ScheduledStep& scheduled);
-  void trace_end(const ScheduledStep& scheduled, const Status& status);
 
   Stage& stage_;
   RunResult& result_;
@@ -79,6 +83,7 @@ class StepScheduler : private Interceptor {
   std::size_t requests_added_ = 0;
   int requests_pending_ = 0;
   int faults_on_ = 0;
+  bool hears_every_moment_ = false;
   bool user_wrote_ = false;
   bool settling_under_faults_ = false;
   bool still_ = false;

@@ -31,14 +31,15 @@ STALEMATE_WIRE(RunResult, violations, misses, warnings, untested, excused, remar
                harness_failed, aborted, collected, trace_hash, events, simulated, probes,
                premises_held, judged, served, faults_in_effect, requests, twin, repeated, program)
 
-STALEMATE_WIRE(TraceNote, kind, task, table, key, before, text, writer, source_table)
+STALEMATE_WIRE(TraceNote, kind, task, table, key, before, text, writer, source_table, location)
 STALEMATE_WIRE(TraceEvent, number, time, kind, from, to, cause, cause_task, text, incarnation,
                notes)
 STALEMATE_WIRE(TaskId, process, incarnation, number)
-STALEMATE_WIRE(TraceCall, caller, relayed, sent, delivered, ended, subject, error)
-STALEMATE_WIRE(TraceStep, index, started, ended, victim, error)
+STALEMATE_WIRE(TraceCall, caller, relayed, sent, delivered, ended, subject, error, location)
+STALEMATE_WIRE(TraceStrike, event, caller, message, location)
+STALEMATE_WIRE(TraceStep, index, started, ended, victim, error, strikes)
 STALEMATE_WIRE(OutputLine, time, text)
-STALEMATE_WIRE(Trace, processes, events, calls, steps, output, requests)
+STALEMATE_WIRE(Trace, processes, events, calls, steps, output, requests, program)
 
 std::string encode_result(const RunResult& result, const Trace* trace) {
   const Trace none;

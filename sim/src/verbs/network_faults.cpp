@@ -1,6 +1,7 @@
 // Faults of a process's links, which hit whatever travels there.
 #include "stalemate/sim/call_filter.hpp"
 #include "stalemate/sim/fault.hpp"
+#include "stalemate/sim/plan/input_error.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "verbs/builtin.hpp"
 
@@ -9,12 +10,11 @@ namespace {
 
 class LinkFault : public Fault {
  public:
-  LinkFault(Stage& stage, const Value& args, std::string_view site,
-            std::string_view peer_key = "peer")
+  LinkFault(Stage& stage, const Value& args, std::string_view site)
       : simulation_(stage.simulation()),
         site_(hash_text(site)),
         process_(process_in(stage, args)),
-        peer_(process_in(stage, args, peer_key)),
+        peer_(process_in(stage, args, "peer")),
         percent_(args["percent"].given() ? args["percent"].integer() : 100) {}
 
   /// A server is not blocked by losing a client, so only callers and watchers are hindered.
@@ -33,7 +33,7 @@ class LinkFault : public Fault {
     callers_hit_.insert(caller);
     strike();
   }
-  bool leaves(Address from, Address to) const {
+  virtual bool leaves(Address from, Address to) const {
     return from != to && (process_ == Address::nobody || from == process_) &&
            (peer_ == Address::nobody || to == peer_);
   }
@@ -118,11 +118,45 @@ class Duplicate : public LinkFault {
   Duration within_;
 };
 
+std::vector<std::string> names_on_side(const Value& args, std::string_view first,
+                                       std::string_view others) {
+  std::vector<std::string> names;
+  if (args[first].given()) names.push_back(args[first].text());
+  for (const Field& item : args[others].fields()) names.push_back(item.value.text());
+  return names;
+}
+
+std::set<Address> addresses_of(const std::vector<std::string>& names, const Layout& layout,
+                               std::string_view cluster) {
+  std::set<Address> addresses;
+  for (const std::string& name : names) {
+    if (const auto found = layout.find_process(name, cluster)) addresses.insert(*found);
+  }
+  return addresses;
+}
+
+void check_sides(const Value& args, const Context& context) {
+  if (!args["group"].given() && !args["from-group"].given()) return;
+  const std::string_view cluster = context.inside(args).cluster();
+  const std::set<Address> near =
+      addresses_of(names_on_side(args, "process", "group"), context.layout, cluster);
+  for (const std::string& name : names_on_side(args, "from", "from-group")) {
+    if (!near.contains(context.layout.find_process(name, cluster).value_or(Address::nobody)))
+      continue;
+    throw InputError("'" + name + "' is on both sides of the partition", args.position());
+  }
+}
+
 /// A stream needs both ways, so even a one-way partition breaks it.
 class Partition : public LinkFault {
  public:
   Partition(Stage& stage, const Value& args)
-      : LinkFault(stage, args, "partition", "from"), one_way_(args["one-way"].flag()) {}
+      : LinkFault(stage, args, "partition"),
+        near_(addresses_of(names_on_side(args, "process", "group"), stage.layout(),
+                           args["cluster"].text())),
+        far_(addresses_of(names_on_side(args, "from", "from-group"), stage.layout(),
+                          args["cluster"].text())),
+        one_way_(args["one-way"].flag()) {}
 
   void begin() override {
     std::set<Address> openers;
@@ -142,6 +176,13 @@ class Partition : public LinkFault {
   }
 
  private:
+  bool leaves(Address from, Address to) const override {
+    return near_.contains(from) && !near_.contains(to) && (far_.empty() || far_.contains(to));
+  }
+
+  std::set<Address> near_;
+  /// Empty stands for all the others.
+  std::set<Address> far_;
   bool one_way_;
 };
 
@@ -164,7 +205,7 @@ class BreakStreams : public LinkFault {
 std::vector<Param> link_params(std::vector<Param> own) {
   own.insert(own.begin(),
              {cluster_of_process_param(),
-              process_param("process", "Only this process's links; otherwise all."),
+              caller_param("process", "Only this process's links, or the user's; otherwise all."),
               peer_param("peer", "Only the link to this process.").drawn(Drawn::rarely)});
   return own;
 }
@@ -194,11 +235,20 @@ void declare_network_faults(WorldType& world) {
                   link_params({within, percent_param(100)}), make_fault<Duplicate>);
 
   const Param cluster = cluster_of_process_param();
-  world.add_fault({"partition", "Cut a process off from another, or from all."},
-                  {cluster, process_param("process", "The process to cut off.").required(),
-                   peer_param("from", "The other side; otherwise everyone."),
-                   param::flag("one-way", "It still hears, but is not heard.")},
-                  make_fault<Partition>);
+  const auto group = [](std::string name, std::string doc) {
+    return param::list(std::move(name), std::move(doc), peer_param("process", "A process."))
+        .pool({1, 2})
+        .drawn(Drawn::rarely);
+  };
+  world
+      .add_fault({"partition", "Cut a process or a group off from another, or from all."},
+                 {cluster, caller_param("process", "The process to cut off, or user.").required(),
+                  group("group", "Further processes on its side, which it can still reach."),
+                  peer_param("from", "The other side; otherwise everyone."),
+                  group("from-group", "Further processes on the other side."),
+                  param::flag("one-way", "It still hears, but is not heard.")},
+                 make_fault<Partition>)
+      .args.check = check_sides;
   world.add_instant_fault(
       {"break-streams", "Reset a process's streams once. What was on its way is lost."},
       {cluster, process_param("process", "Either end.").required(),

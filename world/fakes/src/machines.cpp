@@ -55,6 +55,8 @@ Task<> Machines::serve_client(core::DriveTasks request, Stream stream) {
       start(machine, *starting);
     } else if (const auto* stopping = (*message)->as<core::StopTask>()) {
       stop(machine, *stopping);
+    } else if (const auto* killing = (*message)->as<core::KillTask>()) {
+      kill(machine, *killing);
     } else {
       forget(machine, *(*message)->as<core::ForgetTasks>());
     }
@@ -84,6 +86,12 @@ void Machines::stop(Machine& machine, const core::StopTask& request) {
   if (entry != machine.tasks.end()) halt(machine, entry->second.state, TaskPhase::stopped);
 }
 
+void Machines::kill(Machine& machine, const core::KillTask& request) {
+  const auto entry = machine.tasks.find({request.task.allocation, request.task.task});
+  if (entry != machine.tasks.end() && entry->second.state.attempt == request.task.attempt)
+    halt(machine, entry->second.state, TaskPhase::killed);
+}
+
 void Machines::forget(Machine& machine, const core::ForgetTasks& request) {
   auto entry = machine.tasks.lower_bound({request.allocation, ""});
   for (; entry != machine.tasks.end() && entry->first.first == request.allocation;
@@ -100,6 +108,7 @@ Status Machines::exit_tasks(const ExitTasks& request) {
     for (auto& [key, task] : machine.tasks) {
       if (task.job != request.job || task.state.phase != TaskPhase::running) continue;
       if (!request.task.empty() && request.task != task.state.task) continue;
+      if (request.allocations && !request.allocations->contains(task.state.allocation)) continue;
       halt(machine, task.state, request.with_success ? TaskPhase::succeeded : TaskPhase::crashed);
       outcome = Done{};
     }

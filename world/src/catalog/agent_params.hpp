@@ -7,9 +7,9 @@
 // What the verbs for an agent's services and those for its checks share.
 namespace stalemate::world {
 
-/// These two are short enough for `settle` to see a check expire and take its service away.
-inline constexpr Duration longest_ttl = 1min;
-inline constexpr Duration longest_deregister_after = 2min;
+/// `settle` waits for every check to expire and take its service away, so these have a limit.
+inline constexpr Duration longest_ttl = 168h;
+inline constexpr Duration longest_deregister_after = 168h;
 
 inline Param agent_param() {
   return param::reference("agent", "The agent.", sim::names_in_cluster(agent_sort)).required();
@@ -74,11 +74,12 @@ inline core::FullName service_id(const Value& args) {
 
 /// Gives a check its terms, from a record with the keys of both functions above. Unless it is a TTL
 /// check, the step's machine must be told what its probe finds, and `probes` gets that.
-inline void define_check(core::CheckDefinition& check, const Value& terms, const Value& args,
-                         SetProbes& probes) {
+inline void define_check(Stage& stage, core::CheckDefinition& check, const Value& terms,
+                         const Value& args, SetProbes& probes) {
   check.probe_request = probe_request_in(terms);
   const bool has_protocol = !check.probe_request->protocol.empty();
   core::CheckReport report = report_in(terms);
+  stage.part<ClustersPart>().allow_for(report);
   if (has_protocol || !terms["ttl"].given()) {
     check.target =
         fmt::format("{}:{}:{}", args["agent"].text(), service_id(args).text(), check.name);

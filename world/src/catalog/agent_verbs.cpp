@@ -18,7 +18,7 @@ Task<Status> add_service(Stage& stage, Value args) {
     const bool has_own_id = !name.empty() && !item.value["default-id"].flag();
     core::CheckDefinition& check =
         service.checks.emplace_back(has_own_id ? instance_id(args) + ":" + name : "", name);
-    define_check(check, item.value, args, probes);
+    define_check(stage, check, item.value, args, probes);
   }
   if (const Status set = co_await set_probes(stage, args, std::move(probes)); !set) co_return set;
   co_return co_await call_agent(stage, args,

@@ -68,13 +68,17 @@ Task<Status> query_catalog(Stage& stage, Value args) {
                            .ns = args["namespace"].text(),
                            .name = args["name"].text(),
                            .tags = tags_in(args),
-                           .only_passing = args["passing"].flag()};
-  Result<core::CatalogPage> page = co_await call_servers(stage, cluster, query);
+                           .only_passing = args["passing"].flag(),
+                           .allows_stale = args["stale"].flag()};
+  const auto server = [&] {
+    return args["server"].given() ? stage.address(args["server"].text(), cluster.name)
+                                  : stage.running_one_of(cluster.servers);
+  };
+  Result<core::CatalogPage> page = co_await stage.user().call(server(), query, user_timeout);
   if (page && args["block"].given()) {
     query.index = page->index;
     query.wait = args["block"].duration();
-    page = co_await stage.user().call(stage.running_one_of(cluster.servers), query,
-                                      query.wait + user_timeout);
+    page = co_await stage.user().call(server(), query, query.wait + user_timeout);
   }
   if (!page) co_return page.error();
   co_return Done{};
@@ -173,6 +177,9 @@ void declare_catalog_verbs(sim::WorldType& world) {
        only_with_lists(tags_param("Only instances with all of these."), {"instances"}),
        only_with_lists(param::flag("passing", "Only instances whose checks all pass."),
                        {"instances"}),
+       param::flag("stale", "The server may answer from a copy that is behind."),
+       param::reference("server", "The server to ask; otherwise the first that runs.",
+                        sim::names_in_cluster("server")),
        param::duration("block", "Then ask again, and wait this long for a change.").pool({2s})},
       query_catalog);
 

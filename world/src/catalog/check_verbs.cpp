@@ -34,7 +34,7 @@ Status check_id_matches(Stage& stage, const Value& args) {
 Task<Status> add_check(Stage& stage, Value args) {
   core::AddCheck request{service_id(args), {check_id(args).name, args["check"].text()}};
   SetProbes probes{args["agent"].text()};
-  define_check(request.check, args, args, probes);
+  define_check(stage, request.check, args, args, probes);
   if (const Status set = co_await set_probes(stage, args, std::move(probes)); !set) co_return set;
   co_return co_await call_about_service(stage, args, std::move(request));
 }

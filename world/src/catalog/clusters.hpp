@@ -41,6 +41,8 @@ struct ClustersPart : sim::Part {
   Duration settle_bound() const override;
   Duration quiet_window() const override;
 
+  /// Makes `settle` long enough for such a check to expire, and to take its service away.
+  void allow_for(const core::CheckReport& terms);
   /// The ID that a scenario calls `label`.
   core::NodeId node_id(const std::string& label);
   /// A new ID and address for an agent.
@@ -49,6 +51,8 @@ struct ClustersPart : sim::Part {
   std::map<std::string, Cluster> clusters;
   std::map<core::NodeId, std::string> id_labels;
   std::map<std::string, core::SnapshotBytes> snapshots;
+  /// What the longest of those takes beyond the usual bound.
+  Duration time_for_checks{};
   int identities_made = 0;
   std::uint64_t peerings_made = 0;
 };

@@ -106,6 +106,7 @@ void keep_cluster_ledgers(Stage& stage) {
     ClusterLedger& cluster_ledger = ledger.clusters[name];
     cluster_ledger.name = name;
     cluster_ledger.servers = cluster.servers;
+    cluster_ledger.gossip = cluster.gossip;
     for (const auto& [agent, identity] : cluster.identities) {
       cluster_ledger.agents[agent] = {.process = stage.address(agent, name), .identity = identity};
       cluster_ledger.agents_by_node[core::fold_case(agent)] = &cluster_ledger.agents[agent];

@@ -163,7 +163,16 @@ void build_clusters(const Value& setup, Stage& stage) {
 // The longest chain: a server reconnects, the leader's pass frees a name, the agent's full sync
 // uses it, and a peer reconnects and has a rejected update sent again. Each may be backing off.
 Duration ClustersPart::settle_bound() const {
-  return core::reconcile_interval + 2 * core::full_sync_interval + 4 * longest_backoff;
+  return core::reconcile_interval + 2 * core::full_sync_interval + 4 * longest_backoff +
+         time_for_checks;
+}
+
+void ClustersPart::allow_for(const core::CheckReport& terms) {
+  constexpr Duration within_usual_bound = 3min;
+  const Duration to_removal = terms.deregister_after > 0s
+                                  ? std::max(terms.deregister_after, core::least_deregister_after)
+                                  : 0s;
+  time_for_checks = std::max(time_for_checks, terms.ttl + to_removal - within_usual_bound);
 }
 
 Duration ClustersPart::quiet_window() const {

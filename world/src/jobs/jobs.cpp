@@ -41,8 +41,11 @@ std::vector<Param> batch_job_params() {
   return {count("completions",
                 "How many pods must succeed. It is 1 at first, or with `parallelism`, the first "
                 "that does.")
+              .counting_work()
               .pool({2, 3, 1}),
-          count("parallelism", "How many pods may run at once; 1 at first.").pool({2, 1, 3, 0}),
+          count("parallelism", "How many pods may run at once; 1 at first.")
+              .counting_work()
+              .pool({2, 1, 3, 0}),
           count("backoff-limit", "How many pods may fail; 6 at first.").pool({0, 1}),
           template_param().drawn(Drawn::rarely),
           seconds_param("deadline", "How long it may be active.")

@@ -80,6 +80,7 @@ Param template_param() {
 Param replicas_param() {
   constexpr std::int64_t most_pods = 100'000;
   return param::integer("replicas", "How many pods; 1 at first.")
+      .counting_work()
       .between(0, most_pods)
       .pool({1, 2, 3, 0});
 }

@@ -56,7 +56,10 @@ core::GroupSpec group_in(const Value& args) {
          .task = owner_of(check, group.tasks),
          .on_update = from_text<core::OnUpdate>(check["on-update"].text()),
          .target = fmt::format("{}@{:08x}:{}:{}", job_in(args).text(), software >> 32U,
-                               group.checks.size(), check["name"].text())});
+                               group.checks.size(), check["name"].text()),
+         .restart_after_failures = check["restart-after-failures"].given()
+                                       ? small_integer(check, "restart-after-failures")
+                                       : 0});
   }
   return group;
 }
@@ -97,7 +100,13 @@ std::vector<Param> group_params() {
        param::choice<core::OnUpdate>("on-update", "Which statuses let the allocation be healthy.")
            .by_default("require_healthy")
            .drawn(Drawn::rarely),
-       status_param("What its probe finds.").by_default("passing")});
+       status_param("What its probe finds.").by_default("passing"),
+       param::integer("restart-after-failures",
+                      "Kill its task, or all of the group's, when so many polls in a row, a second "
+                      "apart, find it critical. That uses up one of the task's restarts.")
+           .between(1, 1'000)
+           .pool({1, 3})
+           .drawn(Drawn::rarely)});
 
   // Generators always give short times, since a deployment at the defaults takes many minutes.
   return {param::text("image", "What the tasks run. Changing it replaces the allocations.")
@@ -133,6 +142,7 @@ std::vector<Param> deployment_params() {
   constexpr std::int64_t most_allocations = 10'000;
   return {
       param::integer("count", "How many allocations.")
+          .counting_work()
           .between(0, most_allocations)
           .by_default(1)
           .pool({1, 2, 3, 0}),
@@ -154,7 +164,8 @@ std::vector<Param> deployment_params() {
       param::flag("auto-revert",
                   "If the deployment fails, go back to the last spec that succeeded."),
       param::integer("reschedules",
-                     "How often in a row a failed allocation is replaced; otherwise always.")
+                     "How often in a row a failed allocation is replaced; otherwise always, or "
+                     "twice if a check can restart it.")
           .between(0, 1'000)
           .pool({0, 1}),
       param::duration("reschedule-delay", "How long after its failure.")
@@ -163,6 +174,13 @@ std::vector<Param> deployment_params() {
 }
 
 }  // namespace
+
+int most_failures_before_restart(const core::GroupSpec& group) {
+  int most = 0;
+  for (const core::CheckSpec& check : group.checks)
+    most = std::max(most, check.restart_after_failures);
+  return most;
+}
 
 std::vector<Param> job_spec_params() {
   std::vector<Param> params = deployment_params();
@@ -179,6 +197,8 @@ core::JobSpec job_spec_in(const Value& args) {
                      .auto_promote = args["auto-promote"].flag(),
                      .auto_revert = args["auto-revert"].flag(),
                      .reschedule_delay = args["reschedule-delay"].duration()};
+  // A check that fails for good would otherwise keep the world from ever coming to rest.
+  if (most_failures_before_restart(spec.group) > 0) spec.reschedules = 2;
   if (args["reschedules"].given()) spec.reschedules = small_integer(args, "reschedules");
   spec.progress_deadline = args["progress-deadline"].given()
                                ? args["progress-deadline"].duration()

@@ -41,20 +41,42 @@ Task<Status> restart_job(Stage& stage, Value args) {
 Task<Status> set_check(Stage& stage, Value args) {
   const Cluster& cluster = cluster_in(stage, args);
   SetProbes probes;
-  for (const core::CheckSpec& check :
-       stage.part<WorkloadsPart>().checks_of(cluster.name, job_in(args))) {
-    if (check.name != args["check"].text()) continue;
-    if (args["service"].given() && check.service != args["service"].text()) continue;
-    probes.results.push_back({check.target, from_text<core::CheckStatus>(args["status"].text())});
+  for (const core::GroupSpec& group :
+       stage.part<WorkloadsPart>().groups_of(cluster.name, job_in(args))) {
+    if (args["image"].given() && group.image != args["image"].text()) continue;
+    for (const core::CheckSpec& check : group.checks) {
+      if (check.name != args["check"].text()) continue;
+      if (args["service"].given() && check.service != args["service"].text()) continue;
+      probes.results.push_back({check.target, from_text<core::CheckStatus>(args["status"].text())});
+    }
   }
   if (probes.results.empty()) co_return Error{Code::not_found, "the job has no such check"};
   co_return co_await stage.user().call(cluster.machines, std::move(probes));
 }
 
+/// Those that the step's `image`, `version`, `canary` and `health` pick out.
+std::set<std::string> allocations_in(Stage& stage, const Value& args) {
+  const auto fits = [&](std::string_view key, const Value& value) {
+    return !args[key].given() || args[key] == value;
+  };
+  std::set<std::string> ids;
+  const auto& clusters = ledger_of(stage).get<ledger::WorkloadLedger>().clusters;
+  for (const auto& [id, allocation] : clusters.at(args["cluster"].text()).allocations) {
+    const core::Allocation& stored = allocation.stored;
+    if (fits("image", stored.group->image) && fits("version", stored.version) &&
+        fits("canary", stored.canary) && fits("health", to_text(stored.health)))
+      ids.insert(id);
+  }
+  return ids;
+}
+
 Task<Status> exit_task(Stage& stage, Value args) {
-  co_return co_await stage.user().call(cluster_in(stage, args).machines,
-                                       ExitTasks{job_in(args), args["agent"].text(),
-                                                 args["task"].text(), args["code"].integer() == 0});
+  ExitTasks request{job_in(args), args["agent"].text(), args["task"].text(),
+                    args["code"].integer() == 0};
+  for (const char* key : {"image", "version", "canary", "health"}) {
+    if (args[key].given()) request.allocations = allocations_in(stage, args);
+  }
+  co_return co_await stage.user().call(cluster_in(stage, args).machines, std::move(request));
 }
 
 std::vector<Param> job_params(std::vector<Param> own) {
@@ -73,6 +95,9 @@ void declare_job_verbs(sim::WorldType& world) {
   };
   const Param agent = param::reference("agent", "Only those on this agent.",
                                        sim::names_in_cluster(listed_agent_sort));
+  const Param image = param::text("image", "Only in the versions that run this.")
+                          .pool({"v1", "v2"})
+                          .drawn(Drawn::rarely);
 
   world.add_request(verb("run-job", "Submit a job, or a whole new version of it.", 6, true),
                     job_params(job_spec_params()), run_job);
@@ -90,14 +115,22 @@ void declare_job_verbs(sim::WorldType& world) {
       job_params(
           {workload_check_param("check", "The check's name, as the job has it.").required(),
            service_param("Only the check of that name on this service.").drawn(Drawn::rarely),
-           status_param("What they find from now on.").required()}),
+           image, status_param("What they find from now on.").required()}),
       set_check);
   world.add_request(
       verb("exit-task", "Have a job's running tasks exit by themselves.", 2),
       job_params({param::text("task", "Only the tasks of this name.")
                       .pool({"main", "side", "prestart", "poststart", "prestart-sidecar"})
                       .drawn(Drawn::rarely),
-                  agent,
+                  agent, image,
+                  param::integer("version", "Only in allocations of this version of the job.")
+                      .between(1, 1'000'000)
+                      .pool({1, 2})
+                      .drawn(Drawn::never),
+                  param::flag("canary", "Only in canaries or, if false, only in the others.")
+                      .drawn(Drawn::rarely),
+                  param::choice<core::Health>("health", "Only in allocations with this verdict.")
+                      .drawn(Drawn::never),
                   param::integer(
                       "code", "Their exit code. A task that should keep running fails with 0 too.")
                       .between(0, 255)

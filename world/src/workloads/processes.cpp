@@ -55,9 +55,7 @@ void build_workloads(const Value& setup, Stage& stage) {
 
 void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) {
   Submitted& job = jobs_[{cluster, spec.name}];
-  for (const core::CheckSpec& check : spec.group.checks) {
-    if (std::ranges::count(job.checks, check) == 0) job.checks.push_back(check);
-  }
+  if (std::ranges::count(job.groups, spec.group) == 0) job.groups.push_back(spec.group);
 
   // Requests can overtake each other, so any two versions may come in either order.
   Duration lifecycle_time{};
@@ -65,6 +63,13 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   job.least_parallel = std::min(job.least_parallel, spec.max_parallel);
   job.longest_turn = std::max({job.longest_turn, spec.group.deadline + 1s, lifecycle_time + 1s});
   job.longest_wait = std::max(job.longest_wait, spec.progress_deadline + spec.reschedule_delay);
+  if (const int failures = most_failures_before_restart(spec.group); failures > 0) {
+    const Duration run =
+        (failures + 2) * 2 * core::check_restart_interval + core::task_restart_delay;
+    const Duration life = (spec.group.tasks.front().restarts + 1) * run + lifecycle_time;
+    job.longest_failing =
+        std::max(job.longest_failing, (spec.reschedules + 1) * (life + spec.reschedule_delay));
+  }
   job.reverts = job.reverts || spec.auto_revert;
   const int replaced = std::min(job.most_allocations, spec.count);
   job.most_allocations = std::max(job.most_allocations, spec.count);
@@ -73,7 +78,7 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   // its deadline. A deployment that stalls fails at its progress deadline, and its last batch is
   // judged after. Its revert may do all that again.
   const int batches = 3 + (replaced + job.least_parallel - 1) / job.least_parallel;
-  const Duration deployment = batches * job.longest_turn + job.longest_wait;
+  const Duration deployment = batches * job.longest_turn + job.longest_wait + job.longest_failing;
   longest_deployment_ = std::max(longest_deployment_, job.reverts ? 2 * deployment : deployment);
 }
 

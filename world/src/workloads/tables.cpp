@@ -42,7 +42,8 @@ Rows tasks(const Stage& stage, const ClusterLedger& cluster) {
     const core::Allocation& stored = allocation.stored;
     for (const auto& [name, task] : allocation.tasks) {
       if (task.running())
-        rows.push_back({stored.job.name, stored.job.ns, stored.agent, name, stored.group->image});
+        rows.push_back({stored.job.name, stored.job.ns, stored.agent, name, stored.group->image,
+                        stored.version, stored.canary, task.state->attempt.run});
     }
   }
   return rows;
@@ -82,10 +83,13 @@ void declare_workload_tables(sim::WorldType& world) {
                      param::flag("unpromoted", "Whether it is at its canaries."),
                      param::flag("reverted", "Whether it is an automatic revert.")},
                     deployments);
-  add_cluster_table(world, "tasks", "The tasks that really run.",
-                    {job, namespace_column(), agent,
-                     param::text("task", "The task's name.").holding(possible_tasks), image},
-                    tasks);
+  add_cluster_table(
+      world, "tasks", "The tasks that really run.",
+      {job, namespace_column(), agent,
+       param::text("task", "The task's name.").holding(possible_tasks), image, version,
+       param::flag("canary", "Whether its allocation awaits promotion."),
+       param::integer("exits", "How often it has exited or been killed, and started again.")},
+      tasks);
 }
 
 }  // namespace stalemate::world

@@ -14,19 +14,21 @@ class WorkloadsPart : public sim::Part {
 
   void note(const std::string& cluster, const core::JobSpec& spec);
   /// Of every version.
-  const std::vector<core::CheckSpec>& checks_of(const std::string& cluster,
+  const std::vector<core::GroupSpec>& groups_of(const std::string& cluster,
                                                 const core::FullName& job) {
-    return jobs_[{cluster, job}].checks;
+    return jobs_[{cluster, job}].groups;
   }
 
  private:
   struct Submitted {
-    std::vector<core::CheckSpec> checks;
+    std::vector<core::GroupSpec> groups;
     int most_allocations = 0;
     int least_parallel = std::numeric_limits<std::int16_t>::max();
     /// Of an allocation's deadline, and its lifecycle tasks end to end.
     Duration longest_turn{};
     Duration longest_wait{};
+    /// How long a check that fails for good can keep its allocations restarting.
+    Duration longest_failing{};
     bool reverts = false;
   };
 
@@ -39,6 +41,8 @@ void add_workload_checks(sim::WorldType& world);
 void declare_workloads(sim::WorldType& world);
 
 // Its pieces.
+/// Zero if no check of the group can restart it.
+int most_failures_before_restart(const core::GroupSpec& group);
 void declare_job_verbs(sim::WorldType& world);
 void declare_registration_faults(sim::WorldType& world);
 void declare_workload_tables(sim::WorldType& world);

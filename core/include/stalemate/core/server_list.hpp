@@ -21,10 +21,11 @@ class ServerList {
   }
 
   template <class Request>
-  Task<Result<typename Request::Reply>> call(Request request,
-                                             Duration timeout = default_call_timeout) {
+  Task<Result<typename Request::Reply>> call(
+      Request request, Duration timeout = default_call_timeout,
+      std::source_location location = std::source_location::current()) {
     const Address server = current();
-    auto result = co_await process_.call(server, std::move(request), timeout);
+    auto result = co_await process_.call(server, std::move(request), timeout, location);
     if (!result && result.error().transient()) avoid(server);
     co_return result;
   }

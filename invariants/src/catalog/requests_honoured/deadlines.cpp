@@ -19,7 +19,7 @@ class Deadlines : public CatalogChecker {
     referee.feed().on_answer([this](const sim::AnsweredCall& answered) { on_answer(answered); });
   }
 
-  void when_undisturbed() override { check_expired(false); }
+  void promptly() override { check_expired(false); }
   void at_rest() override { check_expired(true); }
 
  private:
@@ -90,7 +90,7 @@ class Deadlines : public CatalogChecker {
       } else if (std::ranges::count(change.before->checks, check) == 0) {
         referee().premise_held();
         // A deadline outlasts a restart as a time of day, which a skewed clock may bring forward.
-        if (now < history.renewed + check.report->ttl && !conditions().disturbed) {
+        if (now < history.renewed + check.report->ttl && !referee().is_disturbed(change.holder)) {
           report("a check expired before its TTL was over", *change.after,
                  fmt::format("{} as it was, for {}", check.id, to_text(check.report->ttl)));
         }
@@ -137,15 +137,17 @@ class Deadlines : public CatalogChecker {
                (results->at(time) == core::CheckStatus::critical) == failed;
       });
     };
-    return conditions().disturbed ? failed_within(first_probed, start, true)
-                                  : !failed_within(start, referee().now() - expiry_slack, false);
+    return referee().is_disturbed(agent)
+               ? failed_within(first_probed, start, true)
+               : !failed_within(start, referee().now() - expiry_slack, false);
   }
 
   /// By rest, every deadline has passed.
   void check_expired(bool rested) {
     for (const auto& [name, cluster] : catalog().clusters) {
       for (const auto& [agent_name, agent] : cluster.agents) {
-        if (referee().excuses(agent.process)) continue;
+        if (rested ? referee().excuses(agent.process) : referee().is_disturbed(agent.process))
+          continue;
         for (const auto& [key, service] : agent.services)
           check_service(agent.process, service, rested);
       }

@@ -19,6 +19,8 @@ Param cluster_of_process_param();
 Param process_param(std::string name, std::string doc);
 /// Any process at the other end of a link.
 Param peer_param(std::string name, std::string doc);
+/// A process whose calls and links faults can hit: one that they can stop, or the user.
+Param caller_param(std::string name, std::string doc);
 /// The kind of a stream that the sibling `process` opens.
 Param stream_kind_param(std::string doc);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -36,10 +37,22 @@ struct Hindrance {
   bool only_slows = false;
 };
 
+/// What the faults since the last rest have done to one process, or to its calls and watches.
+struct Disturbance {
+  int faults_on = 0;
+  /// When the last of the others ended, and all that it had delayed had arrived.
+  Instant ended = Instant::min();
+};
+
 /// What the faults have done to a run, for checkers to make allowance.
 struct Conditions {
-  /// Whether any fault has taken effect since the world was last at rest.
+  /// Whether any fault has taken effect since the world was last at rest. Referee::is_disturbed
+  /// excuses less.
   bool disturbed = false;
+  /// By the process that they struck. Nobody stands for every process.
+  std::map<Address, Disturbance> disturbances;
+  /// How long a process may take to get over one: the world's settle bound.
+  Duration recovery_time{};
   /// Since when no fault has been on, and no message that one delayed has been on its way.
   Instant calm_since = Instant::min();
   /// Whether a fault has outlasted the present `settle`.
@@ -57,6 +70,13 @@ struct Conditions {
   /// Whether a fault that is still on may block such calls of this process. An empty argument
   /// stands for any call.
   bool hinders(Address process, std::string_view kind = {}, std::string_view name = {}) const;
+  /// Since when no fault has been at work on this process or, for nobody, on any. It is the least
+  /// instant if none has struck since the last rest, and the greatest if one is still on.
+  Instant spared_since(Address process) const;
+  /// Whether it has not yet been spared for the recovery time.
+  bool disturbs(Address process, Instant now) const {
+    return spared_since(process) > now - recovery_time;
+  }
 };
 
 /// One invariant's view of a run, and its way to speak.
@@ -75,6 +95,11 @@ class Referee {
   virtual void note_excuse(Address process) = 0;
   /// Conditions::hinders, for a checker that leaves a check out if the answer is yes.
   bool excuses(Address process, std::string_view kind = {}, std::string_view name = {});
+  /// Whether a fault has struck this process or, for nobody, any, and it has not yet had the
+  /// world's settle bound to recover.
+  bool is_disturbed(Address process = Address::nobody) const {
+    return conditions().disturbs(process, now());
+  }
   /// The run ends with the present event.
   virtual void report(Violation violation) = 0;
 };
@@ -85,8 +110,11 @@ class Checker {
  public:
   virtual ~Checker() = default;
 
-  /// No fault has struck since the last rest, no message is in flight, and periodic repairs have
-  /// had little time to hide a mistake. Slow work, such as a rollout, may be unfinished.
+  /// No message is in flight, and periodic repairs have had little time to hide a mistake. Slow
+  /// work, such as a rollout, may be unfinished. Leave out what depends on a process for which
+  /// Referee::is_disturbed is true.
+  virtual void promptly() {}
+  /// The same moment, if no process at all is disturbed.
   virtual void when_undisturbed() {}
   /// Everything has had the time that it needs. The quiet window begins.
   virtual void at_rest() {}

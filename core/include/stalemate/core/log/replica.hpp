@@ -25,10 +25,14 @@ class Replica {
   /// Completes when the entry is durable and applied here. Give a term for what only that term's
   /// leader may write. After an error that is not definite, barrier() settles the matter.
   template <class Command>
-  Task<Result<typename Command::Reply>> append(Command command, Term term = 0) {
-    co_return from_answer<typename Command::Reply>(co_await append(box(std::move(command)), term));
+  Task<Result<typename Command::Reply>> append(
+      Command command, Term term = 0,
+      std::source_location location = std::source_location::current()) {
+    co_return from_answer<typename Command::Reply>(
+        co_await append(box(std::move(command)), term, location));
   }
-  Task<Answer> append(MessagePtr command, Term term);
+  Task<Answer> append(MessagePtr command, Term term,
+                      std::source_location location = std::source_location::current());
 
   /// Completes when the local state has all that was durable at the time of the call.
   Task<Status> barrier();

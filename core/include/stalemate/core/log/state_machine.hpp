@@ -20,8 +20,9 @@ class ChangePublisher {
 
   bool listening() const { return process_ != nullptr; }
   template <class Record>
-  void publish(const Record* before, const Record* after) const {
-    if (process_ != nullptr) process_->publish(before, after);
+  void publish(const Record* before, const Record* after,
+               std::source_location location = std::source_location::current()) const {
+    if (process_ != nullptr) process_->publish(before, after, location);
   }
   void reach(const Probe& probe) const {
     if (process_ != nullptr) process_->reach(probe);

@@ -15,6 +15,8 @@ inline const Probe& allocation_failed =
     workloads.declare("allocation-failed", "A task ran out of restarts.");
 inline const Probe& task_restarted =
     workloads.declare("task-restarted", "A task was started again after it exited.");
+inline const Probe& task_killed_by_check =
+    workloads.declare("task-killed-by-check", "A task was killed because its check kept failing.");
 inline const Probe& check_not_listed_yet =
     workloads.declare("check-not-listed-yet", "A health poll lacked a declared check.");
 inline const Probe& healthy_time_restarted =

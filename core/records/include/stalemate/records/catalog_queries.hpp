@@ -53,6 +53,8 @@ struct QueryCatalog {
   CatalogIndex index = 0;
   /// Zero stands for the usual.
   Duration wait{};
+  /// The server answers from its own copy, without asking the log whether that is up to date.
+  bool allows_stale = false;
 
   Subject subject() const { return {"list", "Catalog", ns, name}; }
 };

@@ -26,10 +26,14 @@ struct CheckSpec {
   std::string task;
   OnUpdate on_update = OnUpdate::require_healthy;
   std::string target;
+  /// When so many polls in a row find it critical, its task is killed or, for a service of the
+  /// whole group, every task that keeps running. That counts as an exit. Zero means never.
+  int restart_after_failures = 0;
 
   bool operator==(const CheckSpec&) const = default;
   static auto fields(auto& self) {
-    return std::tie(self.name, self.service, self.task, self.on_update, self.target);
+    return std::tie(self.name, self.service, self.task, self.on_update, self.target,
+                    self.restart_after_failures);
   }
 };
 

@@ -68,7 +68,7 @@ struct Assignment {
   Subject subject() const { return {"assignment", allocation_kind}; }
 };
 
-/// Opens a stream to a client's machine. The client sends the three orders below, and gets
+/// Opens a stream to a client's machine. The client sends the orders below, and gets
 /// TaskNews. The first news has every task that the machine knows, since tasks outlive a client.
 struct DriveTasks {
   std::string agent;
@@ -90,6 +90,13 @@ struct StopTask {
   std::string task;
 
   Subject subject() const { return {"stop", task_kind, {}, task, true}; }
+};
+
+/// Does nothing unless that very attempt still runs.
+struct KillTask {
+  TaskState task;
+
+  Subject subject() const { return {"kill", task_kind, {}, task.task, true}; }
 };
 
 /// Stops whichever of them still run.

@@ -93,12 +93,13 @@ struct Attempt {
   auto operator<=>(const Attempt&) const = default;
 };
 
-enum class TaskPhase : std::uint8_t { running, succeeded, crashed, stopped };
+enum class TaskPhase : std::uint8_t { running, succeeded, crashed, stopped, killed };
 constexpr auto names_of(TaskPhase /*tag*/) {
-  return std::to_array<std::string_view>({"running", "succeeded", "crashed", "stopped"});
+  return std::to_array<std::string_view>({"running", "succeeded", "crashed", "stopped", "killed"});
 }
 
-/// A task as its machine has it. It succeeds or crashes by itself, and is stopped by its client.
+/// A task as its machine has it. It succeeds or crashes by itself. Its client stops it when it is
+/// no longer wanted, and kills it when its check keeps failing.
 struct TaskState {
   static constexpr std::string_view table = "tasks";
 

@@ -30,9 +30,10 @@ class Blocking {
   auto wait(Awaitable&& awaitable) -> decltype(awaitable.await_resume());
 
   template <class Request>
-  Result<typename Request::Reply> call(Address to, Request request,
-                                       Duration timeout = default_call_timeout) {
-    return wait(process_.call(to, std::move(request), timeout));
+  Result<typename Request::Reply> call(
+      Address to, Request request, Duration timeout = default_call_timeout,
+      std::source_location location = std::source_location::current()) {
+    return wait(process_.call(to, std::move(request), timeout, location));
   }
   void sleep(Duration delay) { wait(process_.sleep(delay)); }
 

@@ -36,9 +36,9 @@ class Callbacks {
 
   /// `on_reply` takes a Result<Reply>, and runs exactly once.
   template <class Request, class Callback>
-  void call(Address to, Request request, Callback on_reply,
-            Duration timeout = default_call_timeout) {
-    then(send(&process_, to, std::move(request), timeout), std::move(on_reply));
+  void call(Address to, Request request, Callback on_reply, Duration timeout = default_call_timeout,
+            std::source_location location = std::source_location::current()) {
+    then(send(&process_, to, std::move(request), timeout, location), std::move(on_reply));
   }
 
   /// `on_durable` runs when a crash can no longer lose the bytes.
@@ -73,8 +73,9 @@ class Callbacks {
 
   template <class Request>
   static Task<Result<typename Request::Reply>> send(Process* process, Address to, Request request,
-                                                    Duration timeout) {
-    co_return co_await process->call(to, std::move(request), timeout);
+                                                    Duration timeout,
+                                                    std::source_location location) {
+    co_return co_await process->call(to, std::move(request), timeout, location);
   }
 
   template <class Value, class Callback>

@@ -3,6 +3,8 @@
 #include <coroutine>
 #include <exception>
 #include <list>
+#include <source_location>
+#include <utility>
 #include <vector>
 
 #include "stalemate/runtime/ports.hpp"
@@ -57,6 +59,11 @@ class Executor {
   /// After a crash nothing reaches the ports, so no destructor can tidy up.
   bool closed() const { return closed_; }
 
+  /// Says which line of code the next call, write, change or log line comes from.
+  void set_location(std::source_location location) const { location_ = location; }
+  /// For a runtime that is being told of one of those. Its line is zero if none was set.
+  std::source_location take_location() const { return std::exchange(location_, {}); }
+
   /// The wait that holds `token`, or null if it has ended.
   Wait* find(Token token) const;
   /// Resumes the wait once the running task has parked.
@@ -88,6 +95,7 @@ class Executor {
   std::vector<Token> ready_;
   std::list<Scope*> scopes_;
   TaskContext current_;
+  mutable std::source_location location_;
   TaskNumber tasks_started_ = 0;
   std::exception_ptr failure_;
   bool closed_ = false;

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "stalemate/runtime/executor.hpp"
+#include "stalemate/runtime/log_format.hpp"
 #include "stalemate/runtime/scope.hpp"
 #include "stalemate/runtime/stream.hpp"
 #include "stalemate/runtime/task.hpp"
@@ -34,12 +35,14 @@ struct DiskWrite : Wait {
 };
 
 struct CallBase : Wait {
-  CallBase(Executor& owner, Address server, MessagePtr body, Duration limit)
-      : Wait(owner), to(server), request(std::move(body)), timeout(limit) {}
+  CallBase(Executor& owner, Address server, MessagePtr body, Duration limit,
+           std::source_location where)
+      : Wait(owner), to(server), request(std::move(body)), timeout(limit), location(where) {}
   void await_suspend(std::coroutine_handle<> coroutine);
   Address to;
   MessagePtr request;
   Duration timeout;
+  std::source_location location;
   std::optional<Answer> answer;
 };
 
@@ -72,10 +75,12 @@ class Process : public Executor {
   /// Starts a task that lasts until it returns or the process ends.
   void spawn(Task<> task) { root_.spawn(std::move(task)); }
 
+  /// A story shows `location`. A function that only wraps this passes its own caller's on.
   template <class Request>
   [[nodiscard]] detail::Call<typename Request::Reply> call(
-      Address to, Request request, Duration timeout = default_call_timeout) {
-    return {*this, to, box(std::move(request)), timeout};
+      Address to, Request request, Duration timeout = default_call_timeout,
+      std::source_location location = std::source_location::current()) {
+    return {*this, to, box(std::move(request)), timeout, location};
   }
 
   /// `handler` takes a Request and returns Result<Reply>, or a Task of that.
@@ -106,7 +111,9 @@ class Process : public Executor {
   DiskEntries read_disk(std::string_view key_prefix) const { return ports().read_disk(key_prefix); }
 
   template <class Record>
-  void publish(const Record* before, const Record* after) const {
+  void publish(const Record* before, const Record* after,
+               std::source_location location = std::source_location::current()) const {
+    set_location(location);
     ports().publish({{before, after, address(), origin()}, &record_type<Record>});
   }
   /// Makes the record a cause of whatever the running task goes on to write.
@@ -116,15 +123,19 @@ class Process : public Executor {
   }
   void reach(const Probe& probe) const { ports().reach(probe); }
   template <class... Args>
-  void log(fmt::format_string<Args...> format, Args&&... args) const {
-    if (tracing_) ports().log(fmt::format(format, std::forward<Args>(args)...), nullptr, nullptr);
+  void log(LogFormat<Args...> format, Args&&... args) const {
+    if (!tracing_) return;
+    set_location(format.location);
+    ports().log(fmt::format(format.text, std::forward<Args>(args)...), nullptr, nullptr);
   }
   /// For a decision about a record, above all a decision not to write it, which nothing else
   /// would show. A story about that record tells it, after the process's name.
   template <class Record, class... Args>
-  void log_about(const Record& record, fmt::format_string<Args...> format, Args&&... args) const {
+  void log_about(const Record& record, LogFormat<Args...> format, Args&&... args) const {
     if (!tracing_) return;
-    ports().log(fmt::format(format, std::forward<Args>(args)...), &record_type<Record>, &record);
+    set_location(format.location);
+    ports().log(fmt::format(format.text, std::forward<Args>(args)...), &record_type<Record>,
+                &record);
   }
   /// Whether anyone reads the log, for a line that is costly to put together.
   bool tracing() const { return tracing_; }

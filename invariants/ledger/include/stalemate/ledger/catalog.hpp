@@ -53,6 +53,7 @@ class ClusterLedger {
  public:
   std::string name;
   std::vector<Address> servers;
+  Address gossip = Address::nobody;
 
   const core::CatalogTables* catalog = nullptr;
   const core::Members* members = nullptr;

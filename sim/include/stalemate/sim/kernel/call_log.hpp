@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <source_location>
 #include <tuple>
 #include <vector>
 
@@ -20,6 +21,7 @@ class CallLog {
     TaskNumber task = 0;
     /// Whether it was made while serving another's request.
     bool relayed = false;
+    std::source_location location;
     /// Events; zero for what has not happened.
     EventNumber sent = 0;
     EventNumber delivered = 0;

@@ -7,6 +7,8 @@
 
 namespace stalemate::sim {
 
+struct Event;
+
 /// A request as it leaves its caller.
 struct SentCall {
   Address from;
@@ -46,6 +48,8 @@ class Feed {
   void on_call(std::function<void(const SentCall&)> listener);
   void on_answer(std::function<void(const AnsweredCall&)> listener);
   void on_strike(std::function<void(const Strike&)> listener);
+  /// Each message, timer and disk operation, as it comes to its process.
+  void on_event(std::function<void(const Event&)> listener);
 
   /// Runs once, when the present event is over and state is whole again. It may act.
   void after_event(std::function<void()> work) { deferred_.push_back(std::move(work)); }
@@ -65,6 +69,9 @@ class Feed {
   void publish(const Strike& strike) const {
     for (const auto& listener : strike_listeners_) listener(strike);
   }
+  void publish(const Event& event) const {
+    for (const auto& listener : event_listeners_) listener(event);
+  }
   void end_event() {
     if (!deferred_.empty()) run_deferred();
   }
@@ -80,6 +87,7 @@ class Feed {
   std::vector<std::function<void(const SentCall&)>> call_listeners_;
   std::vector<std::function<void(const AnsweredCall&)>> answer_listeners_;
   std::vector<std::function<void(const Strike&)>> strike_listeners_;
+  std::vector<std::function<void(const Event&)>> event_listeners_;
   std::vector<std::function<void()>> deferred_;
 };
 

@@ -58,8 +58,8 @@ class Network {
   void add(Interceptor& interceptor) { interceptors_.push_back(&interceptor); }
   /// Also offers held messages to the remaining interceptors again.
   void remove(Interceptor& interceptor);
-  /// The request of the transit that the interceptors are deciding on, if they are.
-  const Message* being_intercepted() const { return being_intercepted_; }
+  /// What the interceptors are deciding on, if they are.
+  const Transit* being_intercepted() const { return being_intercepted_; }
   /// When the last message that a fault has delayed will arrive.
   Instant last_delayed_arrival() const { return last_delayed_arrival_; }
 
@@ -107,7 +107,7 @@ class Network {
   Duration least_latency_ = 1ms;
   Duration most_latency_ = 3ms;
   std::vector<Interceptor*> interceptors_;
-  const Message* being_intercepted_ = nullptr;
+  const Transit* being_intercepted_ = nullptr;
   Instant last_delayed_arrival_ = Instant::min();
   std::vector<Pipe> pipes_;
   std::set<std::uint32_t> open_pipes_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <source_location>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace stalemate::sim {
 
 /// Something that a task did during an event.
 struct TraceNote {
-  enum class Kind : std::uint8_t { read, change, log };
+  enum class Kind : std::uint8_t { read, change, log, strike };
 
   Kind kind = Kind::log;
   TaskNumber task = 0;
@@ -20,6 +21,8 @@ struct TraceNote {
   Origin writer;
   /// If the table is a copy of another.
   std::string source_table;
+  /// Of the code that made the change or logged the line. See location_text().
+  std::string location;
 };
 
 struct TraceEvent {
@@ -53,6 +56,17 @@ struct TraceCall {
   EventNumber ended = 0;
   std::string subject;
   std::string error;
+  std::string location;
+};
+
+/// A fault as it hit a message.
+struct TraceStrike {
+  EventNumber event = 0;
+  /// The process whose call or stream it was.
+  TaskId caller;
+  /// Such as "the answer to create Pod default/web-0".
+  std::string message;
+  std::string location;
 };
 
 /// A request or a fault that started.
@@ -65,6 +79,8 @@ struct TraceStep {
   Address victim = Address::nobody;
   /// A request's.
   std::string error;
+  /// A fault's.
+  std::vector<TraceStrike> strikes;
 };
 
 /// A line that an outside program printed.
@@ -82,7 +98,12 @@ struct Trace {
   /// Of an outside program: what it printed, and its HTTP requests as each ended.
   std::vector<OutputLine> output;
   std::vector<OutputLine> requests;
+  /// The address of an outside program. The code that acts there is ours, and not the program's.
+  Address program = Address::nobody;
 };
+
+/// The file with its folder, and the line, such as "pods/ownership.cpp:53". Empty for no location.
+std::string location_text(const std::source_location& location);
 
 std::string describe(const Error& error);
 std::string describe(const TraceNote& note);

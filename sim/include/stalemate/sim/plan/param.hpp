@@ -74,6 +74,9 @@ struct Param {
   bool may_be_path = false;
   /// The shrinker leaves it as it is.
   bool is_never_shrunk = false;
+  /// For a whole number: each unit is a thing that the world must make and keep, such as a replica.
+  /// The budget of events grows with it.
+  bool is_count_of_work = false;
   /// Further rules, such as those that span a record's fields. Throws InputError.
   std::function<void(const Value&, const Context&)> check;
   /// Optional. Where this is false, the fallback is left out, so a verb can tell what was given.
@@ -91,6 +94,7 @@ struct Param {
 
   Param required() &&;
   Param implied_when_alone() &&;
+  Param counting_work() &&;
   Param by_default(Value value) &&;
   Param pool(std::vector<Value> drawn_from) &&;
   Param drawn(Drawn often) &&;

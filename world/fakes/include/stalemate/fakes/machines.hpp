@@ -22,6 +22,8 @@ struct ExitTasks {
   std::string agent;
   std::string task;
   bool with_success = false;
+  /// If given, only the tasks of these.
+  std::optional<std::set<std::string>> allocations;
 
   Subject subject() const { return {"exit", core::task_kind, job.ns, job.name, true}; }
 };
@@ -55,6 +57,7 @@ class Machines {
   void start(Machine& machine, const core::StartTask& request);
   Task<> finish(Machine* machine, core::TaskState task, Duration delay);
   void stop(Machine& machine, const core::StopTask& request);
+  void kill(Machine& machine, const core::KillTask& request);
   void forget(Machine& machine, const core::ForgetTasks& request);
   void halt(Machine& machine, core::TaskState& task, core::TaskPhase end);
   void tell(Machine& machine, const core::TaskState* before, const core::TaskState& after);
