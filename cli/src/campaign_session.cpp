@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "build_name.hpp"
+#include "stalemate/fuzz/causes.hpp"
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/report_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
@@ -135,6 +136,7 @@ reports::CampaignReport present(const Invocation& invocation, fuzz::CampaignSumm
   reports::CampaignReport report{std::move(summary), invocation.program, {}, invocation.outside};
   sim::Runner runner = make_runner(invocation);
   for (const fuzz::Finding& finding : report.result.findings) retell(runner, finding, report);
+  report.same_cause_as = fuzz::group_by_cause(runner, report.result.findings);
   invocation.out << (invocation.json ? to_json(report)
                                      : with_last_line_in_colour(invocation.out, to_text(report),
                                                                 report.outcome()))

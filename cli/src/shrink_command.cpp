@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "commands.hpp"
@@ -24,7 +26,13 @@ const fuzz::OutputSort shrunk_file{"an unedited output of `shrink`", [](std::str
 int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
   check_defects(invocation.world, flags.defects);
   sim::Scenario scenario = read_one_scenario(flags.file, invocation);
-  if (!flags.defects.empty()) scenario.defects = flags.defects;
+  if (!flags.defects.empty()) {
+    // If several of them can make it fail, the shrinker keeps the file's own.
+    const std::vector<std::string> own = std::exchange(scenario.defects, flags.defects);
+    std::ranges::stable_partition(scenario.defects, [&](const std::string& defect) {
+      return std::ranges::count(own, defect) > 0;
+    });
+  }
   if (flags.seed) scenario.plan.seed = *flags.seed;
 
   const sim::RunOptions options = sim::options_of(scenario);
@@ -45,6 +53,9 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
                                                    result.events, {options, flags.budget});
   const std::uint64_t runs = shrunk.runs;
   scenario.plan = shrunk.best.plan;
+  scenario.defects = shrunk.defects;
+  // A saved finding's message has the names and times of the plan as it was.
+  if (scenario.about.starts_with(symptom.what)) scenario.about = shrunk.best.failure.message;
   // What is left shows this one failure, and may no longer guard against anything else.
   scenario.catches.clear();
   scenario.catches_mutants.clear();

@@ -26,18 +26,20 @@ std::string describe_status(const std::string& id, const fuzz::FindingRecord* re
 
 std::string history(const fuzz::Finding& finding, const CampaignReport& report) {
   const auto repeats = report.repeats.find(finding.id);
-  const std::string luck = repeats != report.repeats.end() && !repeats->second.were_alike
-                               ? "; " + repeats_text(repeats->second)
-                               : "";
+  std::string remarks = repeats != report.repeats.end() && !repeats->second.were_alike
+                            ? "; " + repeats_text(repeats->second)
+                            : "";
+  if (const auto first = report.same_cause_as.find(finding.id); first != report.same_cause_as.end())
+    remarks += "; probably the same cause as " + first->second;
   if (finding.count == 0) {
-    return "the search did not meet it, but its saved scenario still fails" + luck;
+    return "the search did not meet it, but its saved scenario still fails" + remarks;
   }
   std::string steps = counted(finding.steps, "step");
   if (finding.steps < finding.steps_before_shrinking) {
     steps += fmt::format(", shrunk from {}", finding.steps_before_shrinking);
   }
   return fmt::format("seen in {}, first in run {}; {}{}", counted(finding.count, "run"),
-                     finding.first_run, steps, luck);
+                     finding.first_run, steps, remarks);
 }
 
 std::string replay_command(const CampaignReport& report, const std::filesystem::path& file) {
@@ -114,6 +116,8 @@ std::vector<std::string> totals_and_reasons(const CampaignReport& report) {
 std::string verdict(const CampaignReport& report) {
   const std::vector<fuzz::Finding>& findings = report.result.findings;
   std::string text = findings.empty() ? "no findings" : counted(findings.size(), "finding");
+  if (!report.same_cause_as.empty())
+    text += ", probably of " + counted(findings.size() - report.same_cause_as.size(), "cause");
   const auto alarms = std::ranges::count_if(findings, [](const fuzz::Finding& finding) {
     return finding.failure.symptom.invariant == sim::twin_alarm;
   });
@@ -157,6 +161,17 @@ std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report) {
     return std::tuple(report.accepted.contains(finding->id),
                       has_one ? record->second.status : fuzz::FindingStatus::first_seen, finding);
   });
+  // A group stands where its most urgent finding does.
+  const auto cause_of = [&](const fuzz::Finding* finding) {
+    const auto first = report.same_cause_as.find(finding->id);
+    return first != report.same_cause_as.end() ? first->second : finding->id;
+  };
+  for (auto next = findings.begin(); next != findings.end();) {
+    const std::string cause = cause_of(*next);
+    next = std::stable_partition(next, findings.end(), [&](const fuzz::Finding* finding) {
+      return cause_of(finding) == cause;
+    });
+  }
   return findings;
 }
 

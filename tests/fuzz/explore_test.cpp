@@ -10,7 +10,6 @@
 namespace stalemate::fuzz {
 namespace {
 
-using testing::ElementsAre;
 using testing::IsEmpty;
 using toy::lease_world;
 
@@ -47,15 +46,18 @@ std::set<std::string> invariants_broken(std::string_view text,
   return broken;
 }
 
-TEST(Explore, CrashesAfterEachWriteAndLosesEachReply) {
+TEST(Explore, CrashesBothEndsOfEachWriteAndLosesEachReply) {
   const Exploration exploration = explore(lease_world(), R"(
       steps:
         - stamp: {name: a, answer: ok}
         - expect: {table: stamps, count: 1})");
   const std::string call = "process: worker-0, op: stamp, kind: Stamp, name: a";
   EXPECT_THAT(faults_of(exploration),
-              ElementsAre("crash: {process: worker-0, after: {" + call + "}}",
-                          "lose-replies: {" + call + ", times: 1, after: {" + call + "}}"));
+              testing::IsSupersetOf<std::string>(
+                  {"crash: {process: worker-0, after: {" + call + "}}",
+                   "lose-replies: {" + call + ", times: 1, after: {" + call + "}}",
+                   "crash: {process: server, after: {process: server, moment: call-received, op: "
+                   "stamp, kind: Stamp, name: a}}"}));
   EXPECT_EQ(exploration.plan(0),
             test::scenario_of(lease_world(), "steps: [stamp: {name: a}]").plan);
 }

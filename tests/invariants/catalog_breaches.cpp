@@ -1,5 +1,6 @@
 // Breaches in the catalog, membership, snapshots and peering.
 #include "invariants/breach.hpp"
+#include "stalemate/core/log/protocol.hpp"
 #include "stalemate/records/catalog_requests.hpp"
 
 namespace stalemate::test {
@@ -47,6 +48,20 @@ void rewind_a_view(Stage& stage) {
 void deregister_as_server(Stage& stage) {
   go_rogue(stage, "server-0", "server-0",
            core::Deregister{.node = "n1", .ns = "default", .instance = "web"});
+}
+
+/// The log refuses this, so it changes nothing.
+void write_for_an_old_term(Stage& stage) {
+  go_rogue(stage, "server-0", "raft",
+           core::Append{.term = 1, .command = box(core::Deregister{.node = "n1"})});
+}
+
+/// The agent's next full sync removes it, so only a prompt check can see it.
+void add_instance_behind_the_agents_back(Stage& stage) {
+  go_rogue(stage, "server-0", "server-0",
+           core::Register{.node = {.name = "n1"},
+                          .instance = core::Instance{.ns = "default", .id = "db", .service = "db"},
+                          .skip_node_update = true});
 }
 
 /// A server that answers registrations, and never writes one.
@@ -129,6 +144,28 @@ std::vector<Breach> catalog_breaches() {
        with_agent("watch-service: {agent: n1, service: db}, settle, tamper, "
                   "register: {node: external, service: db}"),
        freeze_process("n1")},
+      {.invariant = "copies-converge",
+       .what = "the catalog's copy of an agent's state has a record too many",
+       .scenario = "world: {clusters: {dc1: {agents: [n1, n2]}}}\n"
+                   "steps: [add-service: {agent: n1, service: web}, settle, pause: {process: n2, "
+                   "for: 10ms}, tamper]",
+       .tamper = add_instance_behind_the_agents_back,
+       .variant = " after a fault on another agent"},
+      {.invariant = "copies-converge",
+       .what = "the catalog's copy of an agent's state has a record too many",
+       .scenario = with_agent("pause: {process: n1, for: 10ms}, wait: 10m, tamper"),
+       .tamper = add_instance_behind_the_agents_back,
+       .variant = " long after a fault"},
+      {.invariant = "derived-tables-agree",
+       .what = "a catalog index differs from the records",
+       .scenario = with_agent("tamper, register: {node: other, service: db}, add-service: {agent: "
+                              "n1, service: web, port: 80}"),
+       .tamper = drop_service_index,
+       .variant = " until a later write mends it"},
+      {"authority-respected", "a server wrote as leader after it had been told that it was not",
+       "world: {clusters: {dc1: {servers: 3}}}\nsteps: [change-leader: {to: server-1}, wait: 1s, "
+       "tamper]",
+       write_for_an_old_term},
       {.invariant = "members-match-catalog",
        .what = "a live member's name is held by another node",
        .scenario = "world: {clusters: {old: {}, new: {}}}\n"

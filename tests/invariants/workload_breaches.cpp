@@ -45,6 +45,14 @@ Tampering forge_job(void (*edit)(core::Job&)) {
   };
 }
 
+void kill_main_task(Stage& stage) {
+  const auto& allocations =
+      world::ledger_of(stage).get<ledger::WorkloadLedger>().clusters.at("dc1").allocations;
+  const core::TaskState running{allocations.begin()->first, "main"};
+  const core::TaskState killed{running.allocation, running.task, {}, core::TaskPhase::killed};
+  stage.host("machines").process()->publish(&running, &killed);
+}
+
 void start_main_task_early(Stage& stage) {
   const core::TaskState task{world::ledger_of(stage)
                                  .get<ledger::WorkloadLedger>()
@@ -79,7 +87,13 @@ std::vector<Breach> workload_breaches() {
   const std::string fail_check = "set-check: {job: web, check: alive, status: critical}";
   const std::string early = on_one_agent(job + "wait: 1s, tamper");
   const std::string late = on_one_agent(job + "settle, tamper");
+  const std::string restarting =
+      "run-job: {job: web, checks: [{name: alive, restart-after-failures: 3}]}, settle, tamper, ";
   return {
+      {"wanted-not-removed", "a client killed a task whose checks had not failed for long enough",
+       on_one_agent(restarting + "wait: 1s"), kill_main_task},
+      {"rollout-finishes", "a check kept failing, and its task was not restarted",
+       on_one_agent(restarting + fail_check), freeze_process("n1")},
       {"workloads-registered", "a running workload's service or check is not registered",
        on_one_agent("tamper, " + job + "settle"), freeze_process("n1")},
       {"workloads-registered", "a service is registered that no running workload has",

@@ -98,6 +98,11 @@ TEST(Stories, AreShortAndShowEachDefectsMistakeWithoutNamingTheSwitch) {
   }
 }
 
+/// So that an edit to the core does not make the docs wrong. Another test checks the numbers.
+std::string without_line_numbers(const std::string& text) {
+  return std::regex_replace(text, std::regex(R"(pp:\d+\])"), "pp]");
+}
+
 TEST(Stories, InTheDocsAreWhatTheProgramTells) {
   const std::regex example(R"(\$ stalemate run (\S+) --defect (\S+)\n([^`]*)```)");
   const std::filesystem::path working_folder = std::filesystem::current_path();
@@ -112,7 +117,7 @@ TEST(Stories, InTheDocsAreWhatTheProgramTells) {
       cli::run_command_line(test::built_in_world(),
                             {"stalemate", "run", match->str(1), "--defect", match->str(2)}, printed,
                             printed);
-      EXPECT_EQ(match->str(3), printed.str()) << page;
+      EXPECT_EQ(without_line_numbers(match->str(3)), without_line_numbers(printed.str())) << page;
     }
   }
   std::filesystem::current_path(working_folder);
@@ -143,14 +148,61 @@ TEST(Stories, JoinEachLineToItsCausesByRealHops) {
   ASSERT_NE(harm, story.lines.end());
   EXPECT_EQ(harm->event, story.violation.event);
 
-  std::set<EventNumber> reached{story.lines.at(1).event};
-  for (const auto& [cause, effect] : story.path) {
-    EXPECT_LT(cause, effect);
-    if (reached.contains(cause)) reached.insert(effect);
+  std::set<std::size_t> reached{1};
+  for (std::size_t index = 0; index < story.lines.size(); ++index) {
+    for (const std::size_t cause : story.lines[index].causes) {
+      EXPECT_LT(cause, index);
+      if (reached.contains(cause)) reached.insert(index);
+    }
   }
-  EXPECT_TRUE(reached.contains(harm->event)) << "no path leads from the request to the harm";
+  EXPECT_TRUE(reached.contains(harm - story.lines.begin()))
+      << "no path leads from the request to the harm";
+  const auto prompted = std::ranges::find_if(
+      story.lines, [](const Story::Line& line) { return line.prompted_by.has_value(); });
+  ASSERT_NE(prompted, story.lines.end());
+  EXPECT_THAT(prompted->message, ContainsRegex("streams|answer to"));
   ASSERT_EQ(story.faults.size(), 1);
   EXPECT_EQ(story.name_of(story.faults.front().victim), "statefulset-controller");
+}
+
+/// The line of the core that a story's location names.
+std::string code_at(const std::string& location) {
+  const std::size_t colon = location.find(':');
+  std::istringstream code(test::text_of(source_folder / "core/src" / location.substr(0, colon)));
+  std::string line;
+  for (int left = std::stoi(location.substr(colon + 1)); left > 0; --left) std::getline(code, line);
+  return line;
+}
+
+TEST(Stories, NameTheLineOfEachWriteFailedCallAndRemark) {
+  const Story revisions = story_of(stale_cache_after(""));
+  const auto harm = std::ranges::find_if(revisions.lines, &Story::Line::did_harm);
+  EXPECT_THAT(code_at(harm->location), HasSubstr("call(CreateObject"));
+  const auto failed =
+      std::ranges::find(revisions.lines, Story::Line::Kind::failed_call, &Story::Line::kind);
+  ASSERT_NE(failed, revisions.lines.end());
+  EXPECT_EQ(failed->location, harm->location);
+  EXPECT_EQ(revisions.lines.front().location, "") << "a step has no code";
+
+  const Story health = story_of(
+      with_defect("scenarios/health-slow-check-registration.yaml", "health-missing-checks-pass"));
+  const auto remark =
+      std::ranges::find(health.lines, Story::Line::Kind::remark, &Story::Line::kind);
+  ASSERT_NE(remark, health.lines.end());
+  EXPECT_THAT(code_at(remark->location), HasSubstr("polls {}"));
+  EXPECT_THAT(code_at(health.lines.back().location), HasSubstr("publish<Verdict>"));
+}
+
+TEST(Stories, ShowAFaultWhereItStrikes) {
+  EXPECT_THAT(text_of(story_of(stale_cache_after(""))),
+              HasSubstr("statefulset-controller is hit by step 1, stale-cache, in a message on "
+                        "watch ControllerRevision"));
+}
+
+TEST(Stories, ShowTheLastPassOverWhatWasLeftBehind) {
+  EXPECT_THAT(text_of(story_of(with_defect("scenarios/finalizer-edit-after-delete.yaml",
+                                           "cleanup-from-current-spec"))),
+              HasSubstr("service-controller makes its last pass, and reads Service default/front"));
 }
 
 TEST(Stories, KeepToTheirLimitWhenManyStepsAreNeeded) {

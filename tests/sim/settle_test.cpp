@@ -65,6 +65,11 @@ TEST_F(Settle, SkipsTheEarlyCheckAfterAFaultUntilTheNextRest) {
                                      "39s quiet"));
 }
 
+TEST_F(Settle, MakesTheEarlyCheckOnceTheWorldHasHadItsBoundToRecover) {
+  EXPECT_EQ(play(" [pause: {process: server, for: 10ms}, wait: 20s]"), "");
+  EXPECT_THAT(questions, ElementsAre("22s undisturbed", "36s at rest", "38s quiet"));
+}
+
 TEST_F(Settle, EndsAFaultEarlyAndOnlyOnce) {
   EXPECT_EQ(play(R"(
     - crash: {process: server, for: 1m}

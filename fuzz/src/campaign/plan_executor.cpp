@@ -55,13 +55,11 @@ std::optional<std::uint64_t> PlanExecutor::claim() {
   return state_.run;
 }
 
-std::string PlanExecutor::print(const sim::Plan& plan, std::string about,
-                                sim::Checks checks) const {
+std::string PlanExecutor::print(const sim::Plan& plan, std::string about) const {
   return sim::print_scenario({.about = std::move(about),
                               .defects = options_.defects,
                               .skip = options_.skipped_invariants,
-                              .plan = plan,
-                              .checks = checks});
+                              .plan = plan});
 }
 
 sim::RunOptions PlanExecutor::with_checks(sim::RunOptions options, sim::Checks checks) const {
@@ -161,16 +159,22 @@ void PlanExecutor::add_failure(RunReport& report, const sim::Runner& runner,
                      {.run = with_checks({}, checks_that_show(symptom)),
                       .budget = symptom.invariant == worker_hang ? 0 : options_.shrink_budget,
                       .is_enough = is_known});
-  report.failures.push_back(describe(shrunk.best, std::move(shapes)));
+  report.failures.push_back(describe(shrunk.best, shrunk.defects, std::move(shapes)));
   if (shrunk.crash) {
-    report.failures.push_back(describe(*shrunk.crash, {shape_of(shrunk.crash->plan)}));
+    report.failures.push_back(
+        describe(*shrunk.crash, shrunk.defects_of_crash, {shape_of(shrunk.crash->plan)}));
   }
 }
 
-FailureReport PlanExecutor::describe(const FailingPlan& failing, std::vector<Shape> shapes) const {
+FailureReport PlanExecutor::describe(const FailingPlan& failing, std::vector<std::string> defects,
+                                     std::vector<Shape> shapes) const {
   const auto& [plan, failure] = failing;
-  return {failure, std::move(shapes),
-          print(plan, failure.message, checks_that_show(failure.symptom)), plan.steps.size()};
+  std::string text = sim::print_scenario({.about = failure.message,
+                                          .defects = std::move(defects),
+                                          .skip = options_.skipped_invariants,
+                                          .plan = plan,
+                                          .checks = checks_that_show(failure.symptom)});
+  return {failure, std::move(shapes), std::move(text), plan.steps.size()};
 }
 
 }  // namespace stalemate::fuzz

@@ -58,8 +58,9 @@ class PlanExecutor final : public Worker {
   void report(const sim::Runner& runner, const sim::Plan& plan, const sim::RunResult& result);
   RunReport summarise(const sim::Plan& plan, const sim::RunResult& result) const;
   void add_failure(RunReport& report, const sim::Runner& runner, const FailingPlan& failing) const;
-  FailureReport describe(const FailingPlan& failing, std::vector<Shape> shapes) const;
-  std::string print(const sim::Plan& plan, std::string about = {}, sim::Checks checks = {}) const;
+  FailureReport describe(const FailingPlan& failing, std::vector<std::string> defects,
+                         std::vector<Shape> shapes) const;
+  std::string print(const sim::Plan& plan, std::string about = {}) const;
 
   const sim::WorldType& world_;
   const CampaignOptions& options_;

@@ -19,13 +19,15 @@ using sim::Value;
 /// reached and to be felt.
 constexpr Duration reach_into_settle = 500ms;
 
-/// RunCounter a point into a fault step.
+/// Turns a point into a fault step.
 class FaultWriter {
  public:
   FaultWriter(const sim::WorldType& world, const sim::Plan& plan)
       : world_(world), layout_(world.layout_of(plan.world)) {}
 
-  Step fault_for(const InjectionPoint& point, std::span<const SeenCall> calls) const {
+  Step fault_for(const InjectionPoint& point, const StepTraffic& traffic) const {
+    const std::vector<SeenCall>& calls =
+        point.kind == InjectionPoint::Kind::received_write ? traffic.received : traffic.calls;
     // A filter can name only the calls that the layout declares, but it can always name a process.
     if (auto step = conforming(draft(point, calls, true), world_, layout_)) return *step;
     return conforming(draft(point, calls, false), world_, layout_).value();
@@ -65,7 +67,9 @@ class FaultWriter {
       if (exact && !point.subject.kind.empty()) step.args.set("kind", point.subject.kind);
     }
     if (point.calls_before > 0) {
-      step.args.set("after", trigger(calls.first(point.calls_before), exact));
+      Value after = trigger(calls.first(point.calls_before), exact);
+      if (point.kind == InjectionPoint::Kind::received_write) after.set("moment", "call-received");
+      step.args.set("after", std::move(after));
     }
     return step;
   }
@@ -106,7 +110,7 @@ Exploration::Exploration(sim::Runner& runner, const sim::Plan& plan, sim::RunOpt
     // Two updates with no call between them can only be held back together.
     std::set<std::string> faults;
     for (const InjectionPoint* point : without_repeats(step.points)) {
-      Step fault = writer.fault_for(*point, step.calls);
+      Step fault = writer.fault_for(*point, step);
       if (!faults.insert(to_text(fault)).second) continue;
       Point& added = points_.emplace_back(index, std::vector{std::move(fault)});
       if (settles && point->elapsed > reach_into_settle) {

@@ -7,7 +7,7 @@ namespace stalemate::fuzz {
 
 STALEMATE_WIRE(SeenCall, process, op, kind, ns, name, event)
 STALEMATE_WIRE(InjectionPoint, kind, subject, calls_before, elapsed, changes)
-STALEMATE_WIRE(StepTraffic, calls, points)
+STALEMATE_WIRE(StepTraffic, calls, received, points)
 
 namespace {
 
@@ -20,6 +20,7 @@ class TrafficRecorder final : public sim::Interceptor {
     stage.simulation().network().add(*this);
     stage.simulation().feed().on_any_change([this](const Change& /*change*/) { ++changes_; });
     stage.simulation().feed().on_call([this](const sim::SentCall& call) { on_call(call); });
+    stage.simulation().feed().on_event([this](const sim::Event& event) { on_event(event); });
   }
 
   void begin_step() {
@@ -62,6 +63,16 @@ class TrafficRecorder final : public sim::Interceptor {
     std::vector<SeenCall>& calls = steps_.back().calls;
     calls.push_back(seen(call.from, call.request));
     if (call.request.subject().writes) add(InjectionPoint::Kind::write, calls.back(), calls.size());
+  }
+
+  void on_event(const sim::Event& event) {
+    const bool is_call =
+        event.kind == sim::EventKind::request || event.kind == sim::EventKind::stream_opening;
+    if (!is_call || !watches(event.to)) return;
+    std::vector<SeenCall>& received = steps_.back().received;
+    received.push_back(seen(event.to, *event.message));
+    if (event.message->subject().writes)
+      add(InjectionPoint::Kind::received_write, received.back(), received.size());
   }
 
   void add(InjectionPoint::Kind kind, SeenCall subject, std::size_t calls_before) {

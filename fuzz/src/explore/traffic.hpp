@@ -19,12 +19,14 @@ struct SeenCall {
 
 /// A moment at which a fault could strike.
 struct InjectionPoint {
-  enum class Kind : std::uint8_t { write, reply, update };
+  enum class Kind : std::uint8_t { write, reply, update, received_write };
 
   Kind kind;
-  /// The call, or for an update the opening of its stream.
+  /// The call, or for an update the opening of its stream. A received write has its server as
+  /// its process.
   SeenCall subject;
-  /// How many of the step's calls must be sent before the fault starts.
+  /// How many of the step's calls must be sent, or for a received write received, before the fault
+  /// starts.
   std::size_t calls_before = 0;
   /// Since the step began.
   Duration elapsed{};
@@ -34,6 +36,7 @@ struct InjectionPoint {
 
 struct StepTraffic {
   std::vector<SeenCall> calls;
+  std::vector<SeenCall> received;
   std::vector<InjectionPoint> points;
 };
 

@@ -46,6 +46,7 @@ class Shrinker {
       if (gains_ == before) remove_pairs();
       if (gains_ == before) merge_steps();
       if (gains_ == before) replace_steps_by_waits();
+      if (gains_ == before) replace_faults_by_later_waits();
       if (gains_ == before) attempt({best_.world, Plan().seed, best_.steps});
     }
     return std::move(best_);
@@ -138,6 +139,37 @@ class Shrinker {
         if (attempt(waiting)) break;
       }
     }
+  }
+
+  /// A fault often only makes a later request take longer, so its wait belongs after that one.
+  void replace_faults_by_later_waits() {
+    if (best_.steps.size() > most_steps_for_pairs) return;
+    const Verb* wait = world_.find_verb("wait");
+    // Each trial with an outside program is dear.
+    const std::size_t reach = world_.run_with_program ? 1 : best_.steps.size();
+    for (std::size_t index = 0; index < best_.steps.size(); ++index) {
+      if (best_.steps[index].verb->kind != Verb::Kind::fault) continue;
+      const Plan calm = without(best_, index, 1);
+      for (const Duration time : times_passed_by(best_.steps[index])) {
+        for (std::size_t place = index + 1; place <= std::min(index + reach, calm.steps.size());
+             ++place) {
+          Plan waiting = calm;
+          waiting.steps.insert(waiting.steps.begin() + static_cast<std::ptrdiff_t>(place),
+                               {wait, Value::record({{"for", time}})});
+          if (attempt(waiting)) return;
+        }
+      }
+    }
+  }
+
+  /// Its own times, and those that a timeout or a retry commonly takes.
+  std::vector<Duration> times_passed_by(const Step& fault) const {
+    std::vector<Duration> times{1s};
+    for (const sim::Field& field : fault.args.fields()) {
+      if (field.value.type() == Value::Type::duration) times.push_back(field.value.duration());
+    }
+    if (!world_.run_with_program) times.insert(times.end(), {5s, 10s, 100ms, 30s});
+    return times;
   }
 
   void shrink_world() {

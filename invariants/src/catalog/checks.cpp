@@ -21,6 +21,7 @@ MakeChecker check_listings;
 MakeChecker follow_agent_requests;
 MakeChecker watch_deadlines;
 MakeChecker watch_side_effects;
+MakeChecker watch_leaders_writes;
 
 std::span<const CheckerType> catalog_checks() {
   constexpr Declaration members_match_catalog{"members-match-catalog",
@@ -29,6 +30,9 @@ std::span<const CheckerType> catalog_checks() {
   constexpr Declaration snapshot_round_trip{
       "snapshot-round-trip",
       "Any reachable state saves and loads to an identical one, indexes included."};
+  constexpr Declaration authority_respected{
+      "authority-respected",
+      "No server even attempts a leader's write once it has been told that it does not lead."};
   static constexpr auto checks = std::to_array<CheckerType>({
       {copies_converge, compare_catalog_copies},
       {copies_converge, compare_imports},
@@ -45,6 +49,7 @@ std::span<const CheckerType> catalog_checks() {
       {requests_honoured, follow_agent_requests},
       {requests_honoured, watch_deadlines},
       {requests_honoured, watch_side_effects},
+      {authority_respected, watch_leaders_writes},
   });
   return checks;
 }

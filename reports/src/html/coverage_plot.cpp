@@ -8,9 +8,9 @@
 namespace stalemate::reports::html {
 namespace {
 
-constexpr double plot_width = 1100;
-constexpr double height = 220;
-constexpr double plot_left = 45;
+constexpr double plot_width = 380;
+constexpr double height = 160;
+constexpr double plot_left = 35;
 constexpr double plot_right = plot_width - 30;
 constexpr double plot_top = 14;
 constexpr double plot_bottom = height - 26;
@@ -59,12 +59,11 @@ std::string coverage_plot(const fuzz::CampaignResult& result) {
         x_of(sample.elapsed_s), y_of(sample.probes), counted(findings, "finding"),
         number(sample.runs));
   }
-  return wrap("div",
-              fmt::format("<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"Probes reached "
-                          "over time\">\n{}"
-                          "<path class=\"curve\" d=\"{}\"/>\n{}</svg>",
-                          plot_width, height, svg, curve, dots),
-              "scrolls") +
+  return fmt::format(
+             "<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"Probes reached "
+             "over time\">\n{}"
+             "<path class=\"curve\" d=\"{}\"/>\n{}</svg>",
+             plot_width, height, svg, curve, dots) +
          element("p", "Probes reached, against time on a logarithmic scale. A dot is a finding.",
                  "faint");
 }

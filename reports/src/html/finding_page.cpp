@@ -32,14 +32,17 @@ std::string story_table(const Story& story) {
   std::vector<std::vector<std::string>> rows;
   for (const Story::Line& line : story.lines) {
     const std::string mark = fmt::format("mark {}", mark_of(line));
-    const bool unusual =
-        line.kind == Story::Line::Kind::stale_read || line.kind == Story::Line::Kind::failed_call;
-    rows.push_back({element("span", std::to_string(rows.size() + 1), mark),
-                    time_text(story.moment(line.event).time), markup(story.name_of(line.process)),
-                    element("span", line.text,
-                            line.did_harm ? "bad"
-                            : unusual     ? "warning"
-                                          : "")});
+    const bool unusual = line.kind == Story::Line::Kind::strike ||
+                         line.kind == Story::Line::Kind::stale_read ||
+                         line.kind == Story::Line::Kind::failed_call;
+    rows.push_back(
+        {element("span", std::to_string(rows.size() + 1), mark),
+         time_text(story.moment(line.event).time), markup(story.name_of(line.process)),
+         element("span", line.text,
+                 line.did_harm ? "bad"
+                 : unusual     ? "warning"
+                               : "") +
+             (line.location.empty() ? "" : " " + element("code", line.location, "faint"))});
   }
   const std::string omitted =
       story.steps_left_out == 0
@@ -99,12 +102,13 @@ std::string to_page(const FindingPage& finding) {
   if (const Story* story = finding.story) {
     body += section("Story", story_table(*story));
     if (!story->output.empty()) body += section("The program's log", output_table(*story));
-    body += section("Processes", swimlanes(*story) +
-                                     wrap("p",
-                                          "The line follows the messages from cause to effect. "
-                                          "Bands are faults, and ticks are other events. " +
-                                              link(finding.id + ".dot", "The graph as DOT") + ".",
-                                          "faint"));
+    body += section("Processes",
+                    swimlanes(*story) +
+                        wrap("p",
+                             "Time runs downwards. An arrow leads from a cause to its effect, and "
+                             "is labelled with the last message on the way. Bands are faults. " +
+                                 link(finding.id + ".dot", "The graph as DOT") + ".",
+                             "faint"));
     body += section("State", state_difference(*story));
   }
   return page(finding.title, body + section("Scenario", element("pre", finding.scenario_text)));

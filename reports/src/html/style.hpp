@@ -48,25 +48,31 @@ article { border: 1px solid var(--rule); border-radius: 8px; margin: .75rem 0; p
 .bar { background: var(--accent); border-radius: 2px; display: block; height: .6rem; margin-top: .45rem; }
 .story td:nth-child(-n+3), .scenarios td:first-child { white-space: nowrap; width: 1%; }
 .story td:nth-child(2) { color: var(--faint); font-variant-numeric: tabular-nums; text-align: right; }
-.story td:last-child { min-width: 16rem; }
-.records td { min-width: 9rem; width: 30%; }
+.records td { width: 30%; }
 .mark { background: var(--faint); border-radius: 50%; color: var(--paper); display: inline-block;
   font-size: .75rem; font-weight: 600; line-height: 1.35rem; text-align: center; width: 1.35rem; }
 .mark.request { background: var(--accent); } .mark.fault { background: var(--warning); }
 .mark.harm { background: var(--bad); }
-svg { display: block; height: auto; min-width: 44rem; width: 100%; }
-svg text { fill: var(--faint); font: 12px system-ui, sans-serif; }
+svg { display: block; height: auto; max-width: 32rem; width: 100%; }
+svg text { fill: var(--faint); font: 11px system-ui, sans-serif; }
 svg .middle { text-anchor: middle; } svg .end { text-anchor: end; }
-svg .name { fill: var(--ink); }
-svg .rule { stroke: var(--rule); } svg .tick { stroke: var(--faint); opacity: .45; }
+svg .name { fill: var(--ink); } svg .message { fill: var(--accent); }
+svg :is(.name, .message) { paint-order: stroke; stroke: var(--paper); stroke-width: 4; }
+svg .rule { stroke: var(--rule); }
 svg .path { fill: none; stroke: var(--accent); stroke-linejoin: round; stroke-width: 1.5; }
 svg .curve { fill: none; stroke: var(--accent); stroke-width: 2; }
-svg .tie { stroke: var(--faint); stroke-dasharray: 2 3; }
 svg .band { fill: var(--warning); opacity: .2; } svg .band-name { fill: var(--warning); font-size: 11px; }
 svg circle { fill: var(--faint); }
 svg circle.request { fill: var(--accent); } svg circle.fault { fill: var(--warning); }
 svg circle.harm { fill: var(--bad); } svg .verdict { stroke: var(--bad); stroke-dasharray: 4 3; }
 svg .digit { fill: var(--paper); font-size: 11px; font-weight: 600; text-anchor: middle; }
+@media (max-width: 40rem) {
+  .story tr, .scenarios tr { border-bottom: 1px solid var(--rule); display: flex; flex-wrap: wrap; }
+  .story td:nth-child(n), .scenarios td:nth-child(n) { border: 0; white-space: normal; width: auto; }
+  .story td:last-child { flex-basis: 100%; padding-top: 0; }
+  th, .counts td:first-child { white-space: normal; width: auto; }
+  .counts td:last-child { width: 25%; }
+}
 )";
 
 }  // namespace stalemate::reports::html

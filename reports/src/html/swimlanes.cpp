@@ -1,6 +1,6 @@
+// Time runs down the page, so that the picture keeps its width however long the story is.
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -11,27 +11,28 @@
 namespace stalemate::reports::html {
 namespace {
 
-constexpr double width = 1100;
-constexpr double left = 190;
-constexpr double right = width - 45;
-constexpr double lane_height = 40;
-constexpr double axis_height = 24;
-constexpr std::size_t longest_name = 26;
+/// At this width, a phone shows the text at nearly its own size.
+constexpr double width = 380;
+constexpr double left = 62;
+constexpr double row_height = 38;
+constexpr double name_height = 15;
+constexpr double mark_radius = 9;
+/// Of the picture's font, with a little to spare.
+constexpr double letter_width = 6.2;
 
 class Swimlanes {
  public:
   explicit Swimlanes(const Story& story) : story_(story) {
     for (const Story::Line& line : story.lines) add_lane(line.process);
     for (const Story::Band& band : story.faults) add_lane(band.victim);
-    for (const auto& [from, to] : story.path) add_lane(story.moment(to).process);
-    for (const Story::Line& line : story.lines) add_lane(story.moment(line.event).process);
   }
 
   std::string draw() const {
     return fmt::format(
-        "<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"The story's lines, on a lane for "
+        "<svg class=\"lanes\" viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"The story's lines, "
+        "on a lane for "
         "each process\">\n{}{}{}{}</svg>",
-        width, bottom() + axis_height, bands(), lanes(), path(), marks());
+        width, bottom() + name_height, bands(), lanes(), arrows(), marks());
   }
 
  private:
@@ -39,108 +40,101 @@ class Swimlanes {
     if (process != Address::nobody) lanes_.try_emplace(process, lanes_.size());
   }
 
-  double bottom() const {
-    return lane_height * static_cast<double>(std::max<std::size_t>(lanes_.size(), 1));
+  double lane_width() const {
+    return (width - left) / static_cast<double>(std::max<std::size_t>(lanes_.size(), 1));
   }
-  double y_of(Address process) const {
-    return lane_height * (static_cast<double>(lanes_.at(process)) + 0.6);
+  double x_of(Address process) const {
+    return left + lane_width() * (static_cast<double>(lanes_.at(process)) + 0.5);
+  }
+  /// Each name has a row of its own above the lines, and the violation has the row after the last.
+  double y_of(std::size_t row) const {
+    return name_height * static_cast<double>(lanes_.size()) +
+           row_height * (static_cast<double>(row) + 0.8);
+  }
+  double bottom() const { return y_of(story_.lines.size()); }
+  std::size_t row_of(EventNumber event) const {
+    return std::ranges::lower_bound(story_.lines, event, {}, &Story::Line::event) -
+           story_.lines.begin();
   }
 
-  /// The violation has the column after the last line's.
-  double x_of_column(double column) const {
-    return left + 20 +
-           (right - left - 20) * column /
-               static_cast<double>(std::max<std::size_t>(story_.lines.size(), 1));
-  }
-
-  double x_of(EventNumber event) const {
-    const auto& lines = story_.lines;
-    const auto next = std::ranges::lower_bound(lines, event, {}, &Story::Line::event);
-    const auto column = static_cast<double>(next - lines.begin());
-    if (next == lines.begin()) return x_of_column(0);
-    const EventNumber from = std::prev(next)->event;
-    const EventNumber to =
-        next != lines.end() ? next->event : std::max(story_.violation.event, event);
-    return x_of_column(column - static_cast<double>(to - event) / static_cast<double>(to - from));
+  /// Centred on `x` as far as the edges allow. One that is too long is cut, and has a tooltip.
+  static std::string label(std::string_view css_class, double x, double y,
+                           const std::string& whole) {
+    constexpr auto most_letters = static_cast<std::size_t>((width - left) / letter_width);
+    std::string text = whole;
+    if (text.size() > most_letters) {
+      const std::size_t space = text.rfind(' ', most_letters - 4);
+      text = text.substr(0, space != std::string::npos ? space : most_letters - 4) + " ...";
+    }
+    const double half = letter_width * static_cast<double>(text.size()) / 2;
+    return fmt::format(
+        "<text class=\"{} middle\" x=\"{:.1f}\" y=\"{:.1f}\"><title>{}</title>{}</text>\n",
+        css_class, std::max(left + half, std::min(x, width - half)), y, markup(whole),
+        markup(text));
   }
 
   std::string bands() const {
     std::string svg;
-    std::map<Address, int> labels;
     for (const Story::Band& band : story_.faults) {
       const bool everyone = band.victim == Address::nobody;
-      const double top = everyone ? 0 : y_of(band.victim) - lane_height * 0.6;
-      const double from = x_of(band.from);
+      const double breadth = everyone ? width - left : std::min(lane_width(), 4 * mark_radius);
+      const double top = y_of(row_of(band.from)) - mark_radius;
+      const double end = band.until != 0 ? y_of(row_of(band.until)) - row_height / 2 : bottom();
       svg += fmt::format(
-          "<rect class=\"band\" x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\"/>"
-          "<text class=\"band-name\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n",
-          from, top, std::max((band.until != 0 ? x_of(band.until) : right) - from, 4.0),
-          everyone ? bottom() : lane_height, from + 4,
-          top + (labels[band.victim]++ % 2 == 0 ? 11 : lane_height - 3), markup(band.label));
+          "<rect class=\"band\" x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\"/>",
+          everyone ? left : x_of(band.victim) - breadth / 2, top, breadth,
+          std::max(end - top, 2 * mark_radius));
+      svg += label("band-name", everyone ? width / 2 : x_of(band.victim), top - 4, band.label);
     }
     return svg;
   }
 
-  /// With a tick for each of a process's other events, as far as there are pixels for them.
   std::string lanes() const {
-    std::string svg;
+    std::string rules;
+    std::string names;
     for (const auto& [process, index] : lanes_) {
-      const std::string& name = story_.name_of(process);
-      svg += fmt::format(
-          "<text class=\"name end\" x=\"{0}\" y=\"{1:.1f}\"{5}>{2}</text>"
-          "<line class=\"rule\" x1=\"{3}\" x2=\"{6}\" y1=\"{4:.1f}\" y2=\"{4:.1f}\"/>\n",
-          left - 8, y_of(process) + 4, markup(name), left, y_of(process),
-          name.size() > longest_name ? R"( textLength="178" lengthAdjust="spacingAndGlyphs")" : "",
-          right);
+      const double y = name_height * static_cast<double>(index + 1);
+      rules += fmt::format("<path class=\"rule\" d=\"M{:.1f} {:.1f}V{:.1f}\"/>", x_of(process), y,
+                           bottom());
+      names += label("name", x_of(process), y - 3, story_.name_of(process));
     }
-    std::set<std::pair<Address, int>> ticks;
-    const EventNumber first =
-        story_.lines.empty() ? story_.violation.event : story_.lines.front().event;
-    for (EventNumber event = std::max<EventNumber>(first, 1); event <= story_.events.size();
-         ++event) {
-      const Address process = story_.moment(event).process;
-      if (lanes_.contains(process)) ticks.emplace(process, static_cast<int>(x_of(event)));
-    }
+    return rules + names;
+  }
+
+  /// Each runs down its cause's lane, and then across to the line that it prompts.
+  std::string arrows() const {
     std::string strokes;
-    for (const auto& [process, x] : ticks)
-      strokes += fmt::format("M{} {:.0f}v6", x, y_of(process) - 3);
-    return svg + fmt::format("<path class=\"tick\" d=\"{}\"/>\n", strokes);
-  }
-
-  std::string path() const {
-    std::string strokes;
-    for (const auto& [from, to] : story_.path) {
-      strokes +=
-          fmt::format("M{:.1f} {:.1f}L{:.1f} {:.1f}", x_of(from), y_of(story_.moment(from).process),
-                      x_of(to), y_of(story_.moment(to).process));
+    std::string labels;
+    for (std::size_t row = 0; row < story_.lines.size(); ++row) {
+      const Story::Line& line = story_.lines[row];
+      if (!line.prompted_by) continue;
+      const double from = x_of(story_.lines[*line.prompted_by].process);
+      const double way = x_of(line.process) > from ? 1 : -1;
+      const double tip = x_of(line.process) - way * (mark_radius + 1);
+      strokes += fmt::format("M{0:.1f} {1:.1f}V{2:.1f}H{3:.1f}m{4} -4l{5} 4l{4} 4", from,
+                             y_of(*line.prompted_by), y_of(row), tip, -6 * way, 6 * way);
+      labels += label("message", (from + tip) / 2, y_of(row) - mark_radius - 4, line.message);
     }
-    return fmt::format("<path class=\"path\" d=\"{}\"/>\n", strokes);
+    return fmt::format("<path class=\"path\" d=\"{}\"/>\n{}", strokes, labels);
   }
 
-  std::string time_label(double x, Instant time) const {
-    return fmt::format("<text class=\"middle\" x=\"{:.1f}\" y=\"{:.1f}\">{}</text>\n", x,
-                       bottom() + 17, time_text(time));
+  std::string time_label(std::size_t row, Instant time) const {
+    return fmt::format("<text class=\"end\" x=\"{}\" y=\"{:.1f}\" dy=\"4\">{}</text>\n", left - 4,
+                       y_of(row), time_text(time));
   }
 
-  /// A write is marked on its author's lane, and tied to the process that carried it out.
   std::string marks() const {
     std::string svg;
-    const std::size_t label_every = story_.lines.size() > 14 ? 2 : 1;
-    for (std::size_t index = 0; index < story_.lines.size(); ++index) {
-      const Story::Line& line = story_.lines[index];
-      const Story::Moment& moment = story_.moment(line.event);
-      const double x = x_of_column(static_cast<double>(index));
+    for (std::size_t row = 0; row < story_.lines.size(); ++row) {
+      const Story::Line& line = story_.lines[row];
       svg += fmt::format(
-          "<g><title>{5}</title><line class=\"tie\" x1=\"{0:.1f}\" x2=\"{0:.1f}\" y1=\"{1:.1f}\" "
-          "y2=\"{2:.1f}\"/>"
-          "<circle class=\"{3}\" cx=\"{0:.1f}\" cy=\"{1:.1f}\" r=\"10\"/>"
-          "<text class=\"digit\" x=\"{0:.1f}\" y=\"{1:.1f}\" dy=\"4\">{4}</text></g>\n",
-          x, y_of(line.process), y_of(moment.process), mark_of(line), index + 1, markup(line.text));
-      if ((story_.lines.size() - index) % label_every == 0) svg += time_label(x, moment.time);
+          "<g><title>{4}</title><circle class=\"{2}\" cx=\"{0:.1f}\" cy=\"{1:.1f}\" r=\"{5}\"/>"
+          "<text class=\"digit\" x=\"{0:.1f}\" y=\"{1:.1f}\" dy=\"4\">{3}</text></g>\n",
+          x_of(line.process), y_of(row), mark_of(line), row + 1, markup(line.text), mark_radius);
+      svg += time_label(row, story_.moment(line.event).time);
     }
-    return svg + time_label(right, story_.violation.at) +
-           fmt::format("<line class=\"verdict\" x1=\"{0}\" x2=\"{0}\" y1=\"0\" y2=\"{1}\"/>\n",
-                       right, bottom());
+    return svg + time_label(story_.lines.size(), story_.violation.at) +
+           fmt::format("<path class=\"verdict\" d=\"M{} {:.1f}H{}\"/>\n", left, bottom(), width);
   }
 
   const Story& story_;
@@ -151,13 +145,14 @@ class Swimlanes {
 }  // namespace
 
 std::string_view mark_of(const Story::Line& line) {
+  using Kind = Story::Line::Kind;
   if (line.did_harm) return "harm";
-  if (line.kind == Story::Line::Kind::fault) return "fault";
-  return line.kind == Story::Line::Kind::request ? "request" : "act";
+  if (line.kind == Kind::fault || line.kind == Kind::strike) return "fault";
+  return line.kind == Kind::request ? "request" : "act";
 }
 
 std::string swimlanes(const Story& story) {
-  return wrap("div", Swimlanes(story).draw(), "scrolls");
+  return Swimlanes(story).draw();
 }
 
 }  // namespace stalemate::reports::html

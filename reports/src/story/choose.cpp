@@ -63,7 +63,7 @@ void drop_idle_facts(std::vector<Fact>& facts, const sim::Violation& violation) 
   std::set<sim::TaskId> tidying;
   std::erase_if(facts, [&](const Fact& fact) {
     const EventNumber event = fact.events.front();
-    if (event == violation.event) return false;
+    if (event == violation.event || fact.is_essential) return false;
     const auto is_gone = [&](std::size_t key) {
       return removed.contains(key) && removed[key] < event;
     };
@@ -88,6 +88,8 @@ std::vector<int> costs_by_key(const std::vector<Fact>& facts, const sim::Violati
   std::map<std::tuple<std::size_t, Kind, bool>, int> later;
   for (const std::size_t index : latest_first) {
     const Fact& fact = facts[index];
+    // What the process did in that pass shows what it did instead.
+    if (fact.is_essential && is_read(fact)) costs[index] = cost_of_age;
     if (fact.kind == Kind::read) continue;
     for (const std::size_t key : fact.keys) {
       const bool by_user = fact.actor.process == sim::user_address;
@@ -150,6 +152,7 @@ std::vector<Fact> choose_facts(std::vector<Fact> facts, const CausalGraph& graph
     cost += cost_of_routine(facts[index]);
     if (facts[index].keys.empty() && facts[index].events.front() > last_named_write)
       cost += cost_of_hindsight;
+    if (facts[index].is_essential) cost = -1;
     if (cost <= most_cost) ranked.emplace_back(cost, facts.size() - index);
   }
   std::ranges::sort(ranked);

@@ -19,14 +19,10 @@ constexpr std::size_t most_names_in_a_run = 3;
 /// Reads far outnumber the other facts, so those of a long run count only near its end.
 constexpr EventNumber events_with_reads = 10'000;
 
-std::string_view last_word(std::string_view text) {
-  return text.substr(text.rfind(' ') + 1);
-}
-
 class FactFinder {
  public:
   FactFinder(const sim::Trace& trace, const sim::Violation& violation)
-      : keys_(violation.keys), last_event_(violation.event) {
+      : keys_(violation.keys), last_event_(violation.event), program_(trace.program) {
     for (const sim::TraceCall& call : trace.calls) {
       if (call.delivered != 0) by_delivery_[call.delivered] = &call;
       // A relayed call's failure shows in the answer to the first, and a user's in its step.
@@ -61,8 +57,13 @@ class FactFinder {
           take_write(event, note);
       } else if (note.kind == TraceNote::Kind::read) {
         if (event.number + events_with_reads > last_event_) take_read(task, event, note);
-      } else if (event.to != sim::user_address) {
-        add({Kind::remark, task, note.text, {}, false, keys_of(note.table, note.key)}, event);
+      } else if (note.kind == TraceNote::Kind::log && event.to != sim::user_address) {
+        add({.kind = Kind::remark,
+             .actor = task,
+             .text = note.text,
+             .keys = keys_of(note.table, note.key),
+             .location = note.location},
+            event);
       }
     }
   }
@@ -76,44 +77,52 @@ class FactFinder {
   }
 
   void take_failure(const sim::TraceCall& call, const TraceEvent& event) {
-    // A call names its object in its own way, but ends with the name, as a key's own part does.
-    Fact fact{Kind::failed_call, call.caller,
-              fmt::format("tries to {}, and fails: {}", call.subject, call.error)};
-    for (std::size_t index = 0; index < keys_.size(); ++index) {
-      const std::string key = keys_[index] + " ";
-      if (key.find(fmt::format(" {} ", last_word(call.subject))) != std::string::npos)
-        fact.keys.insert(index);
-    }
-    add(std::move(fact), event);
+    add({.kind = Kind::failed_call,
+         .actor = call.caller,
+         .text = fmt::format("tries to {}, and fails: {}", call.subject, call.error),
+         .keys = keys_named_by(call.subject, keys_),
+         .subject = call.subject,
+         .location = call.location},
+        event);
   }
 
   void take_read(const sim::TaskId& task, const TraceEvent& event, const TraceNote& note) {
     const std::string& table = note.source_table.empty() ? note.table : note.source_table;
     const std::vector<Lag> lags = copies_.lags_in(event, note);
     for (const Lag& lag : lags) {
-      add({Kind::stale_read,
-           task,
-           stale_read_phrase(table, lag),
-           {},
-           false,
-           keys_of(table, lag.key),
-           false,
-           lag.age},
+      add({.kind = Kind::stale_read,
+           .actor = task,
+           .text = stale_read_phrase(table, lag),
+           .keys = keys_of(table, lag.key),
+           .staleness = lag.age,
+           .subject = record_name(table, lag.key)},
           event);
     }
     if (!lags.empty() || note.text.empty()) return;
-    add({Kind::read, task, read_phrase(table, note), {}, false, keys_of(table, note.key)}, event);
+    add({.kind = Kind::read,
+         .actor = task,
+         .text = read_phrase(table, note),
+         .keys = keys_of(table, note.key),
+         .subject = record_name(table, note.key)},
+        event);
   }
 
   void take_write(const TraceEvent& event, const TraceNote& note) {
-    sim::TaskId actor{event.to, event.incarnation, note.task};
+    Fact fact{.kind = Kind::write,
+              .actor = {event.to, event.incarnation, note.task},
+              .text = write_phrase(note),
+              .keys = keys_of(note.table, note.key),
+              .removes = note.text.empty(),
+              .location = note.location};
     if (const auto call = by_delivery_.find(note.writer.request); call != by_delivery_.end()) {
-      actor = call->second->caller;
+      fact.actor = call->second->caller;
+      fact.subject = call->second->subject;
+      fact.location = call->second->location;
     } else if (note.writer.request != 0) {
-      actor = {note.writer.process};
+      fact.actor = {note.writer.process};
+      fact.location.clear();
     }
-    Fact fact{Kind::write,      actor, write_phrase(note), {}, false, keys_of(note.table, note.key),
-              note.text.empty()};
+    const sim::TaskId actor = fact.actor;
     const std::string shape =
         fmt::format("{} {} {}", note.table, note.before.empty(), note.text.empty());
     const auto run = runs_.find(actor);
@@ -138,6 +147,7 @@ class FactFinder {
   bool add(Fact fact, const TraceEvent& event) {
     runs_.erase(fact.actor);
     if (event.time < Instant()) return false;
+    if (!runs_own_code(fact.actor.process, program_)) fact.location.clear();
     // A write is news each time, since something must have undone it in between.
     if (fact.kind != Kind::write) {
       const auto [known, is_new] =
@@ -156,6 +166,7 @@ class FactFinder {
 
   const std::vector<std::string>& keys_;
   EventNumber last_event_;
+  Address program_;
   std::map<EventNumber, const sim::TraceCall*> by_delivery_;
   std::map<EventNumber, const sim::TraceCall*> by_failure_;
   Copies copies_;
@@ -165,6 +176,20 @@ class FactFinder {
 };
 
 }  // namespace
+
+std::set<std::size_t> keys_named_by(std::string_view call, const std::vector<std::string>& keys) {
+  // A call names its object in its own way, but ends with the name, as a key's own part does.
+  const std::string name = fmt::format(" {} ", call.substr(call.rfind(' ') + 1));
+  std::set<std::size_t> named;
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    if ((keys[index] + " ").find(name) != std::string::npos) named.insert(index);
+  }
+  return named;
+}
+
+bool runs_own_code(Address process, Address program) {
+  return process != sim::user_address && process != program;
+}
 
 std::vector<Fact> facts_of(const sim::Trace& trace, const sim::Violation& violation) {
   return FactFinder(trace, violation).facts();

@@ -22,7 +22,18 @@ struct Fact {
   bool removes = false;
   /// Of a read.
   Duration staleness{};
+  /// The record that a read is of, or the call that failed or that asked for a write.
+  std::string subject;
+  std::string location;
+  /// It is told whatever its rank.
+  bool is_essential = false;
 };
+
+/// Indexes into a violation's keys: the records that a call is about.
+std::set<std::size_t> keys_named_by(std::string_view call, const std::vector<std::string>& keys);
+
+/// The harness acts for the user and for an outside program, and its lines would tell nothing.
+bool runs_own_code(Address process, Address program);
 
 /// Those from time zero on, in order of their first events.
 std::vector<Fact> facts_of(const sim::Trace& trace, const sim::Violation& violation);

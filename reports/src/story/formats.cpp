@@ -22,7 +22,9 @@ std::string one_line(std::string_view text) {
 
 std::string sentence(const Story& story, const Story::Line& line) {
   const bool is_step = line.kind == Kind::request || line.kind == Kind::fault;
-  return is_step ? line.text : fmt::format("{} {}", story.name_of(line.process), line.text);
+  if (is_step) return line.text;
+  return fmt::format("{} {}{}", story.name_of(line.process), line.text,
+                     line.location.empty() ? "" : "  [" + line.location + "]");
 }
 
 /// A quoted string, wrapped and set flush left. Graphviz reads entities in these, so markup()
@@ -43,7 +45,8 @@ std::string dot_label(const std::vector<std::string>& paragraphs) {
 
 std::string_view dot_style(const Story::Line& line) {
   if (line.did_harm) return ", color=red, penwidth=2";
-  if (line.kind == Kind::fault) return ", style=filled, fillcolor=moccasin";
+  if (line.kind == Kind::fault || line.kind == Kind::strike)
+    return ", style=filled, fillcolor=moccasin";
   return line.kind == Kind::request ? ", style=filled, fillcolor=lightblue" : "";
 }
 

@@ -1,6 +1,7 @@
 #include "story/phrases.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include <fmt/format.h>
@@ -46,6 +47,30 @@ std::string difference(std::string_view before, std::string_view after) {
   return fmt::format("{} (was {})", joined(gained), joined(lost));
 }
 
+/// A table's name is a plural as a rule. One that is not stays as it is.
+std::string singular_of(std::string_view table) {
+  // The first ending that fits counts.
+  static constexpr auto endings =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"series", "series"},
+                                                                    {"ies", "y"},
+                                                                    {"sses", "ss"},
+                                                                    {"tuses", "tus"},
+                                                                    {"aliases", "alias"},
+                                                                    {"xes", "x"},
+                                                                    {"caches", "cache"},
+                                                                    {"ches", "ch"},
+                                                                    {"shes", "sh"},
+                                                                    {"ss", "ss"},
+                                                                    {"us", "us"},
+                                                                    {"sis", "sis"},
+                                                                    {"s", ""}});
+  for (const auto& [plural, singular] : endings) {
+    if (table.ends_with(plural))
+      return fmt::format("{}{}", table.substr(0, table.size() - plural.size()), singular);
+  }
+  return std::string(table);
+}
+
 std::string age_text(Duration age) {
   const double seconds = to_seconds(age);
   return seconds < 1 ? fmt::format("{:.0f}ms", seconds * 1000) : fmt::format("{:.1f}s", seconds);
@@ -69,8 +94,7 @@ std::string record_name(std::string_view table, std::string_view key) {
   const bool has_kind =
       key.find(' ') != std::string_view::npos && key.front() >= 'A' && key.front() <= 'Z';
   if (has_kind) return std::string(key);
-  if (table.ends_with('s')) table.remove_suffix(1);
-  return fmt::format("{} {}", table, key);
+  return fmt::format("{} {}", singular_of(table), key);
 }
 
 std::string write_phrase(const sim::TraceNote& change) {

@@ -8,6 +8,7 @@
 #include "stalemate/sim/world_type.hpp"
 #include "story/choose.hpp"
 #include "story/phrases.hpp"
+#include "story/relevance.hpp"
 
 namespace stalemate::reports {
 namespace {
@@ -44,7 +45,11 @@ void add_steps(Story& story, const sim::Trace& trace, const sim::Plan& plan,
 
 void add_facts(Story& story, const std::vector<Fact>& facts) {
   for (const Fact& fact : facts) {
-    Story::Line line{fact.kind, fact.events.front(), fact.actor.process, fact.text};
+    Story::Line line{.kind = fact.kind,
+                     .event = fact.events.front(),
+                     .process = fact.actor.process,
+                     .text = fact.text,
+                     .location = fact.location};
     if (fact.repeated && fact.kind != Kind::read) {
       line.text += fmt::format(" ({} times, until {})", fact.events.size(),
                                time_text(story.moment(fact.events.back()).time));
@@ -64,24 +69,38 @@ void add_facts(Story& story, const std::vector<Fact>& facts) {
   }
 }
 
-/// Gives each line its direct causes among the earlier ones, and the story the hops between them.
-void join_lines(Story& story, const CausalGraph& graph) {
+/// The last message that came to the line's process on the way from an earlier event, or else the
+/// last that came to any.
+std::string message_on_the_way(EventNumber event, const Story::Line& line,
+                               const CausalGraph::Ancestry& ancestry, const sim::Trace& trace) {
+  const sim::TraceEvent* best = nullptr;
+  while (event != line.event) {
+    event = ancestry.toward_start[event];
+    const sim::TraceEvent& hop = trace.events[event - 1];
+    const bool has_arrived = best != nullptr && best->to == line.process;
+    if (hop.from != hop.to && (hop.to == line.process || !has_arrived)) best = &hop;
+  }
+  return best != nullptr ? best->text : std::string();
+}
+
+/// Gives each line its direct causes among the earlier ones.
+void join_lines(Story& story, const CausalGraph& graph, const sim::Trace& trace) {
   std::vector<std::bitset<most_lines>> ancestors(story.lines.size());
-  std::set<std::pair<EventNumber, EventNumber>> hops;
   for (std::size_t index = 0; index < story.lines.size(); ++index) {
     Story::Line& line = story.lines[index];
     const CausalGraph::Ancestry ancestry = graph.trace_back({{line.event, 0}});
     for (std::size_t earlier = index; earlier-- > 0;) {
-      EventNumber event = story.lines[earlier].event;
-      if (ancestors[index][earlier] || ancestry.distance[event] == CausalGraph::unrelated) continue;
+      const Story::Line& cause = story.lines[earlier];
+      if (ancestors[index][earlier] || ancestry.distance[cause.event] == CausalGraph::unrelated)
+        continue;
       line.causes.push_back(earlier);
       ancestors[index] |= ancestors[earlier];
       ancestors[index].set(earlier);
-      for (; event != line.event; event = ancestry.toward_start[event])
-        hops.emplace(event, ancestry.toward_start[event]);
+      if (line.prompted_by || cause.process == line.process) continue;
+      line.message = message_on_the_way(cause.event, line, ancestry, trace);
+      if (!line.message.empty()) line.prompted_by = earlier;
     }
   }
-  story.path.assign(hops.begin(), hops.end());
 }
 
 void add_records(Story& story, const sim::Trace& trace) {
@@ -123,10 +142,16 @@ Story assemble_story(const sim::Plan& plan, const sim::Trace& trace,
   for (const sim::TraceEvent& event : trace.events) story.events.push_back({event.time, event.to});
   add_steps(story, trace, plan, steps);
   const CausalGraph graph(trace);
+  drop_harmless(facts, trace, violation);
+  add_last_pass(facts, violation);
+  add_strikes(facts, trace, plan, steps, violation);
+  const auto essential =
+      static_cast<std::size_t>(std::ranges::count_if(facts, &Fact::is_essential));
   const std::size_t room =
-      std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size()));
-  add_facts(story, choose_facts(std::move(facts), graph, violation, room));
-  join_lines(story, graph);
+      std::max(least_facts, usual_lines - std::min(usual_lines, story.lines.size())) + essential;
+  add_facts(story, choose_facts(std::move(facts), graph, violation,
+                                std::min(room, most_lines - story.lines.size())));
+  join_lines(story, graph, trace);
   add_records(story, trace);
   add_output(story, trace);
   return story;

@@ -121,6 +121,14 @@ void keep_cluster_ledgers(Stage& stage) {
   ledger.through_snapshot = [](const core::CatalogTables& tables) {
     return core::load_snapshot(core::save_snapshot(tables));
   };
+  ledger.leadership_in = [](const Message& message) {
+    const auto* told = message.as<core::Leadership>();
+    return told != nullptr ? std::optional(std::pair(told->term, told->leader)) : std::nullopt;
+  };
+  ledger.term_claimed_by = [](const Message& message) {
+    const auto* append = message.as<core::Append>();
+    return append != nullptr ? append->term : 0;
+  };
   follow_changes(stage, ledger);
   follow_answers(stage, ledger);
 }

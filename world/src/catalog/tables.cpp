@@ -28,7 +28,8 @@ Rows instances(const Stage& /*stage*/, const ClusterLedger& cluster) {
         worst = std::max(worst, check.status);
     }
     rows.push_back({instance.peer, instance.node, instance.ns, instance.service, instance.id,
-                    instance.port, to_text(worst)});
+                    instance.port, to_text(worst), instance.details->address,
+                    instance.details->weights.passing, instance.details->weights.warning});
   }
   return rows;
 }
@@ -65,7 +66,8 @@ Rows agent_services(const Stage& /*stage*/, const ClusterLedger& cluster) {
   for (const auto& [name, agent] : cluster.agents) {
     for (const auto& [key, service] : agent.services) {
       if (!service.is_node())
-        rows.push_back({name, service.ns, service.service, service.checks.size()});
+        rows.push_back({name, service.ns, service.service, service.checks.size(), service.id,
+                        service.port, service.details->tag_override});
     }
   }
   return rows;
@@ -179,6 +181,11 @@ void declare_cluster_tables(sim::WorldType& world) {
   const Param service =
       param::text("service", "The service's name.")
           .holding(sim::values_given(service_keys(), {std::string(core::server_service)}));
+  const Param service_id =
+      param::text("service-id", "The instance's ID.").holding(possible_service_ids);
+  const Param port =
+      param::integer("port", "Its port.")
+          .holding(sim::values_given({{"register", "port"}, {"add-service", "port"}}, {"0"}));
 
   add_cluster_table(world, "nodes", "The nodes in each catalog.",
                     {peer, node, id,
@@ -187,11 +194,13 @@ void declare_cluster_tables(sim::WorldType& world) {
                     nodes);
   add_cluster_table(
       world, "instances", "The service instances in each catalog.",
-      {peer, node, namespace_column(), service,
-       param::text("service-id", "The instance's ID.").holding(possible_service_ids),
-       param::integer("port", "Its port.")
-           .holding(sim::values_given({{"register", "port"}, {"add-service", "port"}}, {"0"})),
-       status_param("The worst of its checks and its node's.")},
+      {peer, node, namespace_column(), service, service_id, port,
+       status_param("The worst of its checks and its node's."),
+       param::text("service-address", "Its own address; empty if it is its node's.")
+           .holding(sim::values_given(
+               {{"register", "service-address"}, {"add-service", "service-address"}}, {""})),
+       param::integer("passing-weight", "Its share of the traffic while it passes."),
+       param::integer("warning-weight", "Its share while it warns.")},
       instances);
   add_cluster_table(
       world, "tags", "The tags of the instances in each catalog.",
@@ -210,7 +219,10 @@ void declare_cluster_tables(sim::WorldType& world) {
       members);
   add_cluster_table(
       world, "agent-services", "The services in each agent's own state.",
-      {agent, namespace_column(), service, param::integer("checks", "How many checks it has.")},
+      {agent, namespace_column(), service, param::integer("checks", "How many checks it has."),
+       service_id, port,
+       param::flag("tag-override",
+                   "Whether the agent accepts the tags that it finds in the catalog.")},
       agent_services);
   add_cluster_table(
       world, "peerings", "Each side of each peering, as its leader's tracker has it.",
@@ -227,6 +239,8 @@ void declare_cluster_tables(sim::WorldType& world) {
                      Param(service).holding(sim::values_given({{"watch-service", "service"}})),
                      param::integer("instances", "How many the view has.")},
                     watches);
+  declare_detail_tables(world, {peer, node, agent, service, service_id, port,
+                                param::text("check", "Its name.").holding(possible_checks)});
 }
 
 }  // namespace stalemate::world

@@ -12,4 +12,17 @@ void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
                        std::vector<Param> columns,
                        Rows (*rows_of)(const Stage&, const ledger::ClusterLedger&));
 
+/// The columns that several of the catalog's tables have.
+struct CatalogColumns {
+  Param peer;
+  Param node;
+  Param agent;
+  Param service;
+  Param service_id;
+  Param port;
+  Param check;
+};
+
+void declare_detail_tables(sim::WorldType& world, const CatalogColumns& columns);
+
 }  // namespace stalemate::world

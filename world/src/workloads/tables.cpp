@@ -30,8 +30,9 @@ Rows allocations(const Stage& stage, const ClusterLedger& cluster) {
 Rows deployments(const Stage& stage, const ClusterLedger& cluster) {
   Rows rows;
   for (const auto& [name, job] : scheduler_in(stage, cluster).jobs) {
-    rows.push_back(
-        {name.name, name.ns, job.version, to_text(job.deployment), job.unpromoted, job.reverted});
+    rows.push_back({name.name, name.ns, job.version, to_text(job.deployment), job.unpromoted,
+                    job.reverted, job.spec.group.image, job.spec.count, job.spec.max_parallel,
+                    job.spec.canaries, job.spec.auto_promote, job.spec.auto_revert});
   }
   return rows;
 }
@@ -81,7 +82,12 @@ void declare_workload_tables(sim::WorldType& world) {
                      param::choice<core::DeploymentStatus>(
                          "status", "How it stands; cancelled for a stopped job."),
                      param::flag("unpromoted", "Whether it is at its canaries."),
-                     param::flag("reverted", "Whether it is an automatic revert.")},
+                     param::flag("reverted", "Whether it is an automatic revert."), image,
+                     param::integer("count", "How many allocations the job wants."),
+                     param::integer("max-parallel", "How many it replaces at a time."),
+                     param::integer("canaries", "How many canaries it takes."),
+                     param::flag("auto-promote", "Whether it promotes them itself."),
+                     param::flag("auto-revert", "Whether it reverts when it fails.")},
                     deployments);
   add_cluster_table(
       world, "tasks", "The tasks that really run.",

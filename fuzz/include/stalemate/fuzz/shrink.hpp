@@ -33,12 +33,16 @@ struct ShrinkOptions {
 
 struct Shrunk {
   FailingPlan best;
+  /// Those of the options' defects that it needs.
+  std::vector<std::string> defects;
   std::uint64_t runs = 0;
   /// The first edit that crashed, unless crashes were what it was shrinking.
   std::optional<FailingPlan> crash;
+  std::vector<std::string> defects_of_crash;
 };
 
-/// Shrinks a plan while it keeps its symptom. `events` are those of its run, or zero if unknown.
+/// Shrinks a plan and its defects while it keeps its symptom. Where either of two defects would do,
+/// the earlier one is kept. `events` are those of its run, or zero if unknown.
 Shrunk shrink_failure(const sim::Runner& runner, FailingPlan failing, EventNumber events,
                       const ShrinkOptions& options);
 

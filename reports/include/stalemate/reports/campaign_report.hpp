@@ -18,6 +18,8 @@ struct CampaignReport : fuzz::CampaignSummary {
   /// By finding ID.
   std::map<std::string, Story> stories;
   std::optional<OutsideProgram> outside;
+  /// See fuzz::group_by_cause.
+  std::map<std::string, std::string> same_cause_as;
 };
 
 std::string to_text(const CampaignReport& report);

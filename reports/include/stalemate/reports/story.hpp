@@ -14,7 +14,16 @@ struct Story {
   static constexpr std::size_t most_text_lines = 25;
 
   struct Line {
-    enum class Kind : std::uint8_t { request, fault, write, read, stale_read, failed_call, remark };
+    enum class Kind : std::uint8_t {
+      request,
+      fault,
+      strike,
+      write,
+      read,
+      stale_read,
+      failed_call,
+      remark
+    };
 
     Kind kind = Kind::remark;
     EventNumber event = 0;
@@ -25,6 +34,11 @@ struct Story {
     bool did_harm = false;
     /// The earlier lines that it follows from directly.
     std::vector<std::size_t> causes;
+    /// Of the call, the write or the log line, such as "pods/ownership.cpp:53". It may be empty.
+    std::string location;
+    /// The latest of its causes that is another process's, and the message by which it came.
+    std::optional<std::size_t> prompted_by;
+    std::string message;
   };
 
   /// While a fault was on.
@@ -67,8 +81,6 @@ struct Story {
   std::vector<std::string> processes;
   /// Every event of the run; event N is at index N - 1.
   std::vector<Moment> events;
-  /// The hops, from cause to effect, that join the lines.
-  std::vector<std::pair<EventNumber, EventNumber>> path;
 
   const Moment& moment(EventNumber event) const { return events.at(event - 1); }
   const std::string& name_of(Address process) const {

@@ -123,6 +123,10 @@ class CatalogLedger : public DomainLedger {
   std::map<std::string, core::CatalogTables, std::less<>> snapshots;
   /// Saves and loads with the core's own code, which is what snapshot-round-trip puts to the test.
   Result<core::CatalogTables> (*through_snapshot)(const core::CatalogTables&) = nullptr;
+  /// Reads the log's own messages: whom one tells a server to be the leader of which term, and
+  /// which term a server's write claims. That is zero for a write that any server may make.
+  std::optional<std::pair<std::uint64_t, Address>> (*leadership_in)(const Message&) = nullptr;
+  std::uint64_t (*term_claimed_by)(const Message&) = nullptr;
 
   /// The cluster that `importer` can import from under this name: each has an active peering
   /// with the other.
