@@ -29,7 +29,7 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
   if (!flags.defects.empty()) {
     // If several of them can make it fail, the shrinker keeps the file's own.
     const std::vector<std::string> own = std::exchange(scenario.defects, flags.defects);
-    std::ranges::stable_partition(scenario.defects, [&](const std::string& defect) {
+    std::ranges::partition(scenario.defects, [&](const std::string& defect) {
       return std::ranges::count(own, defect) > 0;
     });
   }

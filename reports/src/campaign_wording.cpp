@@ -166,13 +166,14 @@ std::vector<const fuzz::Finding*> by_urgency(const CampaignReport& report) {
     const auto first = report.same_cause_as.find(finding->id);
     return first != report.same_cause_as.end() ? first->second : finding->id;
   };
-  for (auto next = findings.begin(); next != findings.end();) {
-    const std::string cause = cause_of(*next);
-    next = std::stable_partition(next, findings.end(), [&](const fuzz::Finding* finding) {
-      return cause_of(finding) == cause;
+  std::vector<const fuzz::Finding*> grouped;
+  for (const fuzz::Finding* finding : findings) {
+    if (std::ranges::count(grouped, finding) > 0) continue;
+    std::ranges::copy_if(findings, std::back_inserter(grouped), [&](const fuzz::Finding* other) {
+      return cause_of(other) == cause_of(finding);
     });
   }
-  return findings;
+  return grouped;
 }
 
 std::size_t probes_hit(const fuzz::CampaignResult& result) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "nights/recheck.hpp"
+#include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::fuzz {
 namespace {
