@@ -8,9 +8,37 @@ using core::ObjectPtr;
 
 class DeploymentRollouts : public DeploymentChecker {
  public:
-  using DeploymentChecker::DeploymentChecker;
+  DeploymentRollouts(const ledger::Ledger& ledger, sim::Referee& referee)
+      : DeploymentChecker(ledger, referee) {
+    watch(&DeploymentRollouts::on_object);
+  }
 
  private:
+  static bool is_called_complete(const core::KubernetesDeploymentStatus& status) {
+    const core::Condition* progress = core::find_condition(status.conditions, "Progressing");
+    return progress != nullptr && progress->reason == "NewReplicaSetAvailable";
+  }
+
+  void on_object(const ObjectChange& change) {
+    if (change.after == nullptr || change.after->object->key.kind != core::deployment_kind) return;
+    const ObjectPtr& deployment = change.after->object;
+    const core::KubernetesDeploymentStatus& status = deployment_status(*deployment);
+    if (!is_called_complete(status)) {
+      completed_.erase(deployment->uid);
+    } else if (status.updated == status.replicas &&
+               status.observed_generation == deployment->generation) {
+      completed_[deployment->uid] = deployment;
+    }
+  }
+
+  /// Old pods can come back with no new rollout, as with a ReplicaSet that is adopted. Kubernetes
+  /// then leaves the verdict on the last rollout as it was.
+  bool was_rightly_completed(const Object& deployment) const {
+    const ObjectPtr* then = core::find_in(completed_, deployment.uid);
+    return then != nullptr &&
+           deployment_spec(**then).pod_template == deployment_spec(deployment).pod_template;
+  }
+
   void check(const Object& deployment, const std::vector<ObjectPtr>& sets) override {
     const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
     check_ownership(deployment);
@@ -76,12 +104,12 @@ class DeploymentRollouts : public DeploymentChecker {
     if (deadline == core::KubernetesDeploymentSpec::no_deadline) return;
     const core::KubernetesDeploymentStatus& status = deployment_status(deployment);
     const core::Condition* progress = core::find_condition(status.conditions, "Progressing");
-    const bool called_complete =
-        progress != nullptr && progress->reason == "NewReplicaSetAvailable";
+    const bool called_complete = is_called_complete(status);
     if (is_rolled_out(deployment, sets) && !called_complete) {
       report("a finished rollout was never called complete", deployment,
              "the reason NewReplicaSetAvailable", status.describe());
-    } else if (called_complete && status.updated < status.replicas) {
+    } else if (called_complete && status.updated < status.replicas &&
+               !was_rightly_completed(deployment)) {
       report("a rollout was called complete while old pods remain", deployment, "another reason",
              status.describe());
     } else if (!called_complete && progress != nullptr && progress->holds() && progress->updated &&
@@ -90,6 +118,9 @@ class DeploymentRollouts : public DeploymentChecker {
              "the reason ProgressDeadlineExceeded", status.describe());
     }
   }
+
+  /// Each Deployment as it was when all its pods were of its template, and it was called complete.
+  std::map<core::Uid, ObjectPtr> completed_;
 };
 
 }  // namespace
