@@ -172,7 +172,7 @@ std::string encode(const T& value) {
   return encoder.take();
 }
 
-/// For what this process wrote to its own disk, where a write lands whole or not at all.
+/// For what this process wrote to its own disk, once read_stored has found the checksum right.
 template <class T>
 T decode_own(std::string_view bytes) {
   T value;

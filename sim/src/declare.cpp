@@ -1,6 +1,7 @@
 // The short ways to declare the pieces of a world.
 #include <algorithm>
 
+#include "stalemate/sim/optional_faults.hpp"
 #include "stalemate/sim/stage.hpp"
 #include "stalemate/sim/world_type.hpp"
 
@@ -30,11 +31,14 @@ class CheckAtRest : public Checker {
 }  // namespace
 
 void WorldType::add_process(ProcessType type, BootIn boot) {
+  if (type.has_disk) add_disk_faults(*this);
+  if (!type.versions.empty()) add_upgrades(*this);
   // A layout holds views of it.
   const auto kept = std::make_shared<const ProcessType>(std::move(type));
   lay_out.emplace_back([kept](const Value& /*setup*/, Layout& layout) {
     if (!layout.has_feature(kept->needs)) return;
-    layout.add_process({"", kept->name, kept->calls, kept->subsystem, kept->exposure});
+    layout.add_process({"", kept->name, kept->calls, kept->subsystem, kept->exposure,
+                        kept->has_disk, kept->versions, kept->may_roll_back});
   });
   build.emplace_back([kept, boot = std::move(boot)](const Value& /*setup*/, Stage& stage) {
     if (!stage.layout().has_feature(kept->needs)) return;

@@ -1,6 +1,7 @@
 // Breaches in jobs, their registration and their health.
 #include "invariants/breach.hpp"
 #include "stalemate/records/agent_requests.hpp"
+#include "stalemate/sim/kernel/disk.hpp"
 
 namespace stalemate::test {
 namespace {
@@ -79,6 +80,16 @@ void replace_all_at_once(core::Job& job) {
   }
 }
 
+/// Restarts a process on a disk whose files have all turned to garbage.
+Tampering garble_disk(std::string process) {
+  return [process](Stage& stage) {
+    sim::Host& host = stage.host(process);
+    host.crash();
+    for (auto& [name, file] : host.disk().files()) file = sim::DiskFile(std::string(40, '\xff'));
+    host.restart();
+  };
+}
+
 }  // namespace
 
 std::vector<Breach> workload_breaches() {
@@ -94,6 +105,10 @@ std::vector<Breach> workload_breaches() {
        on_one_agent(restarting + "wait: 1s"), kill_main_task},
       {"rollout-finishes", "a check kept failing, and its task was not restarted",
        on_one_agent(restarting + fail_check), freeze_process("n1")},
+      {"restart-loses-nothing", "the restart of an agent lost a record that it had acknowledged",
+       late, garble_disk("n1")},
+      {"restart-loses-nothing", "the restart of a scheduler lost a record that it had acknowledged",
+       late, garble_disk("scheduler")},
       {"workloads-registered", "a running workload's service or check is not registered",
        on_one_agent("tamper, " + job + "settle"), freeze_process("n1")},
       {"workloads-registered", "a service is registered that no running workload has",

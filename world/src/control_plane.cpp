@@ -1,6 +1,7 @@
 #include "stalemate/world/control_plane.hpp"
 
 #include "stalemate/parts.hpp"
+#include "stalemate/sim/optional_faults.hpp"
 
 namespace stalemate::world {
 
@@ -14,6 +15,8 @@ sim::WorldType control_plane() {
   add_deployments(objects);
   add_jobs(objects);
   add_volumes(objects);
+  // The core keeps two copies of each record in one file, and other damage can take both.
+  sim::allow_corruption(world, {sim::Damage::bit});
   return world;
 }
 

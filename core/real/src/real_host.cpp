@@ -129,6 +129,13 @@ void RealHost::write_disk(std::string key, std::optional<std::string> bytes, Tok
   }));
 }
 
+void RealHost::use_file(MessagePtr request, Token token) {
+  world_.deliveries.post(
+      within(incarnation_, [this, token, request = std::move(request)](Process& process) {
+        process.on_answer(token, disk_.perform(*request->as<FileRequest>()));
+      }));
+}
+
 DiskEntries RealHost::read_disk(std::string_view key_prefix) {
   DiskEntries entries = disk_.read(key_prefix);
   std::erase_if(entries, [](const auto& entry) { return entry.first == incarnation_key; });

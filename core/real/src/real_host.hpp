@@ -49,8 +49,12 @@ class RealHost final : public Ports {
   void close_stream(StreamId stream, Error reason) override;
   void write_disk(std::string key, std::optional<std::string> bytes, Token token) override;
   DiskEntries read_disk(std::string_view key_prefix) override;
+  void use_file(MessagePtr request, Token token) override;
   std::uint64_t random(std::string_view site, std::string_view entity) override;
   void publish(const Change& /*change*/) override {}
+  void note_recovery(const RecordType& /*type*/,
+                     std::span<const void* const> /*records*/) override {}
+  bool takes(const RarePath& /*path*/) override { return false; }
   void reach(const Probe& /*probe*/) override {}
   bool tracing() const override { return world_.options.log != nullptr; }
   void note_read(const RecordType& /*type*/, const void* /*record*/) override {}

@@ -1,11 +1,14 @@
 #include "stalemate/core/membership/agent.hpp"
 
+#include <ranges>
+
 #include "codec.hpp"
 #include "membership/local_edits.hpp"
 #include "stalemate/core/catalog/probes.hpp"
 #include "stalemate/core/membership/gossip.hpp"
 #include "stalemate/core/membership/timers.hpp"
 #include "stalemate/runtime/backoff.hpp"
+#include "stored_records.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -32,7 +35,7 @@ Agent::Agent(Process& process, AgentConfig config)
       sync_(servers_, config_.self.node(), state_),
       deadlines_(process, state_),
       membership_(process) {
-  for (const auto& [key, bytes] : process.read_disk(services_on_disk)) {
+  for (const auto& [key, bytes] : read_stored(process, services_on_disk)) {
     process.reach(probe::agent_restored_state);
     auto service = decode_own<LocalService>(bytes);
     deadlines_.follow(service.key(), &service);
@@ -57,6 +60,7 @@ Agent::Agent(Process& process, AgentConfig config)
     if (is_new) process_.spawn(keep_view(&watch->second));
     return Done{};
   });
+  process.recovered(std::views::values(state_.services));
   process.spawn(follow_probes());
   process.spawn(enforce_deadlines());
 }
@@ -85,7 +89,7 @@ Task<> Agent::store(LocalEdit edit) {
   }
   std::string file = std::string(services_on_disk) + encode(edit.key);
   if (edit.service) {
-    co_await process_.write_disk(std::move(file), encode(*edit.service));
+    co_await process_.write_disk(std::move(file), to_stored(encode(*edit.service)));
   } else {
     co_await process_.erase_disk(std::move(file));
   }

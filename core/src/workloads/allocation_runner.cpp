@@ -3,6 +3,7 @@
 #include "codec.hpp"
 #include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
+#include "stored_records.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -31,7 +32,7 @@ AllocationRunner::AllocationRunner(ClientContext client, StoredAllocation stored
 }
 
 Task<> AllocationRunner::save() {
-  co_await client_.process.write_disk(disk_key_of(allocation()), encode(stored_));
+  co_await client_.process.write_disk(disk_key_of(allocation()), to_stored(encode(stored_)));
 }
 
 void AllocationRunner::start() {

@@ -3,6 +3,7 @@
 #include "codec.hpp"
 #include "stalemate/core/workloads/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
+#include "stored_records.hpp"
 #include "workloads/allocation_runner.hpp"
 
 namespace stalemate::core {
@@ -34,7 +35,7 @@ Task<> Client::follow_machine() {
 }
 
 void Client::restore(const std::vector<TaskState>& tasks) {
-  for (const auto& [key, bytes] : process_.read_disk(allocations_on_disk)) {
+  for (const auto& [key, bytes] : read_stored(process_, allocations_on_disk)) {
     process_.reach(probe::allocation_restored);
     add_runner(decode_own<StoredAllocation>(bytes));
   }

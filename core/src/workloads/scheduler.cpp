@@ -1,7 +1,10 @@
 #include "stalemate/core/workloads/scheduler.hpp"
 
+#include <ranges>
+
 #include "codec.hpp"
 #include "stalemate/core/workloads/probes.hpp"
+#include "stored_records.hpp"
 #include "workloads/deployment.hpp"
 #include "workloads/job_rules.hpp"
 #include "workloads/placement.hpp"
@@ -33,7 +36,7 @@ Error no_such_job(const FullName& job) {
 
 Scheduler::Scheduler(Process& process, std::vector<std::string> agents)
     : process_(process), agents_(std::move(agents)), mutex_(process), timers_changed_(process) {
-  for (const auto& [key, bytes] : process.read_disk(jobs_on_disk)) {
+  for (const auto& [key, bytes] : read_stored(process, jobs_on_disk)) {
     Entry entry{decode_own<Job>(bytes)};
     // Clients could not report while this was down, so each timer gets its whole time again.
     set_timers(entry, true);
@@ -45,6 +48,7 @@ Scheduler::Scheduler(Process& process, std::vector<std::string> agents)
   process.serve<RestartJob>(std::bind_front(&Scheduler::restart_job, this));
   process.serve<ReportAllocation>(std::bind_front(&Scheduler::report, this));
   process.accept<WatchAllocations>(std::bind_front(&Scheduler::serve_client, this));
+  process.recovered(jobs_ | std::views::values | std::views::transform(&Entry::job));
   process.spawn(run_timers());
 }
 
@@ -177,7 +181,8 @@ Job Scheduler::after_timer(const Entry& entry) const {
 
 Task<> Scheduler::commit(Job job, bool made_progress) {
   Deployment(job, agents_, process_).advance();
-  co_await process_.write_disk(std::string(jobs_on_disk) + encode(job.spec.name), encode(job));
+  co_await process_.write_disk(std::string(jobs_on_disk) + encode(job.spec.name),
+                               to_stored(encode(job)));
 
   const auto [slot, is_new] = jobs_.try_emplace(job.spec.name);
   Entry& entry = slot->second;

@@ -22,6 +22,7 @@ MakeChecker follow_agent_requests;
 MakeChecker watch_deadlines;
 MakeChecker watch_side_effects;
 MakeChecker watch_leaders_writes;
+MakeChecker watch_agent_restarts;
 
 std::span<const CheckerType> catalog_checks() {
   constexpr Declaration members_match_catalog{"members-match-catalog",
@@ -50,6 +51,7 @@ std::span<const CheckerType> catalog_checks() {
       {requests_honoured, watch_deadlines},
       {requests_honoured, watch_side_effects},
       {authority_respected, watch_leaders_writes},
+      {restart_loses_nothing, watch_agent_restarts},
   });
   return checks;
 }

@@ -48,6 +48,10 @@ inline constexpr Declaration no_going_back{.name = "no-going-back",
                                                "older one, and a consistent read is never stale.",
                                            .reads_memory = true};
 
+inline constexpr Declaration restart_loses_nothing{
+    "restart-loses-nothing",
+    "After a restart, a process has exactly the records that it had acknowledged."};
+
 inline constexpr Declaration refusal_changes_nothing{
     "refusal-changes-nothing", "A request that definitely failed changed nothing."};
 

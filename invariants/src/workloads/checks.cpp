@@ -14,6 +14,7 @@ MakeChecker await_deployments;
 MakeChecker watch_deployment_steps;
 MakeChecker watch_task_starts;
 MakeChecker follow_workload_requests;
+MakeChecker watch_scheduler_restarts;
 
 std::span<const CheckerType> workload_checks() {
   constexpr Declaration workloads_registered{
@@ -32,6 +33,7 @@ std::span<const CheckerType> workload_checks() {
       {rollout_limits_hold, watch_deployment_steps},
       {rollout_limits_hold, watch_task_starts},
       {requests_honoured, follow_workload_requests},
+      {restart_loses_nothing, watch_scheduler_restarts},
   });
   return checks;
 }

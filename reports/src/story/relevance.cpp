@@ -87,7 +87,7 @@ void add_strikes(std::vector<Fact>& facts, const sim::Trace& trace, const sim::P
     std::string text = fmt::format("is hit by step {}, {}, in {}", step.index + 1,
                                    plan.steps[step.index].verb->name, strike.message);
     if (strikes.size() > 1)
-      text += fmt::format(" (and in {})", counted(strikes.size() - 1, "other message"));
+      text += fmt::format(" (and in {})", counted(strikes.size() - 1, "other place"));
     insert_in_order(
         facts,
         {.kind = Kind::strike,

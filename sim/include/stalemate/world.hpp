@@ -7,7 +7,11 @@
 #include "stalemate/ports.hpp"                // IWYU pragma: export
 #include "stalemate/sim/call_filter.hpp"      // IWYU pragma: export
 #include "stalemate/sim/fault.hpp"            // IWYU pragma: export
+#include "stalemate/sim/history/history.hpp"  // IWYU pragma: export
+#include "stalemate/sim/history/models.hpp"   // IWYU pragma: export
+#include "stalemate/sim/optional_faults.hpp"  // IWYU pragma: export
 #include "stalemate/sim/possible_values.hpp"  // IWYU pragma: export
 #include "stalemate/sim/random.hpp"           // IWYU pragma: export
+#include "stalemate/sim/recovery.hpp"         // IWYU pragma: export
 #include "stalemate/sim/stage.hpp"            // IWYU pragma: export
 #include "stalemate/sim/world_type.hpp"       // IWYU pragma: export

@@ -1,11 +1,11 @@
 #include "stalemate/sim/kernel/host.hpp"
 
+#include "stalemate/sim/kernel/disk.hpp"
 #include "stalemate/sim/kernel/simulation.hpp"
 
 namespace stalemate::sim {
 namespace {
 
-constexpr Duration disk_latency = 200us;
 /// What every wall clock reads when the script starts: the first instant of 2026.
 constexpr WallTime wall_epoch{1'767'225'600s};
 
@@ -18,16 +18,20 @@ Host::Host(Simulation& simulation, Address address, std::string name, bool relia
       name_hash_(hash_text(name_)),
       reliable_links_(reliable_links) {}
 
+Host::~Host() {
+  destroy_process();
+}
+
 void Host::destroy_process() {
   if (process_) process_->shut_down();
   program_.reset();
   process_.reset();
 }
 
-void Host::crash() {
+void Host::crash(std::optional<Unsynced> fate) {
+  if (disk_) disk_->crash(fate);
   if (crashes_++ > 0) return;
   destroy_process();
-  unfinished_writes_.clear();
   // Requests carry no incarnation, so those that a pause held would reach the successor.
   EventQueue& queue = simulation_.queue();
   std::erase_if(held_, [&](EventQueue::Slot slot) {
@@ -103,28 +107,26 @@ void Host::close_stream(StreamId stream, Error reason) {
   simulation_.network().send(stream, std::move(reason));
 }
 
-void Host::write_disk(std::string key, std::optional<std::string> bytes, Token token) {
-  unfinished_writes_.emplace_back(std::move(key), std::move(bytes));
-  schedule(disk_latency, EventKind::disk, token);
+Disk& Host::disk() {
+  if (!disk_) disk_ = std::make_unique<Disk>(simulation_, *this);
+  return *disk_;
 }
 
-void Host::finish_disk_write() {
-  auto& [key, bytes] = unfinished_writes_.front();
-  if (bytes) {
-    disk_.insert_or_assign(std::move(key), std::move(*bytes));
-  } else {
-    disk_.erase(key);
-  }
-  unfinished_writes_.erase(unfinished_writes_.begin());
+void Host::wipe_disk() {
+  disk().wipe();
+}
+
+void Host::write_disk(std::string key, std::optional<std::string> bytes, Token token) {
+  disk().replace(std::move(key), std::move(bytes), token);
 }
 
 DiskEntries Host::read_disk(std::string_view key_prefix) {
-  DiskEntries entries;
-  for (auto entry = disk_.lower_bound(key_prefix);
-       entry != disk_.end() && entry->first.starts_with(key_prefix); ++entry) {
-    entries.emplace_back(*entry);
-  }
-  return entries;
+  return disk_ ? disk_->read(key_prefix) : DiskEntries();
+}
+
+void Host::use_file(MessagePtr request, Token token) {
+  has_used_files_ = true;
+  disk().submit(std::move(request), token);
 }
 
 std::uint64_t Host::random(std::string_view site, std::string_view entity) {
@@ -133,6 +135,14 @@ std::uint64_t Host::random(std::string_view site, std::string_view entity) {
 
 void Host::publish(const Change& change) {
   simulation_.publish(change);
+}
+
+void Host::note_recovery(const RecordType& type, std::span<const void* const> records) {
+  simulation_.feed().publish(Recovery{address_, &type, records});
+}
+
+bool Host::takes(const RarePath& path) {
+  return process_ && !process_->closed() && simulation_.rare_paths().offer(address_, path);
 }
 
 void Host::reach(const Probe& probe) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "stalemate/sim/kernel/disk.hpp"
+
 namespace stalemate::sim {
 namespace {
 
@@ -145,8 +147,7 @@ void Simulation::dispatch(Event& event, Host& host) {
   running_ = &process;
   switch (event.kind) {
     case EventKind::disk:
-      host.finish_disk_write();
-      process.on_timer(event.token);
+      host.disk().finish_next();
       break;
     case EventKind::timer:
       process.on_timer(event.token);

@@ -38,7 +38,7 @@ std::string describe(const Event& event) {
     case EventKind::timer:
       return "timer";
     case EventKind::disk:
-      return "disk write done";
+      return event.message ? "disk: " + to_text(event.message->subject()) : "disk write done";
     case EventKind::request:
       // Only a duplicate has nobody who waits for its answer.
       return to_text(event.message->subject()) + (event.token ? "" : ", a second time");

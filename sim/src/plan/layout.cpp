@@ -21,6 +21,8 @@ void Layout::add_process(ProcessInfo process) {
       throw InputError(fmt::format("two processes are named '{}'", process.full_name()));
     }
   }
+  if (process.has_disk) add_feature(disks_feature);
+  if (!process.versions.empty()) add_feature(versions_feature);
   namesakes.push_back(Address{static_cast<std::uint32_t>(processes_.size())});
   processes_.push_back(std::move(process));
 }
@@ -30,6 +32,8 @@ void Layout::hand_to_program(const std::vector<Address>& replaced, std::vector<C
   for (const Address address : replaced) {
     ProcessInfo& info = processes_[static_cast<std::size_t>(address)];
     calls.insert(calls.end(), info.calls.begin(), info.calls.end());
+    info.has_disk = false;
+    info.versions = {};
     if (address == replaced.front()) continue;
     // No fault is drawn for it, and it never boots.
     info.calls = {};

@@ -11,6 +11,7 @@
 #include "run/expectation.hpp"
 #include "run/step_scheduler.hpp"
 #include "stalemate/sim/pacer.hpp"
+#include "verbs/builtin.hpp"
 
 namespace stalemate::sim {
 namespace {
@@ -56,6 +57,7 @@ class PlanRun {
     result_.events = simulation_.events();
     result_.simulated = std::max(simulation_.now().time_since_epoch(), Duration::zero());
     result_.probes = simulation_.probes();
+    remark_on_undeclared(world_, stage_);
     result_.remarks = stage_.remarks();
     // The user's tasks refer to the scheduler.
     simulation_.destroy_processes();

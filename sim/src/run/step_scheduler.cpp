@@ -70,6 +70,7 @@ void StepScheduler::on_strike(ScheduledStep& scheduled) {
   scheduled.first_strike = std::min(scheduled.first_strike, simulation.now());
   if (settling_under_faults_) list_hindrances();
   if (transit != nullptr) trace_strike(stage_, scheduled.traced(), *transit);
+  trace_host_strikes(stage_, scheduled.traced());
   simulation.feed().publish(
       Strike{scheduled.verb.name, transit != nullptr ? &transit->request : nullptr});
 }

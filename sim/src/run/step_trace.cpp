@@ -1,6 +1,7 @@
 #include "run/step_trace.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -62,6 +63,22 @@ void trace_strike(Stage& stage, const TracedStep& step, const Transit& transit) 
                    .text = fmt::format("step {}, {}, hits {}", step.index + 1, step.verb.name,
                                        strike.message)});
   entry_of(*simulation.trace(), step).strikes.push_back(std::move(strike));
+}
+
+void trace_host_strikes(Stage& stage, const TracedStep& step) {
+  Simulation& simulation = stage.simulation();
+  if (!simulation.tracing() || simulation.trace()->events.empty()) return;
+  for (TraceNote& note : simulation.trace()->events.back().notes) {
+    if (note.kind != TraceNote::Kind::strike || note.writer.process == Address::nobody) continue;
+    const Host& victim = simulation.host(std::exchange(note.writer.process, Address::nobody));
+    entry_of(*simulation.trace(), step)
+        .strikes.push_back({simulation.events(),
+                            {victim.address(), victim.incarnation(), note.task},
+                            note.text,
+                            note.location});
+    note.text = fmt::format("step {}, {}, hits {} in {}", step.index + 1, step.verb.name,
+                            victim.name(), note.text);
+  }
 }
 
 void trace_end(Stage& stage, const TracedStep& step, const Status& status) {

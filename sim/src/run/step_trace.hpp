@@ -17,6 +17,8 @@ struct TracedStep {
 
 void trace_start(Stage& stage, const TracedStep& step);
 void trace_strike(Stage& stage, const TracedStep& step, const Transit& transit);
+/// Gives the step what note_host_strike has noted in this event.
+void trace_host_strikes(Stage& stage, const TracedStep& step);
 void trace_end(Stage& stage, const TracedStep& step, const Status& status);
 
 }  // namespace stalemate::sim

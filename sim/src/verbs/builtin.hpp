@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "stalemate/sim/world_type.hpp"
 
@@ -17,5 +18,11 @@ void declare_process_faults(WorldType& world);
 void declare_network_faults(WorldType& world);
 void declare_call_faults(WorldType& world);
 void declare_calls_table(WorldType& world);
+
+/// A required `process`, among those that faults can stop and that have what `noun` says.
+Param process_with(std::string noun, bool (*has_it)(const ProcessInfo&));
+
+/// Tells of each use of a file or a rare path in this run that no campaign could aim a fault at.
+void remark_on_undeclared(const WorldType& world, Stage& stage);
 
 }  // namespace stalemate::sim

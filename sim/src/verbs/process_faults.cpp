@@ -1,3 +1,7 @@
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "stalemate/sim/call_filter.hpp"
 #include "stalemate/sim/fault.hpp"
 #include "stalemate/sim/stage.hpp"
@@ -21,12 +25,17 @@ class HostFault : public Fault {
 
 class Crash : public HostFault {
  public:
-  using HostFault::HostFault;
+  Crash(Stage& stage, const Value& args) : HostFault(stage, args) {
+    if (args["unsynced"].given()) fate_ = from_text<Unsynced>(args["unsynced"].text());
+  }
   void begin() override {
-    host().crash();
+    host().crash(fate_);
     strike();
   }
   void end() override { host().restart(); }
+
+ private:
+  std::optional<Unsynced> fate_;
 };
 
 class Pause : public HostFault {
@@ -71,6 +80,24 @@ class SkewClock : public HostFault {
 };
 
 }  // namespace
+
+Param process_with(std::string noun, bool (*has_it)(const ProcessInfo&)) {
+  Param process = process_param("process", "The victim.").required();
+  const Domain any = process.domain.value_or(Domain());
+  const auto fits = [any, has_it](const Context& context, std::string_view name) {
+    const auto found = context.layout.find_process(name, context.cluster());
+    return found && has_it(context.layout.process(*found)) && any.contains(context, name);
+  };
+  const auto narrowed = [fits](const Domain::Lister& list) {
+    return [fits, list](const Context& context) {
+      std::vector<std::string> names = list(context);
+      std::erase_if(names, [&](const std::string& name) { return !fits(context, name); });
+      return names;
+    };
+  };
+  process.domain = {std::move(noun), narrowed(any.names), fits, narrowed(any.pool)};
+  return process;
+}
 
 void declare_process_faults(WorldType& world) {
   const Param cluster = cluster_of_process_param();

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "catalog/clusters.hpp"
+#include "stalemate/sim/optional_faults.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -22,6 +23,7 @@ const Cluster& cluster_or_first(const Stage& stage, const std::string& name) {
 void add_catalog(sim::WorldType& world, Presence presence) {
   add_catalog_checks(world);
   declare_clusters(world);
+  sim::add_disk_faults(world);
   if (presence == Presence::always) {
     Param& clusters = declared_as(world.setup.fields, clusters_feature);
     clusters.fallback = Value::record({{"east", Value::record({{"servers", 1}})}});

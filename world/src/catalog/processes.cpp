@@ -105,7 +105,11 @@ void lay_out_clusters(const Value& setup, sim::Layout& layout) {
       const bool is_server = servers_left-- > 0;
       const std::span calls(server_calls.data(),
                             is_server ? server_calls.size() : agent_call_count);
-      layout.add_process({name, agent, calls, is_server ? catalog_subsystem : ""});
+      layout.add_process({.cluster = name,
+                          .name = agent,
+                          .calls = calls,
+                          .subsystem = is_server ? catalog_subsystem : "",
+                          .has_disk = true});
       if (is_server) layout.add_name("server", name, agent);
       layout.add_name(agent_sort, name, std::move(agent));
     }

@@ -23,10 +23,14 @@ constexpr auto client_calls = std::to_array<sim::CallPattern>({
 void lay_out_workloads(const Value& setup, sim::Layout& layout) {
   for (const auto& [name, cluster, position] : setup[clusters_feature].fields()) {
     if (cluster["agents"].fields().empty()) continue;
-    layout.add_process({name, "scheduler", {}, workloads_subsystem});
+    layout.add_process(
+        {.cluster = name, .name = "scheduler", .subsystem = workloads_subsystem, .has_disk = true});
     for (const sim::Field& agent : cluster["agents"].fields()) {
-      layout.add_process(
-          {name, client_name(agent.value.text()), client_calls, workloads_subsystem});
+      layout.add_process({.cluster = name,
+                          .name = client_name(agent.value.text()),
+                          .calls = client_calls,
+                          .subsystem = workloads_subsystem,
+                          .has_disk = true});
     }
   }
 }

@@ -132,6 +132,12 @@ struct ProcessType {
   std::string subsystem;
   /// The feature without which it does not run. Empty means none.
   std::string needs;
+  /// Brings the disk faults, and lets them name this process.
+  bool has_disk = false;
+  /// Oldest first. This brings `upgrade`. The boot function builds the one in Host::version.
+  std::vector<std::string> versions;
+  /// Whether an older version can start on the disk of a newer one.
+  bool may_roll_back = false;
 };
 
 /// How RunResult::inconclusive starts if a request of the set-up was refused.

@@ -51,4 +51,11 @@ struct Probe {
   std::string_view doc;
 };
 
+/// A legal path through some code that real life seldom takes. Declare each once, as an
+/// `inline constexpr` constant. Plans refer to it by its name.
+struct RarePath {
+  std::string_view name;
+  std::string_view doc;
+};
+
 }  // namespace stalemate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -54,11 +55,15 @@ class Ports {
   /// Writes become durable in order, each ending in Process::on_timer. No bytes means erase.
   virtual void write_disk(std::string key, std::optional<std::string> bytes, Token token) = 0;
   virtual DiskEntries read_disk(std::string_view key_prefix) = 0;
+  /// `request` holds a FileRequest. Ends in Process::on_answer, in order with those writes.
+  virtual void use_file(MessagePtr request, Token token) = 0;
 
   /// Successive draws for one site and entity do not depend on any other draws.
   virtual std::uint64_t random(std::string_view site, std::string_view entity) = 0;
 
   virtual void publish(const Change& change) = 0;
+  virtual void note_recovery(const RecordType& type, std::span<const void* const> records) = 0;
+  virtual bool takes(const RarePath& path) = 0;
   virtual void reach(const Probe& probe) = 0;
   /// Whether anyone listens to the next two. It is fixed for the life of the process.
   virtual bool tracing() const = 0;

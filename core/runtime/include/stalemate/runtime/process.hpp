@@ -101,7 +101,8 @@ class Process : public Executor {
                             });
   }
 
-  /// Completes when the bytes are durable. A crash before then loses the write.
+  /// Replaces a whole file at once, and completes when the bytes are durable. A crash before then
+  /// loses the write. It reports no error, but waits until the disk takes it.
   [[nodiscard]] detail::DiskWrite write_disk(std::string key, std::string bytes) {
     return {*this, std::move(key), std::move(bytes)};
   }
@@ -109,6 +110,40 @@ class Process : public Executor {
     return {*this, std::move(key), std::nullopt};
   }
   DiskEntries read_disk(std::string_view key_prefix) const { return ports().read_disk(key_prefix); }
+
+  // The same files, as an operating system offers them. A crash may lose or tear what has not been
+  // synced. After `interrupted`, some of the work may have been done; after another error, none.
+  Task<Result<std::string>> read_file(
+      std::string file, std::source_location location = std::source_location::current());
+  /// This and write_file make the file if there is none.
+  Task<Status> append_file(std::string file, std::string bytes,
+                           std::source_location location = std::source_location::current());
+  Task<Status> write_file(std::string file, std::uint64_t offset, std::string bytes,
+                          std::source_location location = std::source_location::current());
+  Task<Status> truncate_file(std::string file, std::uint64_t size,
+                             std::source_location location = std::source_location::current());
+  /// Makes the file and its edits durable. If it fails, a later sync may not make up for it.
+  Task<Status> sync_file(std::string file,
+                         std::source_location location = std::source_location::current());
+  /// Replaces any file of the new name at once. The name is then durable, but this syncs no bytes.
+  Task<Status> rename_file(std::string file, std::string new_name,
+                           std::source_location location = std::source_location::current());
+  /// Durable once it completes. The file need not exist.
+  Task<Status> remove_file(std::string file,
+                           std::source_location location = std::source_location::current());
+
+  /// Tells invariants of all the records of one type that this process has after a start. `records`
+  /// is a container of them, or a view of one.
+  template <class Records>
+  void recovered(const Records& records) const {
+    std::vector<const void*> each;
+    for (const auto& record : records) each.push_back(&record);
+    ports().note_recovery(record_type<std::remove_cvref_t<decltype(*records.begin())>>, each);
+  }
+
+  /// Whether to take this path now. It is true only while a step of the plan says so, and never on
+  /// the real clock.
+  bool takes(const RarePath& path) const { return ports().takes(path); }
 
   template <class Record>
   void publish(const Record* before, const Record* after,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "stalemate/runtime/ports.hpp"
@@ -32,6 +33,13 @@ struct Strike {
   const Message* request;
 };
 
+/// All the records of one type that a process has after a start. They are borrowed.
+struct Recovery {
+  Address process;
+  const RecordType* type;
+  std::span<const void* const> records;
+};
+
 /// Tells triggers, ledgers and checkers what happens, as it happens. Listeners are called in the
 /// order that they subscribed, in the middle of an event: they may look, but must not act.
 class Feed {
@@ -42,6 +50,17 @@ class Feed {
       listener(ChangeOf<Record>{static_cast<const Record*>(change.before),
                                 static_cast<const Record*>(change.after), change.holder,
                                 change.writer});
+    });
+  }
+  /// `listener` takes the process's address and a vector of pointers to the records.
+  template <class Record, class Listener>
+  void on_recovery(Listener listener) {
+    recovery_listeners_.emplace_back([listener](const Recovery& recovery) {
+      if (recovery.type != &record_type<Record>) return;
+      std::vector<const Record*> records;
+      records.reserve(recovery.records.size());
+      for (const void* each : recovery.records) records.push_back(static_cast<const Record*>(each));
+      listener(recovery.process, records);
     });
   }
   void on_any_change(std::function<void(const Change&)> listener);
@@ -59,6 +78,9 @@ class Feed {
   template <class Record>
   void publish(const Record* before, const Record* after, Origin writer = {}) const {
     publish(Change{{before, after, Address::nobody, writer}, &record_type<Record>});
+  }
+  void publish(const Recovery& recovery) const {
+    for (const auto& listener : recovery_listeners_) listener(recovery);
   }
   void publish(const SentCall& call) const {
     for (const auto& listener : call_listeners_) listener(call);
@@ -84,6 +106,7 @@ class Feed {
 
   std::vector<std::pair<const RecordType*, ChangeListeners>> by_type_;
   ChangeListeners any_change_;
+  std::vector<std::function<void(const Recovery&)>> recovery_listeners_;
   std::vector<std::function<void(const SentCall&)>> call_listeners_;
   std::vector<std::function<void(const AnsweredCall&)>> answer_listeners_;
   std::vector<std::function<void(const Strike&)>> strike_listeners_;

@@ -9,6 +9,7 @@
 #include "stalemate/sim/kernel/feed.hpp"
 #include "stalemate/sim/kernel/host.hpp"
 #include "stalemate/sim/kernel/network.hpp"
+#include "stalemate/sim/kernel/rare_paths.hpp"
 #include "stalemate/sim/kernel/trace.hpp"
 
 namespace stalemate::sim {
@@ -33,6 +34,7 @@ class Simulation {
   Feed& feed() { return feed_; }
   Draws& draws() { return draws_; }
   CallLog& calls() { return calls_; }
+  RarePaths& rare_paths() { return rare_paths_; }
 
   /// Runs the next event, if it is due by `limit`. Otherwise moves the clock there.
   bool step(Instant limit);
@@ -77,6 +79,7 @@ class Simulation {
   EventQueue queue_;
   Feed feed_;
   CallLog calls_;
+  RarePaths rare_paths_;
   Network network_{*this};
   std::vector<std::unique_ptr<Host>> hosts_;
   const Process* running_ = nullptr;

@@ -34,9 +34,19 @@ struct ProcessInfo {
   /// The generator aims faults here only while this subsystem is on. Empty means always.
   std::string_view subsystem;
   Exposure exposure = Exposure::fallible;
+  /// Disk faults can name it. The world must also call add_disk_faults.
+  bool has_disk = false;
+  /// Oldest first. It starts as the first. The world must also call add_upgrades.
+  std::span<const std::string> versions;
+  /// Whether an older version can start on the disk of a newer one.
+  bool may_roll_back = false;
 
   std::string full_name() const { return cluster.empty() ? name : cluster + "/" + name; }
 };
+
+/// The features of a layout in which some process has a disk, or versions.
+inline constexpr const char* disks_feature = "a process that has a disk";
+inline constexpr const char* versions_feature = "a process that has versions";
 
 /// The process that sends the script's requests.
 inline constexpr Address user_address{0};
