@@ -97,6 +97,13 @@ std::vector<Breach> replica_set_breaches() {
   };
 }
 
+void call_complete(core::Object& deployment) {
+  auto status = deployment.status.as<core::KubernetesDeploymentStatus>();
+  std::ranges::find(status.conditions, "Progressing", &core::Condition::type)->reason =
+      "NewReplicaSetAvailable";
+  deployment.status = core::Payload(status);
+}
+
 std::vector<Breach> deployment_breaches() {
   const std::string controller = "deployment-controller";
   const auto with = std::bind_front(after_rest, "apply-deployment: {name: web, replicas: 2}");
@@ -111,6 +118,9 @@ std::vector<Breach> deployment_breaches() {
        with("tamper, apply-deployment: {name: web, template: v2}"), kill},
       {"rollout-finishes", "a Deployment's rollout stopped although its new pods are available",
        with(stuck + "tamper, set-pod: {name: web, nth: 3, state: ready}"), kill},
+      {"rollout-finishes", "a rollout was called complete while old pods remain",
+       with(stuck + "tamper"),
+       and_stop(controller, 0s, edit_as("kubelet", core::deployment_kind, call_complete))},
       {"rollout-finishes", "a paused Deployment was never scaled",
        with("tamper, apply-deployment: {name: web, paused: true, replicas: 3}"), kill},
       {"rollout-finishes", "a stalled rollout was never called failed",
