@@ -156,7 +156,7 @@ steps:
 TEST_F(OtherCommands, ExploreSaysHowManyPointsItTriedAndSkipped) {
   const std::string file = scenario("a.yaml", "steps: [stamp: {name: a}]");
   EXPECT_EQ(stalemate({"explore", file, "--out", scratch / "clean", "--json"}), 0);
-  EXPECT_EQ(json::parse(out).at("points"), json({{"tried", 2}, {"skipped", 0}}));
+  EXPECT_EQ(json::parse(out).at("points"), json({{"tried", 4}, {"skipped", 0}}));
   EXPECT_EQ(stalemate({"explore", scenario("b.yaml", risky_steps), "--defect", defect, "--out",
                        scratch / "broken"}),
             1);

@@ -64,6 +64,8 @@ Coverage coverage_of(sim::Runner& runner, const sim::Plan& plan) {
   for (const std::size_t step : result.faults_in_effect) {
     reach.features.push_back(hash_text(plan.steps[step].verb->name));
   }
+  // `run` calls such a plan inconclusive, so a corpus is better without it.
+  if (!result.requests.empty() && !result.served) reach.features.clear();
   std::ranges::sort(reach.features);
   reach.features.erase(std::unique(reach.features.begin(), reach.features.end()),
                        reach.features.end());

@@ -37,6 +37,8 @@ class Mutator {
     for (int attempt = 0; attempt < mutation_tries && plan_ == original; ++attempt) {
       (this->*random_.pick(edits))();
     }
+    // A plan at its full length leaves most edits nothing to do.
+    if (plan_ == original) change_seed();
     return std::move(plan_);
   }
 

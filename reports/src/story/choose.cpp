@@ -20,8 +20,6 @@ constexpr int cost_of_hindsight = 6;
 constexpr int most_cost = 12;
 /// How many of a task's acts, before and after one about a named record, count as its context.
 constexpr std::size_t context_length = 9;
-/// A cache is always this far behind.
-constexpr Duration ordinary_lag = 50ms;
 
 bool is_read(const Fact& fact) {
   return fact.kind == Kind::read || fact.kind == Kind::stale_read;

@@ -7,6 +7,9 @@
 
 namespace stalemate::reports {
 
+/// A cache is always this far behind.
+inline constexpr Duration ordinary_lag = 50ms;
+
 /// Something that a process did, which a story might tell.
 struct Fact {
   Story::Line::Kind kind = Story::Line::Kind::remark;

@@ -107,10 +107,12 @@ void add_last_pass(std::vector<Fact>& facts, const sim::Violation& violation) {
     if (fact.keys.contains(0) && fact.actor.process != sim::user_address)
       author = fact.actor.process;
   }
-  // Whoever wrote the record is the likeliest to be in charge of it.
+  // Whoever wrote the record is the likeliest to be in charge of it. A read that only lags a little
+  // is most often the echo of the pass that mattered.
   const auto rank = [&](const Fact& fact) {
     const bool is_pass =
-        (fact.kind == Kind::read || fact.kind == Kind::stale_read) && !fact.keys.empty();
+        !fact.keys.empty() && (fact.kind == Kind::read ||
+                               (fact.kind == Kind::stale_read && fact.staleness >= ordinary_lag));
     return std::tuple(is_pass, fact.actor.process == author, fact.events.back());
   };
   const auto last = std::ranges::max_element(facts, {}, rank);
