@@ -27,7 +27,7 @@ Task<Result<typename Request::Reply>> ask_primary(sim::Stage& stage, std::string
 
 Task<Status> get_key(sim::Stage& stage, sim::Value args) {
   auto& history = stage.part<sim::History<Model>>();
-  const std::string key = args["key"].text();
+  const std::string& key = args["key"].text();
   const sim::OperationId id = history.call(Model::get(key));
   const auto value = co_await ask_primary(stage, args["node"].text(), Get{key});
   history.returned(id, value ? Result(Model::found(*value)) : value.error());
