@@ -20,6 +20,8 @@ StatefulSetStatus next_status(const SetOwner& owner, const PodRoster& roster, co
   const bool complete = status.replicas == spec.replicas && status.ready == spec.replicas &&
                         status.updated == spec.replicas;
   if (complete) {
+    // A pod that is yet to be scaled away is counted too, and may stand in for a missing one.
+    if (roster.has_surplus()) return status;
     status.current_revision = status.update_revision;
     status.current = status.updated;
   }

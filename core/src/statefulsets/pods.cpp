@@ -168,6 +168,16 @@ void PodRoster::count(StatefulSetStatus& status) const {
   }
 }
 
+bool PodRoster::has_surplus() const {
+  const StatefulSetSpec& spec = owner_.spec();
+  return std::ranges::any_of(pods_.groups(), [&](const auto& group) {
+    const auto& [traits, ordinals] = group;
+    return traits.own && !ordinals.empty() &&
+           (*ordinals.begin() < spec.first_ordinal ||
+            *ordinals.rbegin() - spec.first_ordinal >= spec.replicas);
+  });
+}
+
 std::set<std::string, std::less<>> PodRoster::revisions_in_use() const {
   std::set<std::string, std::less<>> names = awaited_revisions_;
   for (const auto& [traits, ordinals] : pods_.groups()) {

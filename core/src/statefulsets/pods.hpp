@@ -26,6 +26,8 @@ class PodRoster {
 
   /// Fills in the counts.
   void count(StatefulSetStatus& status) const;
+  /// Whether one of the set's own pods has an ordinal that the set no longer wants.
+  bool has_surplus() const;
   std::set<std::string, std::less<>> revisions_in_use() const;
 
  private:

@@ -82,7 +82,8 @@ void Deployment::promote() {
 bool Deployment::is_hopeless() const {
   return std::ranges::any_of(job_.allocations, [this](const Allocation& allocation) {
     if (allocation.version != job_.version || allocation.health != Health::unhealthy) return false;
-    return job_.spec.progress_deadline == 0s || allocation.reschedules >= job_.spec.reschedules;
+    return job_.spec.progress_deadline == 0s ||
+           allocation.reschedules >= reschedule_limit(job_, allocation);
   });
 }
 

@@ -1,5 +1,7 @@
 #include "workloads/placement.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 namespace stalemate::core {
@@ -22,10 +24,19 @@ void place(Job& job, std::size_t how_many, const Allocation& model,
   }
 }
 
+int reschedule_limit(const Job& job, const Allocation& allocation) {
+  constexpr int for_a_failing_check = 2;
+  const bool can_restart =
+      std::ranges::any_of(allocation.group->checks,
+                          [](const CheckSpec& check) { return check.restart_after_failures > 0; });
+  return can_restart && job.spec.reschedules == JobSpec::unlimited ? for_a_failing_check
+                                                                   : job.spec.reschedules;
+}
+
 bool awaits_replacement(const Job& job, const Allocation& allocation) {
   // A version that has failed is left as it is, for its owner to look at.
   if (job.deployment == DeploymentStatus::failed && allocation.version == job.version) return false;
-  return allocation.failed && allocation.reschedules < job.spec.reschedules;
+  return allocation.failed && allocation.reschedules < reschedule_limit(job, allocation);
 }
 
 void reschedule(Job& job, const std::string& allocation, const std::vector<std::string>& agents) {

@@ -27,4 +27,8 @@ bool awaits_replacement(const Job& job, const Allocation& allocation);
 /// Replaces a failed allocation with one of the same version.
 void reschedule(Job& job, const std::string& allocation, const std::vector<std::string>& agents);
 
+/// How often in a row it may be replaced. A check that fails for good would fail each successor
+/// too, so an allocation that its checks can restart always has a limit.
+int reschedule_limit(const Job& job, const Allocation& allocation);
+
 }  // namespace stalemate::core

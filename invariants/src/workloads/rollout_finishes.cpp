@@ -38,7 +38,8 @@ class Deployments : public WorkloadChecker {
     const auto is_neglected = [&](const core::Allocation& allocation) {
       const bool given_up =
           job.deployment == DeploymentStatus::failed && allocation.version == job.version;
-      return allocation.failed && !given_up && allocation.reschedules < job.spec.reschedules;
+      return allocation.failed && !given_up &&
+             allocation.reschedules < most_reschedules(job, allocation);
     };
 
     std::string_view what;

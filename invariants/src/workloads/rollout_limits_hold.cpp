@@ -112,7 +112,7 @@ class DeploymentSteps : public WorkloadChecker {
       };
       if (std::ranges::none_of(move.stopped, precedes))
         return "an allocation was rescheduled that had not failed";
-      if (successor->reschedules > move.job.spec.reschedules)
+      if (successor->reschedules > most_reschedules(move.job, *successor))
         return "an allocation was rescheduled more often than it may be";
     }
     return "";

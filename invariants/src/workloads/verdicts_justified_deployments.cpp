@@ -89,7 +89,8 @@ class DeploymentVerdicts : public WorkloadChecker {
           as_stored ? allocation.health == Health::unhealthy
                     : workloads.allocations.at(allocation.id).verdicts.contains(Health::unhealthy);
       return allocation.version == job.version && unhealthy &&
-             (job.spec.progress_deadline == 0s || allocation.reschedules >= job.spec.reschedules);
+             (job.spec.progress_deadline == 0s ||
+              allocation.reschedules >= most_reschedules(job, allocation));
     });
   }
 

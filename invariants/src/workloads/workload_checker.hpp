@@ -34,6 +34,15 @@ inline std::ptrdiff_t count_canaries(const core::Job& job) {
   return std::ranges::count(job.allocations, true, &core::Allocation::canary);
 }
 
+/// A job with no limit has one of two for an allocation that its checks can restart.
+inline int most_reschedules(const core::Job& job, const core::Allocation& allocation) {
+  if (job.spec.reschedules != core::JobSpec::unlimited) return job.spec.reschedules;
+  for (const core::CheckSpec& check : allocation.group->checks) {
+    if (check.restart_after_failures > 0) return 2;
+  }
+  return core::JobSpec::unlimited;
+}
+
 inline bool canaries_are_healthy(const core::Job& job) {
   return job.spec.canaries <=
          std::ranges::count_if(job.allocations, [](const core::Allocation& allocation) {

@@ -50,9 +50,10 @@ class WorkloadsRegistered : public WorkloadChecker {
   void check(bool promptly) {
     for (const auto& [name, cluster] : catalog().clusters) {
       const Address scheduler = workloads_of(cluster).scheduler;
-      if (workloads_of(cluster).jobs.empty() ||
-          (promptly ? referee().is_disturbed(scheduler) : referee().excuses(scheduler)))
+      // An agent holds back its answer to a registration while it waits for its servers.
+      if (promptly && (referee().is_disturbed(scheduler) || any_disturbed(cluster.servers)))
         continue;
+      if (workloads_of(cluster).jobs.empty() || referee().excuses(scheduler)) continue;
       std::map<std::string, Registrations> wanted;
       for (const auto& [id, allocation] : workloads_of(cluster).allocations) {
         if (allocation.should_run()) add_wanted(allocation, wanted[allocation.stored.agent]);

@@ -175,13 +175,6 @@ std::vector<Param> deployment_params() {
 
 }  // namespace
 
-int most_failures_before_restart(const core::GroupSpec& group) {
-  int most = 0;
-  for (const core::CheckSpec& check : group.checks)
-    most = std::max(most, check.restart_after_failures);
-  return most;
-}
-
 std::vector<Param> job_spec_params() {
   std::vector<Param> params = deployment_params();
   std::ranges::move(group_params(), std::inserter(params, params.begin() + 1));
@@ -197,8 +190,6 @@ core::JobSpec job_spec_in(const Value& args) {
                      .auto_promote = args["auto-promote"].flag(),
                      .auto_revert = args["auto-revert"].flag(),
                      .reschedule_delay = args["reschedule-delay"].duration()};
-  // A check that fails for good would otherwise keep the world from ever coming to rest.
-  if (most_failures_before_restart(spec.group) > 0) spec.reschedules = 2;
   if (args["reschedules"].given()) spec.reschedules = small_integer(args, "reschedules");
   spec.progress_deadline = args["progress-deadline"].given()
                                ? args["progress-deadline"].duration()

@@ -67,13 +67,16 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   job.least_parallel = std::min(job.least_parallel, spec.max_parallel);
   job.longest_turn = std::max({job.longest_turn, spec.group.deadline + 1s, lifecycle_time + 1s});
   job.longest_wait = std::max(job.longest_wait, spec.progress_deadline + spec.reschedule_delay);
-  if (const int failures = most_failures_before_restart(spec.group); failures > 0) {
-    const Duration run =
-        (failures + 2) * 2 * core::check_restart_interval + core::task_restart_delay;
-    const Duration life = (spec.group.tasks.front().restarts + 1) * run + lifecycle_time;
-    job.longest_failing =
-        std::max(job.longest_failing, (spec.reschedules + 1) * (life + spec.reschedule_delay));
+  for (const core::CheckSpec& check : spec.group.checks) {
+    if (check.restart_after_failures == 0) continue;
+    const Duration run = (check.restart_after_failures + 2) * 2 * core::check_restart_interval +
+                         core::task_restart_delay;
+    job.longest_failing = std::max(job.longest_failing,
+                                   (spec.group.tasks.front().restarts + 1) * run + lifecycle_time);
   }
+  if (spec.reschedules != core::JobSpec::unlimited)
+    job.most_reschedules = std::max(job.most_reschedules, spec.reschedules);
+  job.longest_delay = std::max(job.longest_delay, spec.reschedule_delay);
   job.reverts = job.reverts || spec.auto_revert;
   const int replaced = std::min(job.most_allocations, spec.count);
   job.most_allocations = std::max(job.most_allocations, spec.count);
@@ -82,7 +85,11 @@ void WorkloadsPart::note(const std::string& cluster, const core::JobSpec& spec) 
   // its deadline. A deployment that stalls fails at its progress deadline, and its last batch is
   // judged after. Its revert may do all that again.
   const int batches = 3 + (replaced + job.least_parallel - 1) / job.least_parallel;
-  const Duration deployment = batches * job.longest_turn + job.longest_wait + job.longest_failing;
+  const Duration failing =
+      job.longest_failing == 0s
+          ? 0s
+          : (job.most_reschedules + 1) * (job.longest_failing + job.longest_delay);
+  const Duration deployment = batches * job.longest_turn + job.longest_wait + failing;
   longest_deployment_ = std::max(longest_deployment_, job.reverts ? 2 * deployment : deployment);
 }
 

@@ -27,8 +27,11 @@ class WorkloadsPart : public sim::Part {
     /// Of an allocation's deadline, and its lifecycle tasks end to end.
     Duration longest_turn{};
     Duration longest_wait{};
-    /// How long a check that fails for good can keep its allocations restarting.
+    /// How long a check that fails for good takes to use up an allocation's restarts.
     Duration longest_failing{};
+    /// The greatest limit that is one, and the longest delay.
+    int most_reschedules = 2;
+    Duration longest_delay{};
     bool reverts = false;
   };
 
@@ -41,8 +44,6 @@ void add_workload_checks(sim::WorldType& world);
 void declare_workloads(sim::WorldType& world);
 
 // Its pieces.
-/// Zero if no check of the group can restart it.
-int most_failures_before_restart(const core::GroupSpec& group);
 void declare_job_verbs(sim::WorldType& world);
 void declare_registration_faults(sim::WorldType& world);
 void declare_workload_tables(sim::WorldType& world);
