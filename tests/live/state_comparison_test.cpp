@@ -88,6 +88,23 @@ TEST(StateComparison, ScheduledWorkMayBeMissedButNotForgotten) {
   EXPECT_THAT(told(compare(run, twin, periodic)), ElementsAre("status.running[one]"));
 }
 
+TEST(StateComparison, AMissingPodIsExcusedOnlyBesideAnUnreadyOneOfItsOwner) {
+  const ObjectState unready = made("Pod", "db-0", {{"status.phase", "Running"}});
+  ObjectState ready = unready;
+  ready.fields["status.conditions[Ready].status"] = "True";
+  ObjectState stranger = unready;
+  stranger.ancestors = {"Widget default/other"};
+  const auto is_excused = [](const ObjectState& pod, const std::string& missing_kind) {
+    const Snapshot run{pod};
+    const Snapshot twin{pod, made(missing_kind, "db-1")};
+    return stops_at_unready_pod(compare(run, twin, {}), run);
+  };
+  EXPECT_TRUE(is_excused(unready, "Pod"));
+  EXPECT_FALSE(is_excused(unready, "Service"));
+  EXPECT_FALSE(is_excused(ready, "Pod"));
+  EXPECT_FALSE(is_excused(stranger, "Pod"));
+}
+
 TEST(StateComparison, OnlyHistoryIsExcusedAgainstAFreshStart) {
   const Snapshot fresh{
       made("ConfigMap", "settings-5f7b9c2d",

@@ -143,7 +143,8 @@ Story assemble_story(const sim::Plan& plan, const sim::Trace& trace,
   add_steps(story, trace, plan, steps);
   const CausalGraph graph(trace);
   drop_harmless(facts, trace, violation);
-  add_last_pass(facts, violation);
+  // An outside program's reads cannot be seen, and another process's pass would mislead.
+  if (trace.program == Address::nobody) add_last_pass(facts, violation);
   add_strikes(facts, trace, plan, steps, violation);
   const auto essential =
       static_cast<std::size_t>(std::ranges::count_if(facts, &Fact::is_essential));

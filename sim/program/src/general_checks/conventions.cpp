@@ -100,6 +100,21 @@ bool has_pod_that_cannot_start(const Snapshot& state) {
   });
 }
 
+bool stops_at_unready_pod(const Differences& differences, const Snapshot& state) {
+  static const RE2 ready(R"((?i)status\.conditions\[Ready\]\.status=true)");
+  std::set<std::string> held_up;
+  for (const ObjectState& pod : state) {
+    if (pod.kind == "Pod" && !pod.is_deleted && !pod.ancestors.empty() &&
+        pod.field("status.phase") == "Running" && !has_field_like(pod, ready))
+      held_up.insert(pod.ancestors.front());
+  }
+  return std::ranges::any_of(differences, [&](const Difference& one) {
+    const ObjectState& pod = one.object();
+    return pod.kind == "Pod" && !pod.ancestors.empty() && held_up.contains(pod.ancestors.front()) &&
+           (one.path.empty() || one.path.starts_with("spec."));
+  });
+}
+
 bool reports_failure(const Snapshot& state) {
   static const RE2 failure(
       R"((?i)status\.(conditions\[[^]]*(error|fail|invalid|degraded|stalled)[^]]*\]\.status=true)"

@@ -11,6 +11,10 @@ bool is_held_back(const Snapshot& state);
 /// A rollout then rightly stops wherever it has come to.
 bool has_pod_that_cannot_start(const Snapshot& state);
 
+/// Whether pods are missing, extra or of another version beside one of their owner's that the user
+/// has left unready. An owner that takes one pod at a time rightly stops wherever it has come to.
+bool stops_at_unready_pod(const Differences& differences, const Snapshot& state);
+
 /// The status of an object that the user made says that the program cannot do what it asks.
 bool reports_failure(const Snapshot& state);
 

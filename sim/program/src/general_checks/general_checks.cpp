@@ -184,8 +184,9 @@ class Checks {
   std::optional<Alarm> twin() {
     const Observation* twin = run_.had_faults ? references_.twin(until_) : nullptr;
     if (twin == nullptr) return {};
-    judgement_.applied.insert(check::twin);
     Differences differences = compare(run_.state(), twin->state(), twin->periodic);
+    if (stops_at_unready_pod(differences, run_.state())) return {};
+    judgement_.applied.insert(check::twin);
     drop_orphans(differences);
     drop_adopted_orphans(differences);
     drop_missing_leftovers(differences);
