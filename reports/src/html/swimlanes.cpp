@@ -67,10 +67,9 @@ class Swimlanes {
       text = text.substr(0, space != std::string::npos ? space : most_letters - 4) + " ...";
     }
     const double half = letter_width * static_cast<double>(text.size()) / 2;
-    return fmt::format(
-        "<text class=\"{} middle\" x=\"{:.1f}\" y=\"{:.1f}\"><title>{}</title>{}</text>\n",
-        css_class, std::max(left + half, std::min(x, width - half)), y, markup(whole),
-        markup(text));
+    return fmt::format("<text class=\"{} middle\" x=\"{:.1f}\" y=\"{:.1f}\">{}{}</text>\n",
+                       css_class, std::max(left + half, std::min(x, width - half)), y,
+                       text != whole ? element("title", whole) : "", markup(text));
   }
 
   std::string bands() const {

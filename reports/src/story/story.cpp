@@ -96,7 +96,9 @@ void join_lines(Story& story, const CausalGraph& graph, const sim::Trace& trace)
       line.causes.push_back(earlier);
       ancestors[index] |= ancestors[earlier];
       ancestors[index].set(earlier);
-      if (line.prompted_by || cause.process == line.process) continue;
+      // The user follows the script, whatever happens.
+      if (line.prompted_by || cause.process == line.process || line.process == sim::user_address)
+        continue;
       line.message = message_on_the_way(cause.event, line, ancestry, trace);
       if (!line.message.empty()) line.prompted_by = earlier;
     }
