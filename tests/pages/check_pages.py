@@ -126,7 +126,7 @@ class Pages(unittest.TestCase):
         self.assertEqual(self.texts("svg .band-name"), ["stale-cache"])
         self.assertIn("statefulset-controller", self.texts("svg .name"))
         self.assertEqual(self.count("svg circle.harm"), 1)
-        self.assertIn("streams added StatefulSet default/web", self.texts("svg .message"))
+        self.assertIn("answer to get StatefulSet default/web: ok", self.texts("svg .message"))
         self.browser.look_like("light", 400)
         sideways = "[...document.querySelectorAll('.scrolls')].filter(box => box.scrollWidth > box.clientWidth)"
         self.assertEqual(self.browser.evaluate(sideways + ".length"), 0)

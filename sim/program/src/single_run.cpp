@@ -63,6 +63,7 @@ class ProgramRunner {
     Observer observer(world_, shared_.options);
     // The rest of the verdict is about the plan, and not about the restart that follows it.
     std::optional<WorkLog> work_at_rest;
+    std::set<std::string> questions_at_rest;
     std::string unexplained_exit;
     sim::RunOptions options = options_;
     options.pacer = &pacer;
@@ -77,6 +78,7 @@ class ProgramRunner {
     };
     options.epilogue = [&](sim::Stage& /*stage*/) {
       work_at_rest = program.work();
+      questions_at_rest = program.answers().questions();
       observer.watch_at_rest(epilogue_.until, pacer, program.output());
       unexplained_exit = program.unexplained_exit();
       if (epilogue_.restarts && !pacer.earlier_settle_ended_early()) observer.restart(pacer);
@@ -93,6 +95,7 @@ class ProgramRunner {
     SingleRun single{.observation = std::move(observer).finish(plan_, result),
                      .breakdown = program.breakdown()};
     if (!single.observation.restart_failure.empty()) single.breakdown.reset();
+    single.observation.refused_questions = std::move(questions_at_rest);
     single.observation.was_busy = pacer.earlier_settle_ended_early();
     if (!result.harness_failed) {
       const Evidence evidence = gather_evidence(program, work, pacer, launcher, result);

@@ -68,6 +68,8 @@ struct Observation {
   bool was_busy = false;
   /// It was refused a request that is not modelled, or a connection.
   bool was_hindered = false;
+  /// UnmodelledAnswers::questions, as they were at rest.
+  std::set<std::string> refused_questions;
   /// Some fault took effect, and whether each such fault leaves the facts as they were.
   bool had_faults = false;
   bool faults_heal = true;
@@ -117,9 +119,10 @@ STALEMATE_WIRE(SeenRequest, step, succeeded, began, ended, effects, changes_othe
                reactions)
 STALEMATE_WIRE(Deletion, kind, key, owner, was_wanted, at, event)
 STALEMATE_WIRE(LateWork, times, key, refusal, is_harmless)
-STALEMATE_WIRE(Observation, inconclusive, was_busy, was_hindered, had_faults, faults_heal, requests,
-               dialogue, is_in_doubt, rest_time, rest_event, at_rest, watched_until, later,
-               changed_after_rest, was_restarted, restart_failure, after_restart, periodic,
-               late_work, makes_invalid_object, logs_errors, deletions, keys, finalizers)
+STALEMATE_WIRE(Observation, inconclusive, was_busy, was_hindered, refused_questions, had_faults,
+               faults_heal, requests, dialogue, is_in_doubt, rest_time, rest_event, at_rest,
+               watched_until, later, changed_after_rest, was_restarted, restart_failure,
+               after_restart, periodic, late_work, makes_invalid_object, logs_errors, deletions,
+               keys, finalizers)
 
 }  // namespace stalemate::program

@@ -64,6 +64,8 @@ const std::vector<sim::Plan>& References::twin_plans() {
 // A fault-free run in which the program stalls has met a mistake itself, and is no standard.
 bool References::is_twin(const Observation& other) {
   if (!is_complete(other) || other.dialogue != run_.dialogue) return false;
+  // A run that looked for an API which is not installed may differ for that reason alone.
+  if (!std::ranges::includes(other.refused_questions, run_.refused_questions)) return false;
   Differences stalled = changes_on_restart(other);
   const bool had_given_up = gave_up_;
   drop_what_restarts_change(stalled);

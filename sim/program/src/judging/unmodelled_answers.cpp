@@ -70,6 +70,14 @@ void UnmodelledAnswers::record(const api::Request& request, unsigned status,
   }
 }
 
+std::set<std::string> UnmodelledAnswers::questions() const {
+  std::set<std::string> targets;
+  for (const auto& [key, refused] : refused_) {
+    if (refused.is_about_server) targets.insert(refused.target);
+  }
+  return targets;
+}
+
 std::string UnmodelledAnswers::describe(Need least) const {
   // The greatest need comes first.
   std::map<std::pair<Need, std::string>, std::vector<std::string>, std::greater<>> by_reason;

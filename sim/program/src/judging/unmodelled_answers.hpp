@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "stalemate/api/exchange.hpp"
@@ -29,6 +30,8 @@ class UnmodelledAnswers {
 
   /// Names the requests with at least this need, each with its reason. Empty if there are none.
   std::string describe(Need least) const;
+  /// The method and path of each refused question about the server, such as for an API group.
+  std::set<std::string> questions() const;
 
  private:
   struct Refused {
