@@ -108,9 +108,6 @@ Param caller_param(std::string name, std::string doc) {
 Param observed_process_param(std::string doc) {
   Domain domain = processes(Exposure::lasting);
   domain.pool = processes(Exposure::fallible).pool;
-  domain.contains = [is_listed = domain.contains](const Context& in, std::string_view name) {
-    return resolve(in, name) == user_address || is_listed(in, name);
-  };
   return param::reference("process", std::move(doc), std::move(domain));
 }
 

@@ -3,6 +3,16 @@
 
 namespace stalemate::invariants {
 
+bool was_ever(const ledger::Timeline<core::CheckStatus>& results, bool critical, Instant from,
+              Instant to) {
+  std::vector<Instant> times{from};
+  results.add_times_to(times);
+  return std::ranges::any_of(times, [&](Instant time) {
+    return time >= from && time <= to &&
+           (results.at(time) == core::CheckStatus::critical) == critical;
+  });
+}
+
 const AgentLedger* agent_at(const ledger::CatalogLedger& catalog, Address process) {
   const ClusterLedger* const* cluster = core::find_in(catalog.cluster_of, process);
   if (cluster == nullptr) return nullptr;

@@ -19,6 +19,10 @@ std::vector<std::string> keys_around(const Record& record) {
   }
 }
 
+/// Whether a probe was critical or, if not `critical`, anything else at some time in that stretch.
+bool was_ever(const ledger::Timeline<core::CheckStatus>& results, bool critical, Instant from,
+              Instant to);
+
 /// Null if that process is no agent.
 const AgentLedger* agent_at(const ledger::CatalogLedger& catalog, Address process);
 

@@ -97,14 +97,7 @@ class WorkloadRemovals : public WorkloadChecker {
                              Instant to) {
     const auto* results = core::find_in(cluster.probes, target);
     if (results == nullptr) return true;
-    std::vector<Instant> times{from, to - 1s};
-    results->add_times_to(times);
-    const auto failed_within = [&](Instant first, Instant last) {
-      return std::ranges::any_of(times, [&](Instant time) {
-        return time >= first && time <= last && results->at(time) == core::CheckStatus::critical;
-      });
-    };
-    return failed_within(from, from + 1s) && failed_within(to - 1s, to);
+    return was_ever(*results, true, from, from + 1s) && was_ever(*results, true, to - 1s, to);
   }
 
   void on_service(const ChangeOf<core::LocalService>& change) {

@@ -10,6 +10,8 @@ namespace stalemate::sim {
 /// A message that is no later than this makes no call time out.
 inline constexpr Duration longest_harmless_delay = 100ms;
 
+/// The key `times`, which limits how often a fault strikes.
+Param times_param();
 /// A `process` that is only watched. It may be the user, or one that never fails as a whole.
 Param observed_process_param(std::string doc);
 

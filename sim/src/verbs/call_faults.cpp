@@ -132,14 +132,18 @@ std::vector<Param> call_params(std::vector<Param> own) {
   std::vector<Param> params = call_filter_params();
   params.push_back(param::flag("one-name", "Only calls about the first named thing that it meets.")
                        .pool({true}));
-  params.push_back(param::integer("times", "Only this many; otherwise all.")
-                       .between(1, 1'000'000)
-                       .pool({1, 2, 5}));
+  params.push_back(times_param());
   params.insert(params.end(), own.begin(), own.end());
   return params;
 }
 
 }  // namespace
+
+Param times_param() {
+  return param::integer("times", "Only this many; otherwise all.")
+      .between(1, 1'000'000)
+      .pool({1, 2, 5});
+}
 
 void declare_call_faults(WorldType& world) {
   world.add_fault({.name = "stale-cache",

@@ -184,12 +184,6 @@ Param file_prefix_param() {
   return param::text("file", "Only files whose names start with this.").drawn(Drawn::never);
 }
 
-Param times_param() {
-  return param::integer("times", "Only this many; otherwise all.")
-      .between(1, 1'000'000)
-      .pool({1, 2, 5});
-}
-
 Param unsynced_param() {
   return param::choice<Unsynced>(
              "unsynced",

@@ -76,9 +76,7 @@ Verb& declare_take_path(WorldType& world) {
            .between(1, 100)
            .by_default(100)
            .pool({100, 25}),
-       param::integer("times", "Only this many; otherwise all.")
-           .between(1, 1'000'000)
-           .pool({1, 2, 5})},
+       times_param()},
       make_fault<TakePath>);
   verb.shorthand = "path";
   return verb;

@@ -129,17 +129,9 @@ class Deadlines : public CatalogChecker {
                         Instant start) const {
     const auto* results = results_of(agent, check);
     if (results == nullptr || first_probed > start) return false;
-    std::vector<Instant> times{first_probed, start};
-    results->add_times_to(times);
-    const auto failed_within = [&](Instant from, Instant to, bool failed) {
-      return std::ranges::any_of(times, [&](Instant time) {
-        return time >= from && time <= to &&
-               (results->at(time) == core::CheckStatus::critical) == failed;
-      });
-    };
     return referee().is_disturbed(agent)
-               ? failed_within(first_probed, start, true)
-               : !failed_within(start, referee().now() - expiry_slack, false);
+               ? was_ever(*results, true, first_probed, start)
+               : !was_ever(*results, false, start, referee().now() - expiry_slack);
   }
 
   /// By rest, every deadline has passed.
