@@ -31,9 +31,7 @@ api::ServeOptions serve_options(const ServeFlags& flags, bool has_command) {
   const std::vector<std::string> known = api::serve_controllers();
   for (const std::string& name : flags.without) {
     if (std::ranges::count(known, name) > 0) continue;
-    throw sim::InputError(fmt::format("--without: {} The controllers are {}",
-                                      sim::unknown_name("controller", name, known).what(),
-                                      fmt::join(known, ", ")));
+    throw sim::unknown_name("controller", name, known).in_file("--without");
   }
   return options;
 }

@@ -64,6 +64,17 @@ spec: {}
   test::ScratchFolder folder;
 };
 
+TEST_F(ManifestSteps, EveryMissingFileIsReportedButNoKindThatOneOfThemMayDefine) {
+  const std::string error = error_of(R"(world: {kubernetes: {install: [one/, two/]}}
+steps:
+- apply: {file: three.yaml}
+- delete: {kind: Gadget, name: a}
+- wait: 5)");
+  EXPECT_THAT(error, AllOf(HasSubstr("one/: no such"), HasSubstr("two/: no such"),
+                           HasSubstr("three.yaml: no such"), HasSubstr("has no unit")));
+  EXPECT_EQ(std::ranges::count(error, '\n'), 3) << error;
+}
+
 TEST_F(ManifestSteps, FieldPathsLookIntoTheManifest) {
   const std::vector<std::pair<std::string, int>> cases{
       {"spec.size: 1", 1},

@@ -1,10 +1,12 @@
+#include "plan/conform.hpp"
+
 #include <algorithm>
 #include <charconv>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/sim/plan/field_path.hpp"
-#include "stalemate/sim/plan/param.hpp"
 
 namespace stalemate::sim {
 namespace {
@@ -95,19 +97,6 @@ Value conform_items(const Value& value, const Param& param, const Context& conte
   return items;
 }
 
-void check_absent(const Param& field, const Param& record, const Context& context, Position at) {
-  if (field.is_required) {
-    throw InputError(fmt::format("'{}' needs the key '{}'", record.name, field.name), at);
-  }
-  if (!field.is_implied_when_alone || !field.domain) return;
-  const std::vector<std::string> names = field.domain->names(context);
-  if (names.size() != 1) {
-    throw InputError(fmt::format("'{}' needs the key '{}': one of [{}]", record.name, field.name,
-                                 fmt::join(names, ", ")),
-                     at);
-  }
-}
-
 Value conform_record(const Value& value, const Param& param, const Context& context) {
   if (value.given() && value.type() != Type::record) {
     throw wrong_type(value, param, "keys and values");
@@ -116,17 +105,7 @@ Value conform_record(const Value& value, const Param& param, const Context& cont
   std::vector<Field> paths;
   for (const Field& given : value.fields()) {
     if (std::ranges::find(fields, given.key, &Param::name) != fields.end()) continue;
-    if (!param.takes_field_paths || !is_field_path(given.key)) {
-      throw unknown_name(param.fields_in ? "column" : "key", given.key, names_in(fields),
-                         given.key_position);
-    }
-    if (!param.takes_field_paths(context)) {
-      throw InputError(fmt::format("'{}' is a field path, but this table's rows are not Kubernetes "
-                                   "objects; its columns are {}",
-                                   given.key.substr(0, 100), fmt::join(names_in(fields), ", ")),
-                       given.key_position);
-    }
-    parse_field_path(given.key, given.key_position);
+    check_undeclared(given, fields, param, context);
     paths.push_back(given);
   }
   Value record = Value::record();
@@ -169,6 +148,34 @@ Value conform_by_type(const Value& value, const Param& param, const Context& con
 }
 
 }  // namespace
+
+void check_absent(const Param& field, const Param& record, const Context& context, Position at) {
+  if (field.is_required) {
+    throw InputError(fmt::format("'{}' needs the key '{}'", record.name, field.name), at);
+  }
+  if (!field.is_implied_when_alone || !field.domain) return;
+  const std::vector<std::string> names = field.domain->names(context);
+  if (names.size() != 1) {
+    throw InputError(fmt::format("'{}' needs the key '{}': one of [{}]", record.name, field.name,
+                                 fmt::join(names, ", ")),
+                     at);
+  }
+}
+
+void check_undeclared(const Field& given, const std::vector<Param>& fields, const Param& record,
+                      const Context& context) {
+  if (!record.takes_field_paths || !is_field_path(given.key)) {
+    throw unknown_name(record.fields_in ? "column" : "key", given.key, names_in(fields),
+                       given.key_position);
+  }
+  if (!record.takes_field_paths(context)) {
+    throw InputError(fmt::format("'{}' is a field path, but this table's rows are not Kubernetes "
+                                 "objects; its columns are {}",
+                                 given.key.substr(0, 100), fmt::join(names_in(fields), ", ")),
+                     given.key_position);
+  }
+  parse_field_path(given.key, given.key_position);
+}
 
 Value conform(const Value& value, const Param& param, const Context& context) {
   Value typed = conform_by_type(value, param, context);

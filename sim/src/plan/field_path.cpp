@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::sim {
 namespace {

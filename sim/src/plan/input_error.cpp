@@ -1,60 +1,73 @@
 #include "stalemate/sim/plan/input_error.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::sim {
 namespace {
 
-/// Edits that turn one text into the other, a swap of neighbours counting as one.
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> older(to.size() + 1);
-  std::vector<std::size_t> previous(to.size() + 1);
-  std::vector<std::size_t> current(to.size() + 1);
-  std::iota(current.begin(), current.end(), 0);
-  for (std::size_t i = 1; i <= from.size(); ++i) {
-    older.swap(previous);
-    previous.swap(current);
-    current[0] = i;
-    for (std::size_t j = 1; j <= to.size(); ++j) {
-      const std::size_t replace = previous[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1);
-      current[j] = std::min({previous[j] + 1, current[j - 1] + 1, replace});
-      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
-        current[j] = std::min(current[j], older[j - 2] + 1);
-      }
-    }
-  }
-  return current.back();
+std::string one_error_a_line(const std::vector<InputError>& parts) {
+  std::string text;
+  for (const InputError& part : parts) text.append(text.empty() ? "" : "\n").append(part.what());
+  return text;
 }
 
 }  // namespace
 
+InputError::InputError(const std::vector<InputError>& parts)
+    : std::runtime_error(one_error_a_line(parts)),
+      parts_(std::make_shared<std::vector<InputError>>(parts)) {}
+
 InputError InputError::in_file(std::string_view file) const {
+  if (parts_) {
+    std::vector<InputError> placed;
+    for (const InputError& part : *parts_) placed.push_back(part.in_file(file));
+    return InputError(placed);
+  }
   if (position_.line == 0) return InputError(fmt::format("{}: {}", file, what()));
   return InputError(fmt::format("{}:{}:{}: {}", file, position_.line, position_.column, what()));
 }
 
-const std::string& nearest_name(std::string_view typed, const std::vector<std::string>& known) {
-  // A name that contains what was typed is a better guess than a short one with few edits.
-  const auto remoteness = [&](const std::string& candidate) {
-    const std::size_t edits = edit_distance(typed, candidate);
-    const bool contains = typed.size() > 2 && candidate.find(typed) != std::string::npos;
-    return std::pair(contains ? std::min<std::size_t>(edits, 2) : edits, edits);
-  };
-  return *std::ranges::min_element(known, {}, remoteness);
+bool InputErrors::has(const InputError& error) const {
+  return std::ranges::any_of(errors_, [&](const InputError& known) {
+    return known.position_ == error.position_ && std::string_view(known.what()) == error.what();
+  });
 }
 
-InputError unknown_name(std::string_view noun, std::string_view name,
-                        const std::vector<std::string>& known, Position position) {
-  if (known.empty()) {
-    return InputError(fmt::format("unknown {} '{}'; there is none here", noun, name), position);
+void InputErrors::add(const InputError& error) {
+  if (error.parts_) {
+    for (const InputError& part : *error.parts_) add(part);
+    return;
   }
-  const std::string_view typed = name.substr(0, 100);
-  return InputError(
-      fmt::format("unknown {} '{}'; did you mean '{}'?", noun, typed, nearest_name(typed, known)),
-      position);
+  // An alias brings one mistake up many times.
+  if (full() || has(error)) return;
+  errors_.insert(std::ranges::upper_bound(errors_, error.position_, {}, &InputError::position_),
+                 error);
+}
+
+void InputErrors::add(const InputErrors& others) {
+  for (const InputError& error : others.errors_) add(error);
+}
+
+bool InputErrors::attempt(const std::function<void()>& work) try {
+  work();
+  return true;
+} catch (const InputError& error) {
+  add(error);
+  return false;
+}
+
+void InputErrors::intersect(const InputErrors& others) {
+  std::erase_if(errors_, [&](const InputError& error) { return !others.has(error); });
+}
+
+void InputErrors::throw_if_any() const {
+  if (errors_.empty()) return;
+  if (errors_.size() == 1) throw InputError(errors_.front());
+  std::vector<InputError> parts = errors_;
+  if (full()) parts.back() = InputError(fmt::format("only {} mistakes are shown", most_reported));
+  throw InputError(parts);
 }
 
 }  // namespace stalemate::sim

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::sim {
 namespace fs = std::filesystem;

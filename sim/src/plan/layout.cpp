@@ -1,6 +1,6 @@
 #include "stalemate/sim/plan/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/plan/input_error.hpp"
 

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <sstream>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "plan/yaml.hpp"

@@ -5,6 +5,7 @@
 #include <array>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "plan/input_files.hpp"
 #include "plan/manifest_documents.hpp"

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "plan/find_mistakes.hpp"
 #include "plan/yaml.hpp"
 #include "stalemate/sim/plan/manifest_files.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
@@ -74,7 +75,7 @@ Value scenario_document(std::string_view text) {
 
 void check_version(const Value& document) {
   const Value& version = document["version"];
-  if (!version.given()) throw InputError("a scenario needs 'version: 1'", document.position());
+  if (!version.given()) return;
   const std::string known = std::to_string(scenario_version);
   if (version != Value(known) && version != Value(known + ".0")) {
     throw InputError(fmt::format("this build reads version {} of the format, not {}",
@@ -105,7 +106,7 @@ Layout layout_at(const Value& setup, const WorldType& world) {
 }
 
 /// Reads every key but `world` and `steps`, which need a layout.
-Scenario heading_from(const Value& document, const WorldType& world) {
+Scenario heading_from(const Value& document, const WorldType& world, InputErrors& mistakes) {
   const Param heading = param::record("scenario", "", scenario_keys());
   Value given = Value::record();
   for (const Field& field : document.fields()) {
@@ -118,7 +119,10 @@ Scenario heading_from(const Value& document, const WorldType& world) {
     if (!elsewhere && !blank) given.fields().push_back(field);
   }
   given.set_position(document.position());
-  const Value keys = conform(given, heading, {world, Layout(), Value()});
+  const Value keys =
+      conform_or_note(given, heading, {world, Layout(), Value()}, mistakes).value_or(Value());
+  if (!given["version"].given() && !misspells(given, heading.fields, "version"))
+    mistakes.add(InputError("a scenario needs 'version: 1'", document.position()));
 
   Scenario scenario{keys["name"].text(), keys["about"].text(), keys["source"].text()};
   for (const Field& item : keys["defects"].fields()) scenario.defects.push_back(item.value.text());
@@ -127,8 +131,88 @@ Scenario heading_from(const Value& document, const WorldType& world) {
   for (const Field& item : keys["catches-mutants"].fields())
     scenario.catches_mutants.push_back(item.value.text());
   scenario.checks = {keys["twin"].flag(), keys["check-determinism"].flag()};
-  scenario.plan.seed = seed_from(keys["seed"]);
+  if (given["seed"].type() == Value::Type::text)
+    mistakes.attempt([&] { scenario.plan.seed = seed_from(given["seed"]); });
   return scenario;
+}
+
+/// Whether this entry, once it is repaired, may add to the set-up, as `apply` adds a kind.
+bool may_extend_setup(const Value& entry, const WorldType& world) {
+  const std::vector<std::string> verbs = names_in(world.verbs);
+  return entry.type() == Value::Type::record &&
+         std::ranges::any_of(entry.fields(), [&](const Field& field) {
+           const std::string* meant = misspelt_name(field.key, verbs);
+           return meant != nullptr && world.find_verb(*meant)->extend_setup;
+         });
+}
+
+/// Leaves out each entry that is no step. Returns false if the set-up may then lack something.
+bool read_steps(const Value& document, const WorldType& world, Plan& plan, InputErrors& mistakes) {
+  const Value& steps = document["steps"];
+  if (steps.type() != Value::Type::list) {
+    if (!misspells(document, scenario_keys(), "steps")) {
+      mistakes.add(InputError("a scenario needs a list of 'steps'",
+                              steps.position().line != 0 ? steps.position() : document.position()));
+    }
+    return true;
+  }
+  if (steps.fields().size() > most_steps) {
+    throw InputError(fmt::format("more than {} steps", most_steps),
+                     steps.fields()[most_steps].value.position());
+  }
+  bool is_whole = true;
+  for (const Field& entry : steps.fields()) {
+    if (mistakes.full()) break;
+    if (mistakes.attempt([&] { plan.steps.push_back(step_from(entry.value, world)); })) continue;
+    is_whole = is_whole && !may_extend_setup(entry.value, world);
+  }
+  return is_whole;
+}
+
+void check_has_feature(const Step& step, const Layout& layout) {
+  if (layout.has_feature(step.verb->needs)) return;
+  throw InputError(fmt::format("'{}' needs a world with {}", step.verb->name, step.verb->needs),
+                   step.args.position());
+}
+
+/// As conform(), but it notes every mistake. Unless the set-up is whole and right, nothing is known
+/// of the names in the world, and only the form of each step is checked.
+Plan conform_plan_or_note(const Plan& plan, const WorldType& world, bool setup_is_whole,
+                          InputErrors& mistakes) {
+  const Value nothing;
+  const Layout no_layout;
+  Plan checked{.seed = plan.seed};
+  std::optional<Layout> layout;
+  if (auto setup =
+          conform_or_note(plan.world, world.setup, {world, no_layout, nothing}, mistakes)) {
+    checked.world = std::move(*setup);
+    if (setup_is_whole) mistakes.attempt([&] { layout = layout_at(checked.world, world); });
+  }
+  for (const Step& step : plan.steps) {
+    if (mistakes.full()) break;
+    if (!layout || !mistakes.attempt([&] { check_has_feature(step, *layout); })) {
+      note_mistakes_of_form(step.args, step.verb->args, world, mistakes);
+    } else if (auto args = conform_or_note(step.args, step.verb->args, {world, *layout, nothing},
+                                           mistakes)) {
+      checked.steps.push_back({step.verb, std::move(*args)});
+    }
+  }
+  return checked;
+}
+
+/// Throws InputError, with the earlier mistakes and the plan's own, if there are any.
+Plan complete_or_refuse(Plan plan, const WorldType& world, ManifestReader& files,
+                        bool setup_is_whole, InputErrors mistakes) {
+  for (const auto& read_files : world.read_files) {
+    if (!mistakes.attempt([&] { read_files(plan, files, world); })) setup_is_whole = false;
+  }
+  for (const Step& step : plan.steps) {
+    if (step.verb->extend_setup)
+      mistakes.attempt([&] { step.verb->extend_setup(step.args, plan.world); });
+  }
+  Plan checked = conform_plan_or_note(plan, world, setup_is_whole, mistakes);
+  mistakes.throw_if_any();
+  return checked;
 }
 
 /// A finding holds its manifests in place, and is of no use unless it opens again.
@@ -170,10 +254,7 @@ Plan conform(const Plan& plan, const WorldType& world) {
   Plan checked{conform(plan.world, world.setup, {world, Layout(), nothing}), plan.seed};
   const Layout layout = layout_at(checked.world, world);
   for (const Step& step : plan.steps) {
-    if (!layout.has_feature(step.verb->needs)) {
-      throw InputError(fmt::format("'{}' needs a world with {}", step.verb->name, step.verb->needs),
-                       step.args.position());
-    }
+    check_has_feature(step, layout);
     checked.steps.push_back(
         {step.verb, conform(step.args, step.verb->args, {world, layout, nothing})});
   }
@@ -181,36 +262,23 @@ Plan conform(const Plan& plan, const WorldType& world) {
 }
 
 Plan complete(Plan plan, const WorldType& world, ManifestReader& files) {
-  for (const auto& read_files : world.read_files) read_files(plan, files, world);
-  for (const Step& step : plan.steps) {
-    if (step.verb->extend_setup) step.verb->extend_setup(step.args, plan.world);
-  }
-  return conform(plan, world);
+  return complete_or_refuse(std::move(plan), world, files, true, {});
 }
 
 Scenario parse_scenario(std::string_view text, const WorldType& world,
                         const std::optional<std::filesystem::path>& folder) {
   Value document = scenario_document(text);
   // The version comes first, since a newer format may have keys that this build lacks.
-  if (document["version"].given()) check_version(document);
-  Scenario scenario = heading_from(document, world);
   check_version(document);
-
-  const Value& steps = document["steps"];
-  if (steps.type() != Value::Type::list) {
-    throw InputError("a scenario needs a list of 'steps'",
-                     steps.position().line != 0 ? steps.position() : document.position());
-  }
-  if (steps.fields().size() > most_steps) {
-    throw InputError(fmt::format("more than {} steps", most_steps),
-                     steps.fields()[most_steps].value.position());
-  }
+  InputErrors mistakes;
+  Scenario scenario = heading_from(document, world, mistakes);
+  const bool setup_is_whole = read_steps(document, world, scenario.plan, mistakes) &&
+                              (mistakes.empty() || !misspells(document, scenario_keys(), "world"));
   const auto setup = std::ranges::find(document.fields(), "world", &Field::key);
   if (setup != document.fields().end()) scenario.plan.world = std::move(setup->value);
-  for (const Field& entry : steps.fields())
-    scenario.plan.steps.push_back(step_from(entry.value, world));
   ManifestReader files(folder);
-  scenario.plan = complete(std::move(scenario.plan), world, files);
+  scenario.plan = complete_or_refuse(std::move(scenario.plan), world, files, setup_is_whole,
+                                     std::move(mistakes));
   if (files.has_read()) check_can_be_saved(scenario);
   return scenario;
 }

@@ -2,7 +2,7 @@
 #include <array>
 
 #include <boost/locale/utf.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/world_type.hpp"

@@ -18,18 +18,19 @@ Value* field_of(Value& record, std::string_view key) {
   return found != record.fields().end() ? &found->value : nullptr;
 }
 
-/// Each item is a path, or an object in place.
-Value objects_for(const Value& items, sim::ManifestReader& files) {
+/// Each item is a path, or an object in place. A path that cannot be read is left out.
+Value objects_for(const Value& items, sim::ManifestReader& files, sim::InputErrors& mistakes) {
   std::vector<Value> objects;
   for (const sim::Field& item : items.fields()) {
     if (item.value.type() != Value::Type::text) {
       objects.push_back(item.value);
       continue;
     }
+    if (mistakes.full()) continue;
     try {
       std::ranges::move(files.read(item.value.text()), std::back_inserter(objects));
     } catch (const sim::InputError& error) {
-      throw sim::InputError(error.what(), item.value.position());
+      mistakes.add(sim::InputError(error.what(), item.value.position()));
     }
   }
   sim::order_for_creation(objects);
@@ -47,6 +48,7 @@ Value list_of_one(const Value& item) {
 /// What is malformed is left as it is, and is reported when the plan is checked.
 void put_objects_in_place(sim::Plan& plan, sim::ManifestReader& files,
                           const sim::WorldType& world) {
+  sim::InputErrors mistakes;
   const sim::Verb* apply = world.find_verb("apply");
   const auto note_kinds = [&](const Value& objects) {
     for (const sim::Field& item : objects.fields())
@@ -56,7 +58,7 @@ void put_objects_in_place(sim::Plan& plan, sim::ManifestReader& files,
   if (Value* install = cluster != nullptr ? field_of(*cluster, install_key) : nullptr) {
     if (install->type() == Value::Type::text) *install = list_of_one(*install);
     if (install->type() == Value::Type::list) {
-      *install = objects_for(*install, files);
+      *install = objects_for(*install, files, mistakes);
       // A copy, since the set-up changes meanwhile.
       note_kinds(Value(*install));
     }
@@ -66,11 +68,13 @@ void put_objects_in_place(sim::Plan& plan, sim::ManifestReader& files,
     Value& args = step.args;
     if (args["file"].type() == Value::Type::text && !args["object"].given() &&
         !args["objects"].given()) {
-      args.set("objects", objects_for(list_of_one(args["file"]), files));
+      Value objects = objects_for(list_of_one(args["file"]), files, mistakes);
+      if (!objects.fields().empty()) args.set("objects", std::move(objects));
       args.erase("file");
     }
     note_kinds(args["objects"]);
   }
+  mistakes.throw_if_any();
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ inline constexpr int scenario_version = 1;
 std::vector<Param> scenario_keys();
 
 /// The paths of manifests in it start from `folder`; with none, they are refused. Throws
-/// InputError, with a line and column but no file.
+/// InputError with every mistake that it can tell, each with a line and column but no file.
 Scenario parse_scenario(std::string_view text, const WorldType& world,
                         const std::optional<std::filesystem::path>& folder = std::nullopt);
 
