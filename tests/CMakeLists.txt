@@ -38,12 +38,14 @@ if(TARGET live_tests)
   target_compile_definitions(live_tests PRIVATE STALEMATE_COMPILER="${CMAKE_CXX_COMPILER}")
 endif()
 stalemate_tests(tool_tests FOLDERS fuzz reports cli properties deploy
-  USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli rapidcheck nlohmann_json::nlohmann_json)
+  USES stalemate::world stalemate::fuzz stalemate::reports stalemate::cli stalemate::program
+       rapidcheck nlohmann_json::nlohmann_json)
 if(TARGET stalemate-libfuzzer)
   add_dependencies(tool_tests stalemate-libfuzzer)
 endif()
 if(TARGET tool_tests)
   add_dependencies(tool_tests stalemate)
+  target_include_directories(tool_tests PRIVATE ../cli/src)
   target_compile_definitions(tool_tests PRIVATE STALEMATE_PROGRAM="$<TARGET_FILE:stalemate>")
 endif()
 

@@ -1,6 +1,6 @@
 #include "build_name.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/fuzz/files.hpp"
 #include "stalemate/runtime/hash.hpp"

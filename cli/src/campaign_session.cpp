@@ -2,9 +2,10 @@
 
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "build_name.hpp"
+#include "run_progress.hpp"
 #include "stalemate/fuzz/causes.hpp"
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/report_files.hpp"
@@ -54,6 +55,17 @@ void retell(sim::Runner& runner, const fuzz::Finding& finding,
   }
 } catch (const sim::InputError&) {
   return;  // It comes from another program's world.
+}
+
+void explain_findings(const Invocation& invocation, reports::CampaignReport& report) {
+  const std::vector<fuzz::Finding>& findings = report.result.findings;
+  RunProgress progress(invocation, "");
+  for (std::size_t index = 0; index < findings.size(); ++index) {
+    progress.set_activity(fmt::format("replaying finding {} of {}", index + 1, findings.size()));
+    retell(progress.runner(), findings[index], report);
+  }
+  progress.set_activity("comparing the findings");
+  report.same_cause_as = fuzz::group_by_cause(progress.runner(), report.result.findings);
 }
 
 }  // namespace
@@ -134,9 +146,7 @@ std::optional<double> CampaignSession::seconds_left(const fuzz::CampaignResult& 
 
 reports::CampaignReport present(const Invocation& invocation, fuzz::CampaignSummary summary) {
   reports::CampaignReport report{std::move(summary), invocation.program, {}, invocation.outside};
-  sim::Runner runner = make_runner(invocation);
-  for (const fuzz::Finding& finding : report.result.findings) retell(runner, finding, report);
-  report.same_cause_as = fuzz::group_by_cause(runner, report.result.findings);
+  explain_findings(invocation, report);
   invocation.out << (invocation.json ? to_json(report)
                                      : with_last_line_in_colour(invocation.out, to_text(report),
                                                                 report.outcome()))

@@ -15,8 +15,8 @@ int explain(const std::exception& failure, std::ostream& err) {
   return bad_input ? exit_bad_input : exit_inconclusive;
 }
 
-sim::Runner make_runner(const Invocation& invocation, bool isolated) {
-  return sim::Runner(invocation.world, {.isolated = isolated, .hang_limit = invocation.hang_limit});
+sim::Runner make_runner(const Invocation& invocation) {
+  return sim::Runner(invocation.world, {.hang_limit = invocation.hang_limit});
 }
 
 void announce_report(const Invocation& invocation, const std::filesystem::path& folder) {

@@ -54,7 +54,7 @@ struct ProgramFlags {
 int with_outside_program(const Invocation& invocation, const ProgramFlags& flags,
                          const std::function<int(const Invocation&)>& command);
 
-sim::Runner make_runner(const Invocation& invocation, bool isolated = true);
+sim::Runner make_runner(const Invocation& invocation);
 void announce_report(const Invocation& invocation, const std::filesystem::path& folder);
 fuzz::Warn warnings_of(const Invocation& invocation);
 

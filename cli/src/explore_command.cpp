@@ -1,11 +1,12 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "campaign_session.hpp"
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "manifest_flags.hpp"
+#include "run_progress.hpp"
 #include "stalemate/fuzz/explore.hpp"
 #include "stalemate/sim/regression.hpp"
 
@@ -33,9 +34,9 @@ int explore_samples(const Invocation& invocation, const ExploreFlags& flags) {
   const aimed::AimedSearch search = aim_search(invocation, manifests, {seed});
   fuzz::CampaignOptions options = flags.campaign;
   options.skipped_invariants = {std::string(sim::built_in_invariants)};
-  sim::Runner runner = make_runner(invocation);
   const std::vector<sim::Plan> plans = search.single_faults(
-      runner, {.defects = options.defects, .skipped_invariants = options.skipped_invariants});
+      RunProgress(invocation, "finding the points to put faults at").runner(),
+      {.defects = options.defects, .skipped_invariants = options.skipped_invariants});
   options.runs = plans.size();
   const fuzz::CampaignSummary wanted{
       .engine = "explore", .seed = seed, .settings = manifests.settings(), .gaps = search.gaps()};
@@ -69,9 +70,8 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
     return step.verb->kind == sim::Verb::Kind::request;
   });
 
-  sim::Runner runner = make_runner(invocation);
   const fuzz::Exploration exploration(
-      runner, scenario.plan,
+      RunProgress(invocation, "finding the points to put faults at").runner(), scenario.plan,
       {.defects = options.defects, .skipped_invariants = options.skipped_invariants});
   // A violation with no fault is a finding like any other, that of run 0.
   const sim::RunResult& baseline = exploration.baseline();
@@ -87,7 +87,8 @@ int explore_command(const Invocation& invocation, const ExploreFlags& flags) {
                                .seed = scenario.plan.seed,
                                .points_skipped = exploration.skipped(),
                                .settings = {{"scenario", fuzz::digest_of({scenario.plan})}}};
-  wanted.gaps = untested_steps(runner, scenario, flags.campaign.defects);
+  wanted.gaps = untested_steps(RunProgress(invocation, "running " + flags.file).runner(), scenario,
+                               flags.campaign.defects);
   if (exploration.points() == 0) {
     wanted.gaps.emplace_back(baseline.outcome() == sim::Outcome::pass
                                  ? "the scenario makes no call that a fault could meet"

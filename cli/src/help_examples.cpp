@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::cli {
 namespace {

@@ -1,7 +1,8 @@
 #include "manifest_flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "run_progress.hpp"
 #include "stalemate/fuzz/storage/campaign_folder.hpp"
 #include "stalemate/sim/plan/manifest_files.hpp"
 
@@ -48,18 +49,18 @@ std::optional<Manifests> read_manifests(const Invocation& invocation, const Mani
     for (const std::string& note : aimed::check_manifests(manifests.target, manifests.samples))
       warnings_of(invocation)(note);
   }
-  sim::Runner runner = make_runner(invocation);
-  with_program->learn_calls(
-      runner, aimed::with_installed({with_program->least_setup()}, manifests.target.install,
-                                    with_program->base())
-                  .world);
+  RunProgress progress(invocation, "learning the program's calls");
+  with_program->learn_calls(progress.runner(),
+                            aimed::with_installed({with_program->least_setup()},
+                                                  manifests.target.install, with_program->base())
+                                .world);
   return manifests;
 }
 
 aimed::AimedSearch aim_search(const Invocation& invocation, const Manifests& manifests,
                               fuzz::Search search) {
-  sim::Runner runner = make_runner(invocation);
-  aimed::AimedSearch aimed(manifests.target, manifests.samples, std::move(search), runner);
+  aimed::AimedSearch aimed(manifests.target, manifests.samples, std::move(search),
+                           RunProgress(invocation, "trying the samples").runner());
   for (const std::string& note : aimed.notes()) warnings_of(invocation)(note);
   return aimed;
 }

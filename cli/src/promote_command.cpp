@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "inputs.hpp"
+#include "run_progress.hpp"
 #include "stalemate/fuzz/files.hpp"
 #include "stalemate/fuzz/nights/promote.hpp"
 #include "stalemate/reports/quoting.hpp"
@@ -16,9 +17,9 @@ const fuzz::OutputSort new_scenario{"the same scenario, but has other content",
 
 fuzz::Promotion promote_file(const Invocation& invocation, const std::string& file) {
   sim::Scenario finding = read_one_scenario(file, invocation);
-  sim::Runner runner = make_runner(invocation);
+  RunProgress progress(invocation, "promoting " + file);
   try {
-    return fuzz::promote(runner, std::move(finding), warnings_of(invocation));
+    return fuzz::promote(progress.runner(), std::move(finding), progress.warnings());
   } catch (const sim::InputError& error) {
     throw error.in_file(file);
   }

@@ -6,6 +6,7 @@
 #include "build_name.hpp"
 #include "campaign_session.hpp"
 #include "inputs.hpp"
+#include "run_progress.hpp"
 #include "stalemate/fuzz/nights/night.hpp"
 #include "stalemate/reports/report_files.hpp"
 
@@ -57,8 +58,7 @@ int report_command(const Invocation& invocation, const ReportFlags& flags) {
         fmt::format("these ran on build {}, and this is {}", tonight.build, build_name()));
   }
 
-  sim::Runner runner = make_runner(invocation);
-  judge_night(runner, night, tonight);
+  judge_night(RunProgress(invocation, "running the findings again").runner(), night, tonight);
   std::vector<fuzz::ReportFile> files = scenario_files(tonight, night.folder);
   std::ranges::move(reports::report_files(present(invocation, tonight)), std::back_inserter(files));
   folder.publish(files);

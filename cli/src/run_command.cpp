@@ -4,10 +4,12 @@
 #include <thread>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "commands.hpp"
 #include "inputs.hpp"
 #include "regression_output.hpp"
+#include "run_progress.hpp"
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/regression_report.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
@@ -95,7 +97,7 @@ std::map<const ScenarioReport*, sim::Trace> trace_ahead(
   return traces;
 }
 
-std::vector<sim::RegressionResult> run_scenario(const Invocation& invocation, sim::Runner& runner,
+std::vector<sim::RegressionResult> run_scenario(const Invocation& invocation, bool isolated,
                                                 const RunFlags& flags,
                                                 const sim::Scenario& scenario,
                                                 const sim::Trace* earlier) {
@@ -107,13 +109,17 @@ std::vector<sim::RegressionResult> run_scenario(const Invocation& invocation, si
     };
   }
   const std::uint64_t first_seed = flags.seed.value_or(scenario.plan.seed);
-  if (!flags.trace) return sim::run_regression(runner, scenario, first_seed, flags.seeds, options);
+  const auto run_seeds = [&](std::uint64_t first, std::uint64_t count) {
+    RunProgress progress(invocation, "running " + scenario.name, isolated);
+    return sim::run_regression(progress.runner(), scenario, first, count, options);
+  };
+  if (!flags.trace) return run_seeds(first_seed, flags.seeds);
 
   std::vector<sim::RegressionResult> results;
   sim::Trace trace;
   options.trace = &trace;
   for (std::uint64_t seed = first_seed; results.size() < flags.seeds; ++seed) {
-    results.push_back(sim::run_regression(runner, scenario, seed, 1, options).front());
+    results.push_back(run_seeds(seed, 1).front());
     options.earlier_trace = nullptr;
     (invocation.json ? invocation.err : invocation.out) << reports::printable(
         fmt::format("trace of {}, seed {}:\n{}", scenario.name, seed, sim::to_text(trace)));
@@ -136,11 +142,12 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
     each.scenario.checks.determinism |= flags.checks.determinism;
   }
   // A debugger would not follow a run into another process.
-  sim::Runner runner = make_runner(invocation, !debugger_is_attached());
-  const auto earlier = trace_ahead(runner, flags, report.scenarios);
+  const bool isolated = !debugger_is_attached();
+  const auto earlier = trace_ahead(RunProgress(invocation, "tracing first runs", isolated).runner(),
+                                   flags, report.scenarios);
 
   for (ScenarioReport& each : report.scenarios) {
-    each.results = run_scenario(invocation, runner, flags, each.scenario,
+    each.results = run_scenario(invocation, isolated, flags, each.scenario,
                                 earlier.contains(&each) ? &earlier.at(&each) : nullptr);
     if (const EventNumber events = each.results.front().run.events; flags.break_at > events) {
       throw sim::InputError(fmt::format("--break-at {}: the run has only {}", *flags.break_at,
@@ -148,7 +155,9 @@ int run_command(const Invocation& invocation, const RunFlags& flags) {
     }
     sim::pool_seeds(each.results);
     if (each.worst().outcome == sim::Outcome::violation) {
-      const auto replay = fuzz::replay_violation(runner, each.as_run(report));
+      const auto replay = fuzz::replay_violation(
+          RunProgress(invocation, "replaying " + each.scenario.name, isolated).runner(),
+          each.as_run(report));
       if (replay) each.story = reports::tell_story(*replay);
     }
     output.print(each, report);

@@ -1,9 +1,10 @@
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "commands.hpp"
 #include "inputs.hpp"
+#include "run_progress.hpp"
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
@@ -37,7 +38,8 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
 
   const sim::RunOptions options = sim::options_of(scenario);
   if (!flags.out.empty()) invocation.outputs.claim(flags.out, shrunk_file);
-  sim::Runner runner = make_runner(invocation);
+  std::optional<RunProgress> progress(std::in_place, invocation, "shrinking " + flags.file);
+  sim::Runner& runner = progress->runner();
   const sim::RunResult result = runner.run(scenario.plan, options);
   const auto failures = fuzz::failures_of(result);
   if (failures.empty()) {
@@ -51,6 +53,7 @@ int shrink_command(const Invocation& invocation, const ShrinkFlags& flags) {
   const std::size_t steps_before = scenario.plan.steps.size();
   const fuzz::Shrunk shrunk = fuzz::shrink_failure(runner, {scenario.plan, failures.front()},
                                                    result.events, {options, flags.budget});
+  progress.reset();
   const std::uint64_t runs = shrunk.runs;
   scenario.plan = shrunk.best.plan;
   scenario.defects = shrunk.defects;

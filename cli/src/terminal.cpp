@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -62,6 +63,7 @@ ProgressLine::ProgressLine(std::ostream& stream)
 void ProgressLine::show(const std::string& line, double elapsed_s) {
   if (live_) {
     stream_ << "\r" + line.substr(0, usable_columns()) + "\x1b[K" << std::flush;
+    is_drawn_ = true;
   } else if (elapsed_s >= next_line_at_s_) {
     next_line_at_s_ = elapsed_s + std::clamp(elapsed_s / 4, shortest_gap_s, longest_gap_s);
     say(line);
@@ -74,7 +76,7 @@ void ProgressLine::say(const std::string& line) {
 }
 
 void ProgressLine::erase() {
-  if (live_) stream_ << "\r\x1b[K" << std::flush;
+  if (std::exchange(is_drawn_, false)) stream_ << "\r\x1b[K" << std::flush;
 }
 
 }  // namespace stalemate::cli

@@ -31,6 +31,7 @@ class ProgressLine {
 
   std::ostream& stream_;
   bool live_;
+  bool is_drawn_ = false;
   double next_line_at_s_;
 };
 

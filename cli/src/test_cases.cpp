@@ -9,7 +9,7 @@
 #include <sstream>
 #include <system_error>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/cli/command_line.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"

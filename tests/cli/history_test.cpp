@@ -2,7 +2,7 @@
 #include <set>
 #include <thread>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/nightly_fixture.hpp"
 #include "stalemate/fuzz/nights/accepted.hpp"

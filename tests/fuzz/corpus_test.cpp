@@ -60,6 +60,22 @@ TEST_F(Corpus, MinimiseMergesIntoFewShortPlansThatReachAsMuch) {
   EXPECT_EQ(test::names_in_folder(scratch / "two").size(), 30);
 }
 
+TEST_F(Corpus, MinimiseTellsOfEachPlanThatItMeasuresAndOfEachThatItKeeps) {
+  fill("one", 0);
+  std::vector<MinimiseProgress> told;
+  const Minimised result = minimise_corpus(
+      runner, {}, scratch / "one", warn, [&](const MinimiseProgress& now) { told.push_back(now); });
+  ASSERT_EQ(told.size(), 30 + 1 + result.entries);
+  for (std::size_t index = 0; index < told.size(); ++index) {
+    EXPECT_EQ(told[index].measured, std::min<std::size_t>(index, 30));
+    if (index > 30) {
+      EXPECT_GT(told[index].covered, told[index - 1].covered);
+    }
+  }
+  EXPECT_EQ(told.back().covered, told.back().features);
+  EXPECT_EQ(told.back().features, result.features);
+}
+
 TEST_F(Corpus, MinimiseRemovesNothingThatAPersonNamedOrThatItCannotRead) {
   fill("one", 0);
   const std::string idle = "version: 1\nsteps: []  # reaches nothing\n";

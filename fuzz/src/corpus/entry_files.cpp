@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/fuzz/files.hpp"

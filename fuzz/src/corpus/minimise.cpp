@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "corpus/entry_files.hpp"
 #include "stalemate/fuzz/corpus.hpp"
@@ -80,16 +81,19 @@ class Cover {
   explicit Cover(fs::path target) : target_(std::move(target)) {}
 
   void offer(sim::Plan plan, Features features) {
+    known_.insert(features.begin(), features.end());
     candidates_.push_back({std::move(plan), std::move(features)});
   }
 
   void keep(const fs::path& file, const sim::Plan& plan, const Coverage& reach) {
     if (!kept_.insert(fs::weakly_canonical(file)).second) return;
     steps_ += plan.steps.size();
-    if (!reach.failed()) covered_.insert(reach.features.begin(), reach.features.end());
+    if (reach.failed()) return;
+    known_.insert(reach.features.begin(), reach.features.end());
+    covered_.insert(reach.features.begin(), reach.features.end());
   }
 
-  void choose(sim::Runner runner) {
+  void choose(sim::Runner runner, const std::function<void()>& after_each) {
     while (const Candidate* best = best_candidate()) {
       const Features needed = best->adds;
       const auto holds = [&](const sim::Plan& plan) {
@@ -101,10 +105,14 @@ class Cover {
       keep(write_entry(target_, shrunk, describe(reach)), shrunk, reach);
       // Code with a cache, say, may not take the same edges twice. The loop must end even so.
       covered_.insert(needed.begin(), needed.end());
+      after_each();
     }
   }
 
   bool keeps(const fs::path& file) const { return kept_.contains(fs::weakly_canonical(file)); }
+  MinimiseProgress progress(std::size_t entries, std::size_t measured) const {
+    return {entries, measured, known_.size(), covered_.size(), kept_.size()};
+  }
   Minimised totals() const {
     return {.entries = kept_.size(), .steps = steps_, .features = covered_.size()};
   }
@@ -137,6 +145,7 @@ class Cover {
 
   fs::path target_;
   std::vector<Candidate> candidates_;
+  std::unordered_set<std::uint64_t> known_;
   std::unordered_set<std::uint64_t> covered_;
   std::set<fs::path> kept_;
   std::size_t steps_ = 0;
@@ -145,7 +154,8 @@ class Cover {
 }  // namespace
 
 Minimised minimise_corpus(sim::Runner& runner, const std::vector<fs::path>& sources,
-                          const fs::path& target, const Warn& warn) {
+                          const fs::path& target, const Warn& warn,
+                          const std::function<void(const MinimiseProgress&)>& on_progress) {
   sim::Outcome outcome = sim::Outcome::pass;
   const auto read = [&](const fs::path& folder) {
     return read_corpus(runner.world(), folder, [&](const std::string& warning) {
@@ -168,7 +178,11 @@ Minimised minimise_corpus(sim::Runner& runner, const std::vector<fs::path>& sour
   if (entries.empty()) throw sim::InputError("there is no scenario in these folders to minimise");
 
   Cover cover(target);
+  const auto report = [&](std::size_t measured) {
+    if (on_progress) on_progress(cover.progress(entries.size(), measured));
+  };
   for (std::size_t index = 0; index < entries.size(); ++index) {
+    report(index);
     const auto& [file, plan] = entries[index];
     Coverage reach = coverage_of(runner, plan);
     outcome = std::min(outcome, reach.outcome);
@@ -181,7 +195,8 @@ Minimised minimise_corpus(sim::Runner& runner, const std::vector<fs::path>& sour
       cover.offer(plan, std::move(reach.features));
     }
   }
-  cover.choose(runner.for_trials());
+  report(entries.size());
+  cover.choose(runner.for_trials(), [&] { report(entries.size()); });
   for (const CorpusEntry& entry : std::span(entries).first(own)) {
     if (!cover.keeps(entry.file)) fs::remove(entry.file);
   }

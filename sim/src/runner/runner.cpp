@@ -95,6 +95,7 @@ void Runner::run_batch(const Batch& batch) {
   std::vector<Death> deaths;
   const auto take = [&](RunResult result) {
     for (const Death& death : std::exchange(deaths, {})) death.qualify(result);
+    if (options_.on_result) options_.on_result();
     wanted = batch.take(batch.plan.seed + number++, std::move(result));
     return wanted;
   };

@@ -37,11 +37,22 @@ struct Minimised {
   sim::Outcome outcome = sim::Outcome::pass;
 };
 
+/// First each entry is measured. Then plans are chosen and shrunk until all features are covered.
+struct MinimiseProgress {
+  std::size_t entries = 0;
+  std::size_t measured = 0;
+  /// Those of the entries that have been measured.
+  std::size_t features = 0;
+  std::size_t covered = 0;
+  std::size_t kept = 0;
+};
+
 /// Puts into `target` few and short plans that reach all that those in `sources` and in `target`
 /// reach. Only then does it remove the entries of `target` that are no longer needed, and only
 /// those named by a hash that are in no other source. Throws InputError if there is no entry at
 /// all.
 Minimised minimise_corpus(sim::Runner& runner, const std::vector<std::filesystem::path>& sources,
-                          const std::filesystem::path& target, const Warn& warn);
+                          const std::filesystem::path& target, const Warn& warn,
+                          const std::function<void(const MinimiseProgress&)>& on_progress = {});
 
 }  // namespace stalemate::fuzz

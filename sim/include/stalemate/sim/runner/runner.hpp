@@ -21,6 +21,8 @@ struct RunnerOptions {
   int attempts = 2;
   /// Called at least once for each run, and several times a second during an isolated one.
   std::function<void()> heartbeat;
+  /// Called when a run has given its result.
+  std::function<void()> on_result;
 };
 
 /// How a plan with an outside program in it fared when it was run again.
