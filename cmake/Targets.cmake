@@ -23,6 +23,8 @@ function(stalemate_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+    # GCC says these of every coroutine in a unity build, and of every lookup by a temporary key.
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-dangling-reference>"
     $<$<BOOL:${STALEMATE_WERROR}>:-Werror>
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
   # A project that fetches ours may have chosen no build type, and the search would crawl.

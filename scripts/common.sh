@@ -49,6 +49,13 @@ install_packages() {
     fail "could not install ${missing[*]}"
 }
 
+# install_from_conda_forge PREFIX PACKAGE...: for programs that Debian 12 lacks.
+install_from_conda_forge() {
+  command -v micromamba >/dev/null || fail "micromamba must be on the PATH, to install ${*:2}"
+  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
+    "${@:2}" >&2 || fail "could not install ${*:2}"
+}
+
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
   local folder=$root/$1 generator=()

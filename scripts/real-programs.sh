@@ -22,11 +22,7 @@ program_path() {
     nomad) folder=nomad-$2 package=nomad=$2 ;;
   esac
   local prefix=$root/build-tools/$folder
-  if [[ ! -x $prefix/bin/$1 ]]; then
-    command -v micromamba >/dev/null || fail "micromamba is not on the PATH"
-    micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
-      "$package" >&2 || fail "could not install $package"
-  fi
+  [[ -x $prefix/bin/$1 ]] || install_from_conda_forge "$prefix" "$package"
   echo "$prefix/bin/$1"
 }
 

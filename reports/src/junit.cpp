@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/reports/report_files.hpp"

@@ -2,6 +2,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/reports/quoting.hpp"
 #include "wording.hpp"

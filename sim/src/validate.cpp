@@ -2,7 +2,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/run.hpp"
 #include "stalemate/sim/world_type.hpp"

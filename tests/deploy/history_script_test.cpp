@@ -1,7 +1,7 @@
 // deploy/github/history, against a repository in a folder.
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 

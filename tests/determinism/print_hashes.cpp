@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/fuzz/generate.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"

@@ -1,6 +1,6 @@
 #include "stalemate/fuzz/campaign.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "stalemate/fuzz/engines.hpp"

@@ -1,5 +1,5 @@
 // The whole of `serve`, while some of its clients misbehave.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "live/byte_client.hpp"

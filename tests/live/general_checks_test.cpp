@@ -1,5 +1,6 @@
 // Each general check, on an operator that makes its mistake and on one that does not.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "operator_fixture.hpp"
 

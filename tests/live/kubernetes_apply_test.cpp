@@ -1,7 +1,7 @@
 // Managed fields. tests/conformance/ has the cases recorded on a real server.
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "live/kubernetes_api_fixture.hpp"

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "parsers/parsers.hpp"
 

@@ -1,5 +1,6 @@
 // The API server, its log and its store, against a map and the rules of the Kubernetes API.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <rapidcheck/state.h>
 
 #include "properties/property.hpp"

@@ -1,5 +1,6 @@
 // What a story leaves out and how it names records, shown on traces that are made by hand.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "stalemate/reports/story.hpp"

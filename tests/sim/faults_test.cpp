@@ -1,6 +1,6 @@
 // Each built-in fault, shown by what it does to the toy world. A fault that never takes effect is
 // a warning, and so a complaint.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "support/lease_world.hpp"

@@ -1,5 +1,6 @@
 // A scenario passes only if it has tested something.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "stalemate/sim/regression.hpp"

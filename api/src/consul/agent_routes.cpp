@@ -1,7 +1,7 @@
 // The services and checks under /v1/agent.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "consul/bodies.hpp"
 #include "consul/route.hpp"

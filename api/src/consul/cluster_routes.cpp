@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "consul/archive.hpp"
 #include "consul/route.hpp"

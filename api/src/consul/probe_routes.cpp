@@ -1,5 +1,5 @@
 // A route that Consul lacks. No probe is ever sent, so a test says here what one would find.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "consul/route.hpp"
 #include "consul/words.hpp"

@@ -1,6 +1,6 @@
 #include "consul/shapes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::api::consul {
 namespace {

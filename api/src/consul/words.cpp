@@ -6,7 +6,7 @@
 #include <cmath>
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::api::consul {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/api/http_connection.hpp"
 #include "stalemate/api/request_reader.hpp"

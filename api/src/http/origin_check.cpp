@@ -2,7 +2,7 @@
 
 #include <boost/asio/ip/address.hpp>
 #include <boost/beast/core/string.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::api {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "http/origin_check.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/refusal.hpp"
 #include "stalemate/core/manifests/protobuf.hpp"

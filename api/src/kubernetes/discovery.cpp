@@ -4,6 +4,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "http/json.hpp"
 #include "kubernetes/api_groups.hpp"

@@ -1,6 +1,7 @@
 #include "kubernetes/field_validation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kubernetes/refusal.hpp"
 #include "stalemate/core/manifests/schema_node.hpp"

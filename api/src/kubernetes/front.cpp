@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/access_reviews.hpp"
 #include "kubernetes/discovery.hpp"

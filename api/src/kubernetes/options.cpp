@@ -6,6 +6,7 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kubernetes/bodies.hpp"
 #include "kubernetes/refusal.hpp"
@@ -32,8 +33,9 @@ std::optional<std::int64_t> number_in(const Request& request, std::string_view n
 void check_option(std::string_view type, std::string_view name, std::string_view value,
                   std::initializer_list<std::string_view> choices) {
   if (std::ranges::count(choices, value) > 0) return;
-  refuse_option(type, fmt::format(R"({}: Unsupported value: "{:.60}": supported values: "{}")",
-                                  name, value, fmt::join(choices, R"(", ")")));
+  refuse_option(
+      type, fmt::format(R"({}: Unsupported value: "{:.60}": supported values: "{}")", name, value,
+                        fmt::join(choices.begin(), choices.end(), R"(", ")")));
 }
 
 void check_version_match(const Request& request, bool watches) {

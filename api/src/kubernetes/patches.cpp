@@ -1,6 +1,6 @@
 #include "kubernetes/patches.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/bodies.hpp"
 #include "kubernetes/refusal.hpp"

@@ -1,7 +1,7 @@
 #include "kubernetes/reads.hpp"
 
 #include <boost/algorithm/hex.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/options.hpp"
 #include "kubernetes/refusal.hpp"

@@ -1,6 +1,6 @@
 #include "kubernetes/refusal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "http/json.hpp"
 #include "kubernetes/causes.hpp"

@@ -3,6 +3,7 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kubernetes/refusal.hpp"
 #include "stalemate/records/pods.hpp"

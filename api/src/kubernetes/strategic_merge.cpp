@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/refusal.hpp"
 #include "stalemate/core/manifests/schema_node.hpp"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/bodies.hpp"
 #include "kubernetes/field_validation.hpp"

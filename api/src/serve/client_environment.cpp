@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace stalemate::api {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/api/kubernetes.hpp"
 #include "stalemate/core/manifests/manifest.hpp"

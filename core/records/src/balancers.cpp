@@ -1,6 +1,7 @@
 #include "stalemate/records/balancers.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stalemate::core {
 

@@ -1,6 +1,7 @@
 #include "stalemate/records/catalog.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stalemate::core {
 namespace {

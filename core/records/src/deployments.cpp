@@ -1,6 +1,6 @@
 #include "stalemate/records/deployments.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::core {
 

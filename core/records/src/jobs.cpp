@@ -1,6 +1,6 @@
 #include "stalemate/records/jobs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::core {
 

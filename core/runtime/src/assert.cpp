@@ -1,6 +1,6 @@
 #include "stalemate/runtime/assert.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate {
 

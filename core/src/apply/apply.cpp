@@ -2,6 +2,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "apply/managers.hpp"
 #include "stalemate/core/manifests/managed_fields.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "apply/field_set.hpp"
 #include "stalemate/core/objects/built_in_kinds.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "balancers/service_allocation.hpp"
 #include "balancers/service_manifest.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "objects/field_errors.hpp"
 #include "stalemate/core/objects/object_store.hpp"

@@ -1,6 +1,6 @@
 #include "balancers/service_manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "balancers/service_allocation.hpp"
 #include "rules/document_rules.hpp"

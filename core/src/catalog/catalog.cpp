@@ -1,7 +1,7 @@
 // The catalog's writes. Each decides whether it will fail before it changes anything.
 #include "stalemate/core/catalog/catalog.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/check_defaults.hpp"
 #include "catalog/details_rules.hpp"

@@ -1,6 +1,6 @@
 #include "stalemate/core/catalog/snapshot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/table_writer.hpp"
 #include "codec.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "definitions/defined_kind.hpp"
 #include "objects/metadata_rules.hpp"

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "definitions/defined_kind.hpp"
 #include "stalemate/core/manifests/schema_node.hpp"

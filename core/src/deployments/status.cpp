@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pods/conditions.hpp"
 #include "stalemate/core/deployments/probes.hpp"

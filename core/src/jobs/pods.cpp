@@ -3,7 +3,7 @@
 #include <ranges>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "jobs/indexes.hpp"
 #include "jobs/plan.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kinds/basic_kinds.hpp"
 #include "kinds/built_in_rules.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/core/objects/built_in_kinds.hpp"
 #include "stalemate/records/object_requests.hpp"

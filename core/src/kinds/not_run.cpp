@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/core/manifests/document.hpp"
 #include "stalemate/core/objects/kind_registry.hpp"

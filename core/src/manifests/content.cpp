@@ -1,6 +1,6 @@
 #include "manifests/content.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/core/manifests/schema_node.hpp"
 

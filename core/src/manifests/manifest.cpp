@@ -1,6 +1,6 @@
 #include "stalemate/core/manifests/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "manifests/content.hpp"
 #include "manifests/metadata.hpp"

@@ -2,6 +2,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "manifests/metadata.hpp"
 #include "stalemate/core/manifests/manifest.hpp"

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/details_rules.hpp"
 #include "membership/registration_rules.hpp"

@@ -136,8 +136,10 @@ Task<Status> MemberReconciler::reconcile(std::string name) {
 // If the node has been renamed meanwhile, this must not bring its old name back.
 Task<Status> MemberReconciler::mark_dead(Node node) {
   const CatalogIndex created = node.stamps.created;
+  // GCC 13 crashes on a braced list of these inside a co_await.
+  std::vector<Check> checks{liveness(CheckStatus::critical)};
   co_return co_await leader_.write(Register{.node = std::move(node),
-                                            .checks = {liveness(CheckStatus::critical)},
+                                            .checks = std::move(checks),
                                             .skip_node_update = true,
                                             .node_created = created});
 }

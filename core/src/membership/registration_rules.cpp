@@ -1,7 +1,7 @@
 #include "membership/registration_rules.hpp"
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::core {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "objects/metadata_rules.hpp"
 #include "stalemate/core/manifests/document.hpp"

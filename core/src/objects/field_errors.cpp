@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/core/objects/names.hpp"
 
@@ -54,7 +55,8 @@ void FieldErrors::check_choice(std::string_view path, const Json& value,
                                std::initializer_list<std::string_view> choices) {
   if (std::ranges::count(choices, text_in(value)) > 0) return;
   add(path, "Unsupported value: " + shown_value(value),
-      fmt::format(R"(supported values: "{}")", fmt::join(choices, R"(", ")")));
+      fmt::format(R"(supported values: "{}")",
+                  fmt::join(choices.begin(), choices.end(), R"(", ")")));
 }
 
 void FieldErrors::check_unchanged(std::string_view path, const Json& value, const Json& stored) {

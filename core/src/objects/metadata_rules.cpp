@@ -1,6 +1,6 @@
 #include "objects/metadata_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "objects/field_errors.hpp"
 #include "stalemate/core/objects/names.hpp"

@@ -87,8 +87,10 @@ Task<Status> Importer::import(const Message& message) {
     if (const Status fresh = co_await leader_.replica.barrier(); !fresh) co_return fresh;
   }
   const auto* list = message.as<ExportedList>();
-  const Status imported = co_await (
-      list != nullptr ? import_list(*list) : import_service(*message.as<ExportedService>()));
+  // Inside a co_await, GCC 13 would make the arguments of both branches.
+  Task<Status> importing =
+      list != nullptr ? import_list(*list) : import_service(*message.as<ExportedService>());
+  const Status imported = co_await importing;
   if (!imported || !std::exchange(interrupted_, false)) co_return imported;
 
   // An import that stopped midway may have left a node that no instance leads to.
@@ -168,7 +170,7 @@ Task<Status> Importer::upsert(const ExportedService& service) {
     for (const Check& check : checks) {
       if (same_content(find_in(tables.checks, check.key()), check)) continue;
       const Status written = co_await leader_.write(
-          Register{.node = node, .checks = {check}, .skip_node_update = true});
+          Register{.node = node, .checks = std::vector(1, check), .skip_node_update = true});
       if (!written) co_return written;
     }
   }

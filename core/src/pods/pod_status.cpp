@@ -1,7 +1,7 @@
 // The status that a kubelet would report, spelt out from the few facts that the core keeps.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pods/json_fields.hpp"
 #include "pods/manifests.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::core {
 namespace {

@@ -1,6 +1,6 @@
 // Two groups show the same Events. The stored form is the core group's, and the fields here have
 // its names. A write through events.k8s.io meets further rules.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rules/document_rules.hpp"
 #include "rules/rules.hpp"

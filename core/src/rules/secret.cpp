@@ -1,5 +1,5 @@
 #include <boost/beast/core/detail/base64.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rules/document_rules.hpp"
 #include "rules/rules.hpp"

@@ -1,7 +1,7 @@
 // What a round trip through Kubernetes' Go types does to a manifest.
 #include <limits>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "schema/parts.hpp"
 

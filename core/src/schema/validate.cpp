@@ -4,7 +4,7 @@
 #include <limits>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "schema/parts.hpp"
 #include "stalemate/core/objects/names.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "pods/manifests.hpp"
 #include "stalemate/core/volumes/probes.hpp"

@@ -3,7 +3,7 @@
 #include <limits>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "objects/metadata_rules.hpp"
 #include "pods/rules.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "campaign/cpu_time.hpp"
 #include "stalemate/fuzz/files.hpp"

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "campaign/plan_executor.hpp"
 #include "campaign/result_aggregator.hpp"

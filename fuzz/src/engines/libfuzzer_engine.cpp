@@ -1,6 +1,6 @@
 #include <cstdio>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engines/libfuzzer_driver.hpp"
 #include "stalemate/fuzz/corpus.hpp"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdlib>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/fuzz/nights/night.hpp"
 

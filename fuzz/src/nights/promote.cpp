@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "nights/recheck.hpp"
 #include "stalemate/sim/world_type.hpp"

@@ -2,6 +2,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "nights/merge.hpp"
 #include "stalemate/fuzz/nights/night.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/invariants/check.hpp"
 #include "stalemate/sim/kernel/feed.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "html/finding_page.hpp"
 #include "html/pictures.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "html/pictures.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"

@@ -3,6 +3,7 @@
 #include <map>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/sim/plan/layout.hpp"
 #include "story/copies.hpp"

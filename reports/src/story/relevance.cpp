@@ -4,7 +4,7 @@
 #include <map>
 #include <ranges>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/reports/quoting.hpp"
 #include "stalemate/sim/world_type.hpp"

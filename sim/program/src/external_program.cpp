@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "judging/panics.hpp"
 #include "stalemate/api/kubernetes.hpp"

@@ -4,7 +4,7 @@
 #include <memory>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/random.hpp"
 

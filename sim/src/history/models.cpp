@@ -1,6 +1,6 @@
 #include "stalemate/sim/history/models.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::sim {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <tuple>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernel/host_strike.hpp"
 #include "stalemate/sim/kernel/simulation.hpp"

@@ -1,7 +1,7 @@
 // Faults aimed at particular calls and streams of one process.
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/call_filter.hpp"
 #include "stalemate/sim/fault.hpp"

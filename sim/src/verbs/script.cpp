@@ -1,5 +1,5 @@
 // wait, settle and expect. The runner carries these out itself.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "verbs/builtin.hpp"
 

@@ -3,7 +3,7 @@
 #include <set>
 #include <stdexcept>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernel/host_strike.hpp"
 #include "stalemate/sim/call_filter.hpp"

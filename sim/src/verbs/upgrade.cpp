@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <span>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernel/host_strike.hpp"
 #include "stalemate/sim/call_filter.hpp"

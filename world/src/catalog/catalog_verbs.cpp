@@ -1,5 +1,6 @@
 // Verbs that write to the catalog directly, query it, and move its leader.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "catalog/clusters.hpp"
 #include "catalog/instance_params.hpp"

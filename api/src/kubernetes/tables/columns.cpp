@@ -7,6 +7,7 @@
 #include <optional>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "kubernetes/resources.hpp"
 #include "kubernetes/tables/json_path.hpp"

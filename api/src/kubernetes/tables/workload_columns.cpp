@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kubernetes/resources.hpp"
 #include "kubernetes/tables/columns.hpp"

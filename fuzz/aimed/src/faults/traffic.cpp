@@ -1,6 +1,6 @@
 #include "faults/traffic.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/stage.hpp"
 

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/records/objects.hpp"
 #include "stalemate/sim/plan/json_values.hpp"

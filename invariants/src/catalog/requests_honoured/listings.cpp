@@ -1,5 +1,6 @@
 // The catalog's answers to users' queries.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "catalog/catalog_checker.hpp"
 #include "stalemate/records/catalog_queries.hpp"

@@ -4,7 +4,7 @@
 #include <cctype>
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::invariants {
 

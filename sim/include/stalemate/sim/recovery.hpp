@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/sim/kernel/disk.hpp"
 #include "stalemate/sim/stage.hpp"

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include <elf.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/utsname.h>
 

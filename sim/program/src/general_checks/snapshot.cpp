@@ -1,6 +1,6 @@
 #include "general_checks/snapshot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stalemate::program {
 

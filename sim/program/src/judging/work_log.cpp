@@ -1,6 +1,7 @@
 #include "judging/work_log.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "judging/heartbeats.hpp"
 #include "stalemate/sim/run.hpp"

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include <arpa/inet.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <netdb.h>
 
 #include "stalemate/sim/plan/input_error.hpp"

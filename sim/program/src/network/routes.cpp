@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <filesystem>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 

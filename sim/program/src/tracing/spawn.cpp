@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <seccomp.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "system/descriptor.hpp"
 

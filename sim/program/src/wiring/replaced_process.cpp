@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "stalemate/program/program_world.hpp"
 #include "stalemate/sim/plan/input_error.hpp"

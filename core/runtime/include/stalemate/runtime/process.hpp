@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "stalemate/runtime/executor.hpp"
 #include "stalemate/runtime/log_format.hpp"
