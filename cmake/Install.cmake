@@ -5,9 +5,14 @@ set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Stalemate")
 set(data_folder "${CMAKE_INSTALL_DATADIR}/stalemate")
 set(doc_folder "${CMAKE_INSTALL_DATADIR}/doc/stalemate")
 
+# Builds all that `cmake --install` needs, and no test.
+add_custom_target(stalemate_installable)
+
 install(TARGETS stalemate)
+add_dependencies(stalemate_installable stalemate)
 if(TARGET stalemate-libfuzzer)
   install(TARGETS stalemate-libfuzzer)
+  add_dependencies(stalemate_installable stalemate-libfuzzer)
 endif()
 
 write_basic_package_version_file(StalemateConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -20,13 +25,21 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(OUTPUT "${schema}" COMMAND stalemate schema --out "${schema}"
     DEPENDS stalemate VERBATIM)
   add_custom_target(stalemate_schema ALL DEPENDS "${schema}")
-  install(FILES "${schema}" DESTINATION "${data_folder}")
+  add_dependencies(stalemate_installable stalemate_schema)
+  install(FILES "${schema}" DESTINATION "${data_folder}" COMPONENT data)
 endif()
-install(DIRECTORY scenarios DESTINATION "${data_folder}")
-install(DIRECTORY docs examples DESTINATION "${doc_folder}"
+
+# The release archive takes this component too.
+install(DIRECTORY scenarios DESTINATION "${data_folder}" COMPONENT data)
+install(DIRECTORY docs examples DESTINATION "${doc_folder}" COMPONENT data
   PATTERN build EXCLUDE PATTERN bin EXCLUDE PATTERN stalemate-out EXCLUDE)
-install(FILES README.md NOTICE DESTINATION "${doc_folder}")
-install(FILES LICENSE DESTINATION "${doc_folder}" RENAME copyright)
+install(FILES LICENSE DESTINATION "${doc_folder}" RENAME copyright COMPONENT data)
+# The pages link to scenarios/, as they do in the repository.
+set(scenarios_link "${PROJECT_BINARY_DIR}/doc-links/scenarios")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/doc-links")
+file(CREATE_LINK ../../stalemate/scenarios "${scenarios_link}" SYMBOLIC)
+install(FILES README.md CHANGELOG.md NOTICE "${scenarios_link}" DESTINATION "${doc_folder}"
+  COMPONENT data)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

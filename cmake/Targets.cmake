@@ -1,23 +1,5 @@
 # Settings shared by every target of ours. They are private, so they never reach a user's targets.
 
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  find_program(STALEMATE_CCACHE ccache)
-  if(STALEMATE_CCACHE)
-    # Without this sloppiness, ccache refuses every file that uses a precompiled header.
-    set(CMAKE_CXX_COMPILER_LAUNCHER
-        env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-        "${STALEMATE_CCACHE}")
-  endif()
-endif()
-
-if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
-  include(CheckLinkerFlag)
-  check_linker_flag(CXX -fuse-ld=lld STALEMATE_HAS_LLD)
-  if(STALEMATE_HAS_LLD)
-    add_link_options(-fuse-ld=lld)
-  endif()
-endif()
-
 function(stalemate_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
@@ -74,15 +56,6 @@ function(stalemate_library name)
     PRIVATE src)
   target_link_libraries(stalemate_${name} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES} ${arg_HEADERS})
   stalemate_compile_options(stalemate_${name})
-endfunction()
-
-# Compiles each folder of a large library as a unit of its own, so that an edit costs one folder.
-function(stalemate_unit_for_each_folder target)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  stalemate_share_precompiled_header(stalemate_${name})
+  set_property(GLOBAL APPEND PROPERTY STALEMATE_LIBRARIES stalemate_${name})
 endfunction()

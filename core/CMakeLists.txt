@@ -9,7 +9,7 @@ file(READ data/kubernetes.tsv upstream_data)
 file(CONFIGURE OUTPUT embedded/kubernetes.tsv.inc CONTENT "R\"tsv(@upstream_data@)tsv\"\n" @ONLY)
 target_include_directories(stalemate_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-stalemate_unit_for_each_folder(stalemate_core)
+stalemate_split_into_units(stalemate_core catalog log membership peering src workloads)
 stalemate_measure_coverage(stalemate_core)
 if(STALEMATE_LINE_COVERAGE)
   target_compile_options(stalemate_core PRIVATE -fprofile-instr-generate -fcoverage-mapping)

@@ -5,16 +5,16 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
-build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-graph-dev
-  libcli11-dev libfmt-dev librapidcheck-dev libxxhash-dev libyaml-dev nlohmann-json3-dev
-  libsqlite3-dev libboost-context-dev libssl-dev libarchive-dev libseccomp-dev libjemalloc-dev libre2-dev
-  libprotobuf-dev)
-test_packages=(libgtest-dev libgmock-dev golang-go nodejs python3)
+build_packages=(clang-19 libclang-rt-19-dev lld-19 cmake ninja-build ccache libboost-dev
+  libboost-context-dev libcli11-dev libfmt-dev libxxhash-dev libyaml-dev nlohmann-json3-dev
+  libsqlite3-dev libssl-dev libarchive-dev libseccomp-dev libjemalloc-dev libre2-dev libprotobuf-dev)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev git golang-go nodejs python3)
 sanitizer_packages=(llvm-19) # Its symbolizer puts names in a sanitizer's stack traces.
 lint_packages=(clang-format-19 clang-tidy-19 git python3)
 script_lint_packages=(git golang-go mypy pyflakes3 python3-typeshed shellcheck)
 bench_packages=(libbenchmark-dev libsimgrid-dev)
-package_check_packages=(dpkg-dev file git patch python3 python3-jsonschema python3-yaml)
+packaging_packages=(dpkg-dev file zlib1g-dev)
+package_check_packages=(git patch python3 python3-jsonschema python3-yaml)
 page_packages=(chromium graphviz python3)
 
 fail() {
@@ -58,11 +58,12 @@ install_from_conda_forge() {
 
 # configure FOLDER [CMAKE_OPTION...]
 configure() {
-  local folder=$root/$1 generator=()
+  local folder=$root/$1 defaults=()
   shift
-  # A folder that someone configured by hand keeps its generator.
-  [[ -f $folder/CMakeCache.txt ]] || generator=(-G Ninja)
-  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING "$@" >&2 ||
+  # A folder that is already configured keeps its generator and options.
+  [[ -f $folder/CMakeCache.txt ]] ||
+    defaults=(-G Ninja -DSTALEMATE_QUICK_FIRST_BUILD=ON -DSTALEMATE_TESTS=OFF)
+  cmake -S "$root" -B "$folder" "${defaults[@]}" --log-level=WARNING "$@" >&2 ||
     fail "could not configure $folder"
 }
 
