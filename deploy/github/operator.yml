@@ -41,13 +41,7 @@ jobs:
           key: stalemate-package-${{ steps.source.outputs.digest }}
       - name: Build the package
         if: steps.cache.outputs.cache-hit != 'true'
-        run: |
-          scripts/run --version
-          apt-get install -y -qq --no-install-recommends dpkg-dev file
-          cmake -B build -DSTALEMATE_TESTS=OFF
-          cmake --build build
-          cpack --config build/CPackConfig.cmake -B package
-          rm -r package/_CPack_Packages
+        run: scripts/package package
       - uses: actions/upload-artifact@v6
         with:
           name: package
