@@ -7,7 +7,7 @@ endif()
 get_property(parts GLOBAL PROPERTY STALEMATE_LIBRARIES)
 list(APPEND parts stalemate-world stalemate_main)
 list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
-add_executable(stalemate-portable EXCLUDE_FROM_ALL static_fmt.cpp ${objects})
+add_executable(stalemate-portable EXCLUDE_FROM_ALL arc4random.cpp static_fmt.cpp ${objects})
 add_dependencies(stalemate-portable ${parts})
 stalemate_compile_options(stalemate-portable)
 

@@ -19,7 +19,6 @@ env:
 jobs:
   package:
     runs-on: ubuntu-latest
-    # The archive needs a C library as new as that of the system which built it.
     container: debian:12
     steps:
       - uses: actions/checkout@v5
