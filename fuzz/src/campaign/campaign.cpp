@@ -70,12 +70,11 @@ class Supervisor {
 
   /// The plan may be innocent, so the new worker runs it again before anything is reported.
   void replace(const WorkerProcess& dead, const sim::Death& death) {
-    const std::string_view scenario = dead.running_scenario();
-    const bool is_explained = !scenario.empty() && suspects_.insert(hash_text(scenario)).second;
+    const std::string_view plan = dead.running_plan();
+    const bool is_explained = !plan.empty() && suspects_.insert(hash_text(plan)).second;
     if (is_explained || dead.has_reported()) unexplained_deaths_ = 0;
     // A crash in an engine or a generator would not be found by running a plan again.
-    if (++unexplained_deaths_ > most_unexplained_deaths ||
-        (scenario.empty() && death.is_own_fault)) {
+    if (++unexplained_deaths_ > most_unexplained_deaths || (plan.empty() && death.is_own_fault)) {
       throw std::runtime_error((death.kind == sim::Abort::hang ? "a worker hung" : death.text) +
                                " outside any run");
     }

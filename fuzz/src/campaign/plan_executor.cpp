@@ -32,9 +32,9 @@ sim::Runner PlanExecutor::make_runner(bool isolated, int attempts) const {
 }
 
 void PlanExecutor::repeat_lost_run() {
-  if (!context_.lost || context_.lost->scenario_text.empty()) return;
+  if (!context_.lost || context_.lost->plan.empty()) return;
   const LostRun lost = *std::exchange(context_.lost, std::nullopt);
-  const sim::Plan plan = sim::parse_scenario(lost.scenario_text, world_).plan;
+  const auto plan = sim::from_wire<sim::Plan>(lost.plan);
   // The worker's own attempt counts, but only where another would take long.
   sim::Runner runner = make_runner(true, lost.death.kind == sim::Abort::hang ? 1 : 2);
   sim::RunResult result = run_counted(runner, plan, {});
@@ -44,7 +44,7 @@ void PlanExecutor::repeat_lost_run() {
 }
 
 bool PlanExecutor::is_suspect(const sim::Plan& plan) const {
-  return !context_.suspects.empty() && context_.suspects.contains(hash_text(print(plan)));
+  return !context_.suspects.empty() && context_.suspects.contains(hash_text(sim::to_wire(plan)));
 }
 
 std::optional<std::uint64_t> PlanExecutor::claim() {
@@ -74,7 +74,7 @@ sim::RunResult PlanExecutor::run_uncounted(const sim::Plan& plan, sim::RunOption
   if (is_suspect(plan)) {
     if (sim::RunResult trial = make_runner(true, 1).run(plan, options); trial.aborted) return trial;
   }
-  state_.begin(WorkerState::Phase::uncounted_run, print(plan));
+  state_.begin(WorkerState::Phase::uncounted_run, sim::to_wire(plan));
   sim::RunResult result = runner_.run(plan, options);
   state_.phase = WorkerState::Phase::between_runs;
   return result;
@@ -91,7 +91,7 @@ sim::RunResult PlanExecutor::run_counted(sim::Runner& runner, const sim::Plan& p
   const std::uint64_t every = options_.repeat_every;
   options = with_checks(std::move(options), {options_.twin, every != 0 && state_.run % every == 0});
   options.repeats = 1;
-  state_.begin(WorkerState::Phase::counted_run, print(plan));
+  state_.begin(WorkerState::Phase::counted_run, sim::to_wire(plan));
   return runner.run(plan, options);
 }
 

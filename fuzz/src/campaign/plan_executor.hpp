@@ -13,8 +13,8 @@ namespace stalemate::fuzz {
 /// A run that a worker had claimed, and died without reporting.
 struct LostRun {
   std::uint64_t run = 0;
-  /// Empty if the worker had not begun it.
-  std::string scenario_text;
+  /// In its wire form. Empty if the worker had not begun it.
+  std::string plan;
   sim::Death death;
 };
 
@@ -24,7 +24,7 @@ struct WorkerContext {
   RunCounter& turns;
   SharedObservations& observations;
   const KnownShapes& known;
-  /// Hashes of the scenario texts that earlier workers were running when they died.
+  /// Hashes of the plans that earlier workers were running when they died.
   std::set<std::uint64_t> suspects;
   std::optional<LostRun> lost;
 };
@@ -60,7 +60,7 @@ class PlanExecutor final : public Worker {
   void add_failure(RunReport& report, const sim::Runner& runner, const FailingPlan& failing) const;
   FailureReport describe(const FailingPlan& failing, std::vector<std::string> defects,
                          std::vector<Shape> shapes) const;
-  std::string print(const sim::Plan& plan, std::string about = {}) const;
+  std::string print(const sim::Plan& plan, std::string about) const;
 
   const sim::WorldType& world_;
   const CampaignOptions& options_;

@@ -58,19 +58,19 @@ struct WorkerState {
   std::atomic<bool> has_claimed = false;
   std::atomic<Phase> phase = Phase::between_runs;
   std::size_t size = 0;
-  /// Only the pages that are written take memory.
-  std::array<char, std::size_t{16} << 20U> text;
+  /// The plan that it is running, in its wire form. Only the pages that are written take memory.
+  std::array<char, std::size_t{16} << 20U> bytes;
 
   void claim(std::uint64_t number) {
     run = number;
     has_claimed = true;
   }
-  void begin(Phase next, std::string_view scenario) {
-    size = scenario.copy(text.data(), text.size());
+  void begin(Phase next, std::string_view running) {
+    size = running.copy(bytes.data(), bytes.size());
     phase = next;
   }
-  std::string_view scenario_text() const {
-    return {text.data(), phase == Phase::between_runs ? 0 : std::min(size, text.size())};
+  std::string_view plan() const {
+    return {bytes.data(), phase == Phase::between_runs ? 0 : std::min(size, bytes.size())};
   }
 };
 

@@ -7,8 +7,8 @@ namespace {
 WorkerState& holding_lost_run(WorkerState& state, const std::optional<LostRun>& lost) {
   if (!lost) return state;
   state.claim(lost->run);
-  if (!lost->scenario_text.empty()) {
-    state.begin(WorkerState::Phase::counted_run, lost->scenario_text);
+  if (!lost->plan.empty()) {
+    state.begin(WorkerState::Phase::counted_run, lost->plan);
   }
   return state;
 }
@@ -43,14 +43,14 @@ void WorkerProcess::watch_for_hang(Duration passed) {
 }
 
 std::optional<sim::Death> WorkerProcess::death() const {
-  if (process_.succeeded() && running_scenario().empty()) return std::nullopt;
+  if (process_.succeeded() && running_plan().empty()) return std::nullopt;
   return watchdog_.explain(process_);
 }
 
 std::optional<LostRun> WorkerProcess::lost_run() const {
   if (!state_->has_claimed || last_reported_ == state_->run) return std::nullopt;
   const bool had_begun = state_->phase == WorkerState::Phase::counted_run;
-  return LostRun{state_->run, std::string(had_begun ? running_scenario() : ""),
+  return LostRun{state_->run, std::string(had_begun ? running_plan() : ""),
                  watchdog_.explain(process_)};
 }
 

@@ -23,7 +23,7 @@ class WorkerProcess {
   std::optional<sim::Death> death() const;
   std::optional<LostRun> lost_run() const;
   /// Empty if it was between runs.
-  std::string_view running_scenario() const { return state_->scenario_text(); }
+  std::string_view running_plan() const { return state_->plan(); }
   bool has_reported() const { return last_reported_.has_value(); }
 
  private:

@@ -1,21 +1,11 @@
 #include "runner/result_wire.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
 #include "stalemate/sim/runner/wire.hpp"
 #include "stalemate/sim/world_type.hpp"
 
 namespace stalemate {
-
-// A child has its parent's addresses, for all that was there at the fork.
-void to_json(nlohmann::json& wire, const Probe* probe) {
-  wire = reinterpret_cast<std::uintptr_t>(probe);
-}
-void from_json(const nlohmann::json& wire, const Probe*& probe) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  probe = reinterpret_cast<const Probe*>(wire.get<std::uintptr_t>());
-}
 
 STALEMATE_WIRE(Origin, process, request)
 
