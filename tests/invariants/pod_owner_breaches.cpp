@@ -94,14 +94,26 @@ std::vector<Breach> replica_set_breaches() {
        copy_as(controller, core::pod_kind, "extra")},
       {"wanted-not-removed", "a controller deleted a Pod that was wanted", with("tamper"),
        delete_as(controller, core::pod_kind), "", " by a ReplicaSet"},
+      {"rollout-limits-hold", "a ReplicaSet that was being deleted made a pod",
+       with("add-finalizer: {kind: ReplicaSet, name: web}, delete: {kind: ReplicaSet, name: web}, "
+            "settle, tamper"),
+       copy_as(controller, core::pod_kind, "extra")},
+      {"verdicts-justified", "a pod was called available before it had been ready for long enough",
+       with("apply-replicaset: {name: web, min-ready: 20s}, settle, "
+            "apply-replicaset: {name: web, replicas: 3}, wait: 10s, tamper"),
+       edit_as(controller, core::replica_set_kind,
+               edit_part<core::ReplicaSetStatus>(&core::Object::status,
+                                                 [](auto& status) { status.available = 3; }))},
+      {"verdicts-justified", "a ReplicaSet deleted a ready pod, and kept one that was not ready",
+       with("set-pod: {name: web, nth: 2, state: unready}, settle, tamper"),
+       delete_as(controller, core::pod_kind)},
   };
 }
 
-void call_complete(core::Object& deployment) {
-  auto status = deployment.status.as<core::KubernetesDeploymentStatus>();
-  std::ranges::find(status.conditions, "Progressing", &core::Condition::type)->reason =
-      "NewReplicaSetAvailable";
-  deployment.status = core::Payload(status);
+ObjectEdit give_progress_reason(const char* reason) {
+  return edit_part<core::KubernetesDeploymentStatus>(&core::Object::status, [=](auto& status) {
+    std::ranges::find(status.conditions, "Progressing", &core::Condition::type)->reason = reason;
+  });
 }
 
 std::vector<Breach> deployment_breaches() {
@@ -110,6 +122,7 @@ std::vector<Breach> deployment_breaches() {
   const std::string stuck = "apply-deployment: {name: web, template: broken}, settle, ";
   const std::string updated = "apply-deployment: {name: web, template: v2}, settle, ";
   const Tampering kill = kill_process(controller);
+  const ObjectEdit call_complete = give_progress_reason("NewReplicaSetAvailable");
   const auto resize = [&](int replicas) {
     return edit_as(controller, core::replica_set_kind, resize_to(replicas));
   };
@@ -125,6 +138,20 @@ std::vector<Breach> deployment_breaches() {
        with("tamper, apply-deployment: {name: web, paused: true, replicas: 3}"), kill},
       {"rollout-finishes", "a stalled rollout was never called failed",
        with(stuck + "tamper, wait: 10m"), kill},
+      {"rollout-finishes", "a Deployment's rollout stopped although it has room for new pods",
+       with(stuck + "tamper, apply-deployment: {name: web, max-surge: 2}"), kill},
+      {"rollout-finishes", "a Deployment never gave its ReplicaSet its minReadySeconds",
+       with("tamper, apply-deployment: {name: web, min-ready: 2s}"), kill},
+      {"verdicts-justified", "a rollout was called failed before its deadline",
+       with("apply-deployment: {name: web, template: broken}, wait: 5s, tamper"),
+       edit_as(controller, core::deployment_kind,
+               give_progress_reason("ProgressDeadlineExceeded"))},
+      {"verdicts-justified",
+       "a rollout was called complete before its pods were updated and available",
+       with(stuck + "tamper"), edit_as(controller, core::deployment_kind, call_complete)},
+      {"rollout-limits-hold", "a paused Deployment started a rollout",
+       with("apply-deployment: {name: web, paused: true}, settle, tamper"),
+       copy_as(controller, core::replica_set_kind, "next")},
       {"derived-tables-agree", "a Deployment's status miscounts its pods",
        with("tamper, set-pod: {name: web, state: unready}"), kill},
       {"rollout-limits-hold", "a Deployment surged beyond its limit", with("tamper"), resize(4)},
@@ -189,6 +216,33 @@ std::vector<Breach> batch_job_breaches() {
        and_stop(controller, 100ms, strip_when_ended)},
       {"wanted-not-removed", "a controller deleted a Job that was wanted",
        with(succeed + ", settle, tamper"), delete_as(controller, core::batch_job_kind)},
+      {"verdicts-justified", "a Job was deleted before its time to live was over",
+       with("apply-job: {name: work, time-to-live: 20s}, " + succeed + ", wait: 5s, tamper"),
+       delete_as(controller, core::batch_job_kind)},
+      {"verdicts-justified", "a finished Job outlived its time to live",
+       with("apply-job: {name: work, time-to-live: 20s}, " + succeed + ", wait: 5s, tamper"), kill},
+      {"verdicts-justified", "a Job was failed before its deadline",
+       with("apply-job: {name: work, deadline: 1h}, settle, tamper"), status([](auto& of_job) {
+         of_job.conditions.push_back({"FailureTarget", "True", "DeadlineExceeded"});
+       })},
+      {"outcomes-counted", "a Job counted more pods than have ended",
+       with("apply-job: {name: work, suspend: true}, settle, tamper"),
+       status([](auto& of_job) { of_job.failed = 1; }), "", " by a suspension"},
+      {"derived-tables-agree", "a Job's status miscounts its ready pods",
+       with("tamper, set-pod: {name: work, state: unready}"), kill},
+      {"derived-tables-agree", "a Job's Suspended condition is wrong",
+       with("tamper, apply-job: {name: work, suspend: true}"), kill},
+      {"rollout-limits-hold", "a Job that was being deleted got a pod",
+       with("add-finalizer: {kind: Job, name: work}, delete: {kind: Job, name: work}, settle, "
+            "tamper"),
+       second_pod},
+      {"rollout-finishes", "a Job kept a pod whose index needs none",
+       after_rest("apply-job: {name: work, indexed: true, completions: 3}", "tamper"),
+       and_stop(controller, 0s,
+                edit_as("kubelet", core::pod_kind,
+                        [](core::Object& pod) {
+                          pod.labels[std::string(core::completion_index_label)] = "7";
+                        }))},
   };
 }
 
@@ -215,6 +269,23 @@ std::vector<Breach> claim_breaches() {
       {"claims-follow-policy", "a claim was released while a pod used it", with("tamper"),
        edit_as("volume-controller", core::claim_kind,
                [](core::Object& claim) { claim.finalizers.clear(); })},
+      {"claims-follow-policy", "a claim was released while a pod used it",
+       "world: {kubernetes: {}}\nsteps: [apply-set-with-claims: {name: db}, wait: 2s, "
+       "delete: {kind: PersistentVolumeClaim, name: data-db-0}, wait: 1s, tamper]",
+       edit_as("volume-controller", core::claim_kind,
+               [](core::Object& claim) { claim.finalizers.clear(); }),
+       "", " since before its deletion"},
+      {"rollout-finishes", "a rolling update never reached a pod",
+       after_rest("apply-statefulset: {name: db, template: broken, parallel: true}",
+                  "tamper, apply-statefulset: {name: db, template: v2}"),
+       kill_process(controller), "", " that was broken"},
+      {"verdicts-justified", "a pod that had been ready for long enough was never called available",
+       with("apply-set-with-claims: {name: db, replicas: 2, min-ready: 20s}, wait: 5s, tamper"),
+       kill_process(controller)},
+      {"verdicts-justified", "a set went on from a pod that had not been ready for long enough",
+       with("apply-set-with-claims: {name: db, min-ready: 20s}, settle, "
+            "apply-set-with-claims: {name: db, replicas: 3}, wait: 5s, tamper"),
+       copy_as(controller, core::pod_kind, "db-2")},
       {"pods-have-identity", "a pod was made without its identity", with("tamper"),
        copy_as(controller, core::pod_kind, "db-1")},
       {"pods-have-identity", "a pod was made without its claim", with("tamper"),

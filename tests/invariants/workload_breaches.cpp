@@ -80,6 +80,13 @@ void replace_all_at_once(core::Job& job) {
   }
 }
 
+void reschedule_at_once(core::Job& job) {
+  core::Allocation& allocation = job.allocations.front();
+  allocation.id += "-next";
+  allocation.failed = false;
+  ++allocation.reschedules;
+}
+
 /// Restarts a process on a disk whose files have all turned to garbage.
 Tampering garble_disk(std::string process) {
   return [process](Stage& stage) {
@@ -145,6 +152,10 @@ std::vector<Breach> workload_breaches() {
        on_one_agent(
            "run-job: {job: web, restarts: 0}, settle, exit-task: {job: web}, wait: 1s, tamper"),
        kill_process("scheduler")},
+      {"rollout-limits-hold", "an allocation was rescheduled before its delay was over",
+       on_one_agent(
+           "run-job: {job: web, restarts: 0}, settle, exit-task: {job: web}, wait: 1s, tamper"),
+       forge_job(reschedule_at_once)},
       {"rollout-finishes", "a restart in place never reached a task",
        on_one_agent(job + "settle, tamper, restart-job: {job: web}"), kill_process("n1-client")},
       {"rollout-limits-hold", "a task started before one that it must wait for",

@@ -1,5 +1,9 @@
 #include "stalemate/ledger/objects.hpp"
 
+#include <algorithm>
+
+#include "stalemate/records/pods.hpp"
+
 namespace stalemate::ledger {
 
 using core::Object;
@@ -28,12 +32,14 @@ void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_us
   history.add(after);
 
   if (orphans_dependents(after) && !orphans_dependents(before)) promise_to_orphan(*after);
-  if (!by_user || !before || !after) return;
-  // A reference that a user adds after the delete is not among those to be orphaned.
+  if (!before || !after) return;
+  // A reference that a user adds after the delete is not among those to be orphaned. Nor is one to
+  // a pod, which only a user's retention policy adds.
   for (const core::OwnerReference& owner : after->owners) {
-    if (!before->has_owner(owner.uid)) orphan_promises_.erase({owner.uid, after->uid});
+    if (!before->has_owner(owner.uid) && (by_user || owner.kind == core::pod_kind))
+      orphan_promises_.erase({owner.uid, after->uid});
   }
-  if (orphans_dependents(before) && !orphans_dependents(after)) {
+  if (by_user && orphans_dependents(before) && !orphans_dependents(after)) {
     std::erase_if(orphan_promises_, [&](const auto& pair) { return pair.first == before->uid; });
   }
 }
@@ -41,7 +47,10 @@ void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_us
 void ObjectLedger::promise_to_orphan(const Object& owner) {
   for (const auto& [kind, objects] : store->by_kind) {
     for (const auto& [name, object] : objects) {
-      if (object->has_owner(owner.uid)) orphan_promises_.insert({owner.uid, object->uid});
+      const auto reference =
+          std::ranges::find(object->owners, owner.uid, &core::OwnerReference::uid);
+      if (reference != object->owners.end() && owner_key(*object, *reference) == owner.key)
+        orphan_promises_.insert({owner.uid, object->uid});
     }
   }
 }

@@ -20,6 +20,11 @@ inline constexpr Declaration wanted_not_removed{
     "wanted-not-removed",
     "No controller removes a record that its owner has wanted without a break."};
 
+inline constexpr Declaration verdicts_justified{
+    "verdicts-justified",
+    "Healthy or available means that all was well for long enough; the other verdicts have a real "
+    "cause."};
+
 inline constexpr Declaration rollout_finishes{
     "rollout-finishes",
     "At rest, a workload that can run has reached its count and version, and has its verdict."};

@@ -41,6 +41,7 @@ bool is_beyond_history(const ledger::ObjectLedger& objects, const core::Object& 
 MakeChecker recompute_deployment_counts;
 MakeChecker await_deployment_rollouts;
 MakeChecker watch_replica_set_sizes;
+MakeChecker review_rollout_verdicts;
 MakeChecker check_deployment_history;
 MakeChecker check_deployment_revisions;
 
@@ -49,6 +50,7 @@ std::span<const CheckerType> deployment_checks() {
       {derived_tables_agree, recompute_deployment_counts},
       {rollout_finishes, await_deployment_rollouts},
       {rollout_limits_hold, watch_replica_set_sizes},
+      {verdicts_justified, review_rollout_verdicts},
       {history_minimal, check_deployment_history},
       {revisions_faithful, check_deployment_revisions},
   });

@@ -15,12 +15,14 @@ class DeploymentCounts : public DeploymentChecker {
     const core::KubernetesDeploymentStatus& status = deployment_status(deployment);
     core::KubernetesDeploymentStatus fresh = status;
     fresh.observed_generation = deployment.generation;
-    fresh.replicas = fresh.ready = fresh.available = 0;
+    fresh.replicas = fresh.ready = fresh.available = fresh.unavailable = 0;
     for (const ObjectPtr& set : sets) {
       fresh.replicas += replica_status(*set).replicas;
       fresh.ready += replica_status(*set).ready;
       fresh.available += replica_status(*set).available;
+      fresh.unavailable += replica_spec(*set).replicas;
     }
+    fresh.unavailable = std::max(fresh.unavailable - fresh.available, 0);
     const ObjectPtr current = current_set(deployment, sets);
     fresh.updated = current ? replica_status(*current).replicas : 0;
     if (fresh != status)

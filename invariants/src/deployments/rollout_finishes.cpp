@@ -52,12 +52,28 @@ class DeploymentRollouts : public DeploymentChecker {
     if (!current)
       return report("a Deployment never made the ReplicaSet of its template", deployment,
                     spec.describe(), "no such ReplicaSet");
-    // A rollout rightly stops at new pods that do not become available.
-    if (replica_status(*current).available < replica_spec(*current).replicas ||
-        is_rolled_out(deployment, sets))
-      return;
-    report("a Deployment's rollout stopped although its new pods are available", deployment,
-           spec.describe(), current->describe(), current.get());
+    if (replica_spec(*current).min_ready_seconds != spec.min_ready_seconds) {
+      return report("a Deployment never gave its ReplicaSet its minReadySeconds", deployment,
+                    spec.describe(), current->describe(), current.get());
+    }
+    if (is_rolled_out(deployment, sets)) return;
+    // A rollout rightly stops at new pods that do not become available, once it has its fill of
+    // them.
+    if (replica_status(*current).available >= replica_spec(*current).replicas) {
+      report("a Deployment's rollout stopped although its new pods are available", deployment,
+             spec.describe(), current->describe(), current.get());
+    } else if (has_unused_room(deployment, *current, sets)) {
+      report("a Deployment's rollout stopped although it has room for new pods", deployment,
+             spec.describe(), current->describe(), current.get());
+    }
+  }
+
+  static bool has_unused_room(const Object& deployment, const Object& current,
+                              const std::vector<ObjectPtr>& sets) {
+    const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
+    std::int64_t total = 0;
+    for (const ObjectPtr& set : sets) total += replica_spec(*set).replicas;
+    return replica_spec(current).replicas < spec.replicas && total < spec.replicas + surge_of(spec);
   }
 
   /// A Recreate may wait for the pods of a ReplicaSet that it has lost.

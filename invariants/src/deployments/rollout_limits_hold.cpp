@@ -46,6 +46,11 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
       return;
     const int before = change.before != nullptr ? replica_spec(*change.before->object).replicas : 0;
     const auto states = objects().controller_states(set);
+    const auto is_paused = [](const ObjectPtr& state) { return deployment_spec(*state).paused; };
+    if (change.before == nullptr && !states.empty() && std::ranges::all_of(states, is_paused)) {
+      return report("a paused Deployment started a rollout", *states.back(), "no new ReplicaSet",
+                    set.describe(), &set);
+    }
     if (replica_spec(set).replicas == before || states.empty()) return;
     referee().premise_held();
     // A change of `replicas` is spread over the ReplicaSets as they are, and so is one in a pause.

@@ -55,6 +55,8 @@ MakeChecker await_job_cleanup;
 MakeChecker await_jobs;
 MakeChecker watch_job_pods;
 MakeChecker check_outcomes_counted;
+MakeChecker recompute_job_counts;
+MakeChecker review_job_timers;
 
 std::span<const CheckerType> batch_job_checks() {
   constexpr Declaration outcomes_counted{"outcomes-counted",
@@ -65,6 +67,8 @@ std::span<const CheckerType> batch_job_checks() {
       {rollout_finishes, await_jobs},
       {rollout_limits_hold, watch_job_pods},
       {outcomes_counted, check_outcomes_counted},
+      {derived_tables_agree, recompute_job_counts},
+      {verdicts_justified, review_job_timers},
   });
   return checks;
 }

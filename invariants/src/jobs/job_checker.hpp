@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+
 #include "pods/owner_checker.hpp"
 #include "stalemate/records/jobs.hpp"
 
@@ -38,6 +40,27 @@ inline bool counts_as_failed(const core::Object& pod) {
 inline bool is_of_job(const core::Object& pod) {
   return pod.key.kind == core::pod_kind && pod.controller() != nullptr &&
          pod.controller()->kind == core::batch_job_kind;
+}
+
+/// Of a pod of an indexed Job. It is -1 if the pod has none.
+inline int index_of(const core::Object& pod) {
+  const std::string_view label = pod.label(core::completion_index_label);
+  int index = -1;
+  std::from_chars(label.data(), label.data() + label.size(), index);
+  return index;
+}
+/// Reads a list such as "0-2,5".
+inline bool lists_as_completed(const core::Object& job, int index) {
+  const std::string& list = job_status(job).completed_indexes;
+  const char* end = list.data() + list.size();
+  for (const char* next = list.data(); next < end; ++next) {
+    int first = -1;
+    next = std::from_chars(next, end, first).ptr;
+    int last = first;
+    if (next < end && *next == '-') next = std::from_chars(next + 1, end, last).ptr;
+    if (index >= first && index <= last) return true;
+  }
+  return false;
 }
 
 using JobChecker = OwnerChecker<ledger::BatchJobLedger>;

@@ -18,6 +18,14 @@ class OutcomesCounted : public JobChecker {
         core::batch_job_kind, core::pod_kind, [&](const Object& job, const auto& /*pods*/) {
           if (!has_plain_rules(job)) return;
           const Outcomes& seen = outcomes_[job.uid];
+          for (const int index : seen.released_indexes) {
+            if (index >= 0 && index < job_spec(job).completions &&
+                !lists_as_completed(job, index)) {
+              return report("a Job let go of a pod without counting it", job,
+                            fmt::format("the index {} completed", index),
+                            job_status(job).describe());
+            }
+          }
           const std::int64_t successes = job_spec(job).indexed ? 0 : seen.released_successes;
           if (recorded_successes(job) >= successes &&
               recorded_failures(job) >= seen.released_failures)
@@ -38,14 +46,22 @@ class OutcomesCounted : public JobChecker {
     /// off.
     std::int64_t released_successes = 0;
     std::int64_t released_failures = 0;
+    /// The indexes of those successes. A Job that has been resized may rightly have dropped some.
+    std::set<int> released_indexes;
+    bool was_resized = false;
+    /// Those that the controller deleted for want of a use for them, which is no failure of theirs.
+    std::set<core::Uid> withdrawn;
   };
 
   void on_object(const ObjectChange& change) {
     const Object& object = *change.latest()->object;
     if (is_of_job(object)) return on_pod(change);
-    if (object.key.kind != core::batch_job_kind || change.before == nullptr ||
-        change.writer.process != controller())
-      return;
+    if (object.key.kind != core::batch_job_kind || change.before == nullptr) return;
+    if (job_spec(object).completions != job_spec(*change.before->object).completions) {
+      outcomes_[object.uid].was_resized = true;
+      outcomes_[object.uid].released_indexes.clear();
+    }
+    if (change.writer.process != controller()) return;
     if (job_status(object) == job_status(*change.before->object) || !has_plain_rules(object))
       return;
     referee().premise_held();
@@ -67,23 +83,33 @@ class OutcomesCounted : public JobChecker {
     const Object& pod = *change.latest()->object;
     Outcomes& seen = outcomes_[pod.controller_uid()];
     if (has_succeeded(pod)) seen.succeeded.insert(pod.uid);
-    if (counts_as_failed(pod)) seen.failed.insert(pod.uid);
+    const auto jobs = objects().controller_states(pod);
+    // Kubernetes deletes the pods of a failing Job before it says that the Job is failing.
+    if (change.writer.process == controller() && newly_deleted(change) != nullptr &&
+        !is_replaced() && !jobs.empty() && !job_says(*jobs.back(), "FailureTarget"))
+      seen.withdrawn.insert(pod.uid);
+    if (counts_as_failed(pod) && !seen.withdrawn.contains(pod.uid)) seen.failed.insert(pod.uid);
     if (change.before == nullptr || change.writer.process != controller() || pod.deleted ||
         !has_ended(pod))
       return;
     if (pod.has_finalizer(core::job_tracking_finalizer) ||
         !change.before->object->has_finalizer(core::job_tracking_finalizer))
       return;
-    const auto jobs = objects().controller_states(pod);
-    if (!jobs.empty() && !has_finished(*jobs.back()))
-      ++(has_succeeded(pod) ? seen.released_successes : seen.released_failures);
+    if (jobs.empty() || has_finished(*jobs.back())) return;
+    ++(has_succeeded(pod) ? seen.released_successes : seen.released_failures);
+    if (has_succeeded(pod) && job_spec(*jobs.back()).indexed && !seen.was_resized)
+      seen.released_indexes.insert(index_of(pod));
   }
 
   void check_verdict(const Object& job, const Outcomes& seen) {
     const bool failed = job_says(job, "FailureTarget");
+    const bool is_late =
+        failed && core::find_condition(job_status(job).conditions, "FailureTarget")->reason ==
+                      "DeadlineExceeded";
     const auto justifies = [&](const ObjectPtr& state) {
       const core::BatchJobSpec& spec = job_spec(*state);
-      return failed ? std::ssize(seen.failed) > spec.backoff_limit || spec.deadline_seconds
+      return failed ? std::ssize(seen.failed) > spec.backoff_limit ||
+                          (is_late && spec.deadline_seconds)
                     : std::ssize(seen.succeeded) >= spec.completions.value_or(1);
     };
     if (std::ranges::any_of(objects().states_of(job.key, job.uid), justifies)) return;

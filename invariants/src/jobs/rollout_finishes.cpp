@@ -60,6 +60,20 @@ class JobProgress : public JobChecker {
       report("a Job has too few pods", job, spec.describe(), found);
     } else if (status.active != active) {
       report("a Job's status miscounts its active pods", job, found, status.describe());
+    } else if (spec.indexed) {
+      check_indexes(job, pods);
+    }
+  }
+
+  void check_indexes(const Object& job, const std::vector<ObjectPtr>& pods) {
+    std::set<int> taken;
+    for (const ObjectPtr& pod : pods) {
+      const int index = index_of(*pod);
+      if (!is_active(*pod) || (index >= 0 && index < job_spec(job).completions &&
+                               !lists_as_completed(job, index) && taken.insert(index).second))
+        continue;
+      report("a Job kept a pod whose index needs none", job, "one pod for each open index",
+             fmt::format("a pod for the index {}", index), pod.get());
     }
   }
 

@@ -67,7 +67,9 @@ class DeletionCompletes : public ObjectChecker {
       for (const core::OwnerReference& reference : dependent.owners) {
         referee().premise_held();
         const auto owner = by_uid.find(reference.uid);
-        if (owner == by_uid.end()) {
+        // A reference with the right UID, and a wrong name or namespace, leads nowhere.
+        if (owner == by_uid.end() ||
+            graph[owner->second].object->key != objects().owner_key(dependent, reference)) {
           check_dangling(dependent, reference);
         } else if (reference.blocks_owner_deletion &&
                    awaits_dependents(*graph[owner->second].object)) {

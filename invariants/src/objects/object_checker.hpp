@@ -38,6 +38,8 @@ class ObjectChecker : public LedgerChecker {
   bool is_disturbed(Address controller) const {
     return referee().is_disturbed(controller) || any_disturbed(objects_.api_servers);
   }
+  /// Whether no fault at all has been on since then, so that every clock has kept true time.
+  bool is_calm_since(Instant then) const { return conditions().calm_since <= then; }
 
  private:
   const ledger::ObjectLedger& objects_ = ledger().get<ledger::ObjectLedger>();

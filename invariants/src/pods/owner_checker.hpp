@@ -15,6 +15,8 @@ namespace stalemate::invariants {
 
 /// How late a controller may be with something that is due at a known time.
 inline constexpr Duration timer_slack = 60s;
+/// How early it may be, since Kubernetes records times in whole seconds.
+inline constexpr Duration rounding_slack = 2s;
 
 /// The base of the checkers of one controller's objects. They judge objects and writes alone, so
 /// that they are as fair to a program that takes the controller's place.
@@ -25,6 +27,8 @@ class OwnerChecker : public ObjectChecker {
 
  protected:
   Address controller() const { return own_.controller; }
+  /// Kubernetes divides some work among its controllers in another way than the core does.
+  bool is_replaced() const { return own_.controller == conditions().program; }
   Address kubelet() const { return ledger().template get<ledger::StatefulSetLedger>().kubelet; }
   bool is_overdue(WallTime since, std::int64_t seconds) const {
     return std::chrono::floor<std::chrono::seconds>(own_.clock() - timer_slack - since).count() >

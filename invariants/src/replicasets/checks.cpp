@@ -25,12 +25,14 @@ bool is_surplus_replica(const ledger::ObjectLedger& objects, const core::Object&
 MakeChecker recompute_replica_counts;
 MakeChecker await_replicas;
 MakeChecker watch_replica_creation;
+MakeChecker review_replica_verdicts;
 
 std::span<const CheckerType> replica_set_checks() {
   static constexpr auto checks = std::to_array<CheckerType>({
       {derived_tables_agree, recompute_replica_counts},
       {rollout_finishes, await_replicas},
       {rollout_limits_hold, watch_replica_creation},
+      {verdicts_justified, review_replica_verdicts},
   });
   return checks;
 }

@@ -23,6 +23,10 @@ class ReplicaCreation : public ReplicaChecker {
     const auto states = objects().controller_states(*pod);
     if (states.empty()) return;
     referee().premise_held();
+    if (states.front()->deleted) {
+      return report("a ReplicaSet that was being deleted made a pod", *states.back(), "no new pod",
+                    pod->describe(), pod);
+    }
     const int active = pods_.of(pod->controller_uid());
     if (std::ranges::any_of(
             states, [&](const ObjectPtr& set) { return replica_spec(*set).replicas >= active; }))

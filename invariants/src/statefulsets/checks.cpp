@@ -9,6 +9,7 @@ namespace stalemate::invariants {
 MakeChecker recompute_set_counts;
 MakeChecker await_set_rollouts;
 MakeChecker watch_set_steps;
+MakeChecker review_set_availability;
 MakeChecker check_history_minimal;
 MakeChecker check_revisions_faithful;
 
@@ -17,6 +18,7 @@ std::span<const CheckerType> statefulset_checks() {
       {derived_tables_agree, recompute_set_counts},
       {rollout_finishes, await_set_rollouts},
       {rollout_limits_hold, watch_set_steps},
+      {verdicts_justified, review_set_availability},
       {history_minimal, check_history_minimal},
       {revisions_faithful, check_revisions_faithful},
   });

@@ -15,7 +15,12 @@ class SetRollouts : public SetChecker {
     if (is_excused(sets().controller) || referee().excuses(sets().kubelet)) return;
     auto pods = objects().by_controller(core::pod_kind);
     for (const auto& [name, set] : objects().store->of_kind(core::stateful_set_kind)) {
-      if (!objects().is_doomed(*set) && replicas_run(*set)) check_shape(*set, pods[set->uid]);
+      if (objects().is_doomed(*set)) continue;
+      if (replicas_run(*set)) {
+        check_shape(*set, pods[set->uid]);
+      } else if (set_spec(*set).parallel) {
+        check_beside_broken_pods(*set, pods[set->uid]);
+      }
     }
   }
 
@@ -52,6 +57,27 @@ class SetRollouts : public SetChecker {
       all_run = false;
     }
     return all_run;
+  }
+
+  /// A parallel set scales down whatever its other pods do. Its update, which goes from the top,
+  /// stops only at a pod that is new and does not run, so a new template can mend broken ones.
+  void check_beside_broken_pods(const Object& set, const std::vector<ObjectPtr>& pods) {
+    const core::StatefulSetSpec& spec = set_spec(set);
+    for (int place = 0; place < spec.replicas; ++place) {
+      const ObjectPtr pod = objects().store->find(pod_key(set, place));
+      // A pod that cannot be made, or that will not go, fails each pass before it gets further.
+      if (!lives_under(pod, set.uid)) return;
+    }
+    for (const ObjectPtr& pod : pods) {
+      if (!pod->deleted && !is_replica_of(set, *pod))
+        report("a set kept a pod beyond its replica count", set, pod->key, pod);
+    }
+    for (int place = spec.replicas - 1; is_rolling(spec) && place >= spec.partition; --place) {
+      const ObjectPtr pod = objects().store->find(pod_key(set, place));
+      if (pod_template(*pod) != spec.pod_template)
+        return report("a rolling update never reached a pod", set, pod->key, pod);
+      if (!is_running(*pod)) return;
+    }
   }
 
   /// That the claim goes is for deletion-completes to check.

@@ -60,6 +60,7 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
     if (writer == set_controller_ && object.controller() != nullptr &&
         (before == nullptr || !before->has_owner(object.controller_uid())))
       check_new_owner(object);
+    if (newly_deleted(change) != nullptr) note_users(object);
     if (writer != ledger().user && before != nullptr &&
         before->has_finalizer(core::claim_protection_finalizer) &&
         !object.has_finalizer(core::claim_protection_finalizer))
@@ -106,8 +107,23 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
     }
   }
 
+  void note_users(const Object& claim) {
+    for (const auto& [name, pod] : objects().store->of_kind(core::pod_kind)) {
+      if (mounts(pod, claim)) users_at_deletion_[claim.uid].push_back(pod);
+    }
+  }
+
+  /// No cache excuses missing a pod that used the claim before it was deleted. One that came later
+  /// may have lost the race, unless there has been a rest since.
   void check_release(const Object& claim) {
     referee().premise_held();
+    for (const ObjectPtr& user : users_at_deletion_[claim.uid]) {
+      const ObjectPtr pod = objects().store->find(user->key);
+      if (mounts(pod, claim) && pod->uid == user->uid) {
+        return report("a claim was released while a pod used it", claim, "it kept",
+                      claim.describe(), pod.get());
+      }
+    }
     for (const core::ObjectKey& key : objects().recent_keys(core::pod_kind, claim.ns())) {
       const auto states = objects().states_of(key);
       if (std::ranges::all_of(states, [&](const ObjectPtr& pod) { return mounts(pod, claim); }))
@@ -116,6 +132,7 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
     }
   }
 
+  std::map<core::Uid, std::vector<ObjectPtr>> users_at_deletion_;
   Address set_controller_ = ledger().get<ledger::StatefulSetLedger>().controller;
 };
 

@@ -20,10 +20,6 @@ std::span<const CheckerType> workload_checks() {
   constexpr Declaration workloads_registered{
       "workloads-registered",
       "At rest, the registered services and checks are exactly those of running workloads."};
-  constexpr Declaration verdicts_justified{
-      "verdicts-justified",
-      "Healthy means that tasks ran and checks were listed and good throughout; the other verdicts "
-      "have a real cause."};
   static constexpr auto checks = std::to_array<CheckerType>({
       {workloads_registered, check_workloads_registered},
       {wanted_not_removed, watch_workload_removals},

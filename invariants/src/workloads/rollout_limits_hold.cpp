@@ -58,6 +58,12 @@ class DeploymentSteps : public WorkloadChecker {
                                     job.spec.count, job.spec.max_parallel, job.spec.canaries),
                         job.describe()});
     }
+    for (const Allocation& allocation : job.allocations) {
+      if (!allocation.failed) continue;
+      const Instant due = referee().now() + job.spec.reschedule_delay;
+      Instant& earliest = replacements_due_.try_emplace(allocation.id, due).first->second;
+      earliest = std::min(earliest, due);
+    }
   }
 
   static std::string_view against_counts(const Job& job) {
@@ -103,7 +109,7 @@ class DeploymentSteps : public WorkloadChecker {
                : "";
   }
 
-  static std::string_view against_rescheduling(const Move& move) {
+  std::string_view against_rescheduling(const Move& move) const {
     for (const Allocation* successor : move.placed) {
       if (successor->reschedules == 0) continue;
       const auto precedes = [&](const Allocation* old) {
@@ -112,6 +118,10 @@ class DeploymentSteps : public WorkloadChecker {
       };
       if (std::ranges::none_of(move.stopped, precedes))
         return "an allocation was rescheduled that had not failed";
+      if (std::ranges::none_of(move.stopped, [&](const Allocation* old) {
+            return precedes(old) && replacements_due_.at(old->id) <= referee().now();
+          }))
+        return "an allocation was rescheduled before its delay was over";
       if (successor->reschedules > most_reschedules(move.job, *successor))
         return "an allocation was rescheduled more often than it may be";
     }
@@ -136,6 +146,9 @@ class DeploymentSteps : public WorkloadChecker {
                ? "a deployment replaced more allocations at once than it may"
                : "";
   }
+
+  /// By the ID of a failed allocation. Jobs of two clusters can share one, and the earlier counts.
+  std::map<std::string, Instant> replacements_due_;
 };
 
 }  // namespace

@@ -40,13 +40,25 @@ void add_wanted(const AllocationLedger& allocation, Registrations& wanted) {
 
 class WorkloadsRegistered : public WorkloadChecker {
  public:
-  using WorkloadChecker::WorkloadChecker;
+  WorkloadsRegistered(const ledger::Ledger& ledger, sim::Referee& referee)
+      : WorkloadChecker(ledger, referee) {
+    watch(&WorkloadsRegistered::on_service);
+  }
 
   /// The client's periodic sync would soon hide a change that it failed to act on.
   void promptly() override { check(true); }
-  void at_rest() override { check(false); }
+  void at_rest() override {
+    check(false);
+    if (!conditions().faults_remain) edited_by_user_.clear();
+  }
 
  private:
+  void on_service(const ChangeOf<core::LocalService>& change) {
+    if (change.writer.process == ledger().user && change.before != nullptr &&
+        !change.before->allocation.empty())
+      edited_by_user_.insert(change.holder);
+  }
+
   void check(bool promptly) {
     for (const auto& [name, cluster] : catalog().clusters) {
       const Address scheduler = workloads_of(cluster).scheduler;
@@ -61,6 +73,7 @@ class WorkloadsRegistered : public WorkloadChecker {
       for (const auto& [node, agent] : cluster.agents) {
         const Address* client = core::find_in(workloads_of(cluster).clients, node);
         if (promptly && (client == nullptr || any_disturbed({agent.process, *client}))) continue;
+        if (promptly && edited_by_user_.contains(agent.process)) continue;
         if (referee().excuses(agent.process)) continue;
         compare(agent, client != nullptr ? *client : Address::nobody, wanted[node]);
       }
@@ -91,6 +104,10 @@ class WorkloadsRegistered : public WorkloadChecker {
            .actual = fmt::format("{} on {}", is != nullptr ? text : "none", agent.identity.name)});
     });
   }
+
+  /// The agents at which a user has changed a workload's service since the last rest. Nothing tells
+  /// the client of that, so only its periodic sync can repair it.
+  std::set<Address> edited_by_user_;
 };
 
 }  // namespace
