@@ -54,6 +54,10 @@ void WorldType::validate() const {
   for (const Verb& verb : verbs) {
     check_declared_once(verb.args.fields, "key of " + verb.name);
     if (verb.weight > 0) check_drawable(*this, verb);
+    if (!verb.targets.table.empty() && find_table(verb.targets.table) == nullptr) {
+      throw std::invalid_argument(fmt::format("the targets of '{}' are in the unknown table '{}'",
+                                              verb.name, verb.targets.table));
+    }
   }
 }
 

@@ -62,6 +62,7 @@ TEST_F(Campaign, GivesOneShrunkFindingForEachCauseWhoseFileReplays) {
 }
 
 TEST_F(Campaign, AFindingHasTheSameIdUnderAnotherSeed) {
+  options.runs = 500;
   swarm(1);
   swarm(2);
   EXPECT_EQ(test::names_in_folder(scratch / "1/findings"),

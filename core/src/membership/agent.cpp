@@ -1,5 +1,6 @@
 #include "stalemate/core/membership/agent.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "codec.hpp"
@@ -142,6 +143,11 @@ std::vector<ListedCheck> Agent::checks_of(const std::string& allocation) const {
     if (service.allocation != allocation) continue;
     for (const CheckDefinition& check : service.checks)
       listed.push_back({check, state_.status_of(check), service.service});
+  }
+  // Consul lists them in a map, so a reader may rely on no order.
+  if (listed.size() > 1) {
+    const auto first = process_.ports().random("listing order", allocation) % listed.size();
+    std::ranges::rotate(listed, listed.begin() + static_cast<std::ptrdiff_t>(first));
   }
   return listed;
 }

@@ -181,6 +181,8 @@ Task<Status> GarbageCollector::await_dependents(ObjectPtr owner) {
     if (cycle->contains(dependent->uid)) continue;
     const auto reference = std::ranges::find(dependent->owners, owner->uid, &OwnerReference::uid);
     if (!reference->blocks_owner_deletion) continue;
+    // With this UID and another name, it leads nowhere, and no news of it would come back here.
+    if (key_of(*reference, *dependent).name != owner->key.name) continue;
     api_.process().reach(probe::foreground_deletion_waited);
     const ObjectPtr known = cached(dependent->key, dependent->uid);
     if (!known || !known->has_owner(owner->uid)) co_return not_cached_yet(dependent->key);

@@ -1,7 +1,10 @@
 #include "stalemate/core/objects/informer.hpp"
 
+#include <algorithm>
+
 #include "stalemate/core/objects/probes.hpp"
 #include "stalemate/runtime/backoff.hpp"
+#include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::core {
 namespace {
@@ -10,6 +13,15 @@ template <class Visit>
 void for_each_index_key(const Object& object, Visit visit) {
   for (const OwnerReference& owner : object.owners) visit(std::pair(owner.uid, object.key.name));
   if (object.controller() == nullptr) visit(std::pair(Uid{}, object.key.name));
+}
+
+/// Kubernetes promises no order for a list or for a cache's search, so nothing here may rely on
+/// one. This order follows from the UIDs, which the seed decides, and changes with each write.
+std::vector<ObjectPtr> in_any_order(std::vector<ObjectPtr> objects) {
+  std::ranges::sort(objects, {}, [](const ObjectPtr& object) {
+    return mix(static_cast<std::uint64_t>(object->uid), object->version);
+  });
+  return objects;
 }
 
 }  // namespace
@@ -65,7 +77,7 @@ void Informer::replace(const ObjectList& list) {
     process_.reach(probe::relist_found_deletion);
     store(name, nullptr);
   }
-  for (const ObjectPtr& item : list.items) store(item->key.name, item);
+  for (const ObjectPtr& item : in_any_order(list.items)) store(item->key.name, item);
   if (again && on_relist_) on_relist_();
   listed_.notify();
 }
@@ -115,7 +127,7 @@ std::vector<ObjectPtr> Informer::indexed(Uid owner, const std::string* ns) const
     if (ns != nullptr && entry->second.ns != *ns) break;
     objects.push_back(get(entry->second));
   }
-  return objects;
+  return in_any_order(std::move(objects));
 }
 
 std::vector<ObjectPtr> Informer::owned_by(Uid owner) const {

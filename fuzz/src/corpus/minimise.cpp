@@ -1,23 +1,17 @@
 #include <algorithm>
 #include <set>
-#include <span>
 #include <unordered_set>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "corpus/entry_files.hpp"
+#include "observe/edges.hpp"
 #include "stalemate/fuzz/corpus.hpp"
 #include "stalemate/fuzz/shrink.hpp"
 #include "stalemate/fuzz/storage/outputs.hpp"
 #include "stalemate/runtime/hash.hpp"
 #include "stalemate/sim/runner/wire.hpp"
-
-// The linker gives the bounds of the edge counters these names. They are null if there are none.
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
-extern "C" [[gnu::weak]] std::uint8_t __start___sancov_cntrs;
-extern "C" [[gnu::weak]] std::uint8_t __stop___sancov_cntrs;
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace stalemate::fuzz {
 namespace {
@@ -38,26 +32,15 @@ struct Coverage {
   bool failed() const { return outcome != sim::Outcome::pass; }
 };
 
-// The counters of all files lie end to end, with ASan's guards between them.
-[[gnu::no_sanitize_address]] void take_edges(Features& features) {
-  const std::span counters(&__start___sancov_cntrs, &__stop___sancov_cntrs);
-  for (std::size_t edge = 0; edge < counters.size(); ++edge) {
-    if (counters[edge] == 0) continue;
-    counters[edge] = 0;
-    features.push_back(edge);
-  }
-}
-
 Coverage coverage_of(sim::Runner& runner, const sim::Plan& plan) {
   Coverage reach;
-  take_edges(reach.features);
-  reach.features.clear();
-  const sim::RunResult result = runner.run(plan, {}, [] {
-    Features edges;
-    take_edges(edges);
-    return sim::to_wire(edges);
-  });
-  if (!result.aborted) reach.features = sim::from_wire<Features>(result.collected);
+  clear_edge_counters();
+  const sim::RunResult result =
+      runner.run(plan, {}, [] { return sim::to_wire(EdgeSet().others_run()); });
+  if (!result.aborted) {
+    const auto edges = sim::from_wire<std::vector<Edge>>(result.collected);
+    reach.features.assign(edges.begin(), edges.end());
+  }
   for (const Probe* probe : result.probes) reach.features.push_back(hash_text(probe->name));
   for (const std::size_t invariant : result.premises_held) {
     reach.features.push_back(hash_text(runner.world().invariants[invariant].name));

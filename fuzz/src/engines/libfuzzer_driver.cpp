@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "engines/abstract_state.hpp"
+#include "observe/observer.hpp"
 #include "stalemate/fuzz/generate.hpp"
 #include "stalemate/sim/plan/scenario_file.hpp"
 #include "stalemate/sim/random.hpp"
@@ -48,11 +48,10 @@ class Target {
     const std::optional<Plan> plan = read(text);
     if (!plan || worker_.is_suspect(*plan)) return never_keep;
     if (!worker_.claim()) sim::exit_child(0);
-    AbstractState state(
-        [](std::uint64_t feature) { abstract_counters[feature % abstract_counters.size()] = 1; });
-    const sim::RunResult result =
-        worker_.execute(*plan, {.on_built = [&](sim::Stage& stage) { state.listen(stage); }});
-    state.conclude(*plan, result);
+    Observer observer(world_, targets_, *plan);
+    const sim::RunResult result = worker_.execute(*plan, observer.options());
+    for (const Feature& feature : std::move(observer).finish(result).features)
+      abstract_counters[feature.key % abstract_counters.size()] = 1;
     // The offspring of a failing plan would mostly fail the same way, and crowd out other causes.
     return result.violations.empty() && result.inconclusive.empty() ? keep_if_new : never_keep;
   }
@@ -108,6 +107,7 @@ class Target {
   const Search& search_;
   Worker& worker_;
   const Warn& on_unreadable_;
+  const TargetTables targets_{world_};
   std::unordered_map<std::uint64_t, Plan> plans_;
 };
 

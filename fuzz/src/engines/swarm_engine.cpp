@@ -1,9 +1,14 @@
-// Runs come in epochs, each twice as long as the one before. The first runs of each are observed,
-// and later epochs make some of their plans from those that did something rare. A worker that did
-// not get one of those runs takes another's note of it, or else runs it again. So every worker of
-// every shard has the same seed pool.
+// Some runs are lessons: they are observed, and later plans are made from those that did something
+// rare. Every worker of every shard learns the same lessons in the same order, so a run's plan does
+// not depend on who runs it. A worker that did not get a lesson's run takes another's note of it,
+// or else runs it again.
+#include <algorithm>
+#include <deque>
+
 #include "engines/seed_pool.hpp"
+#include "generate/swarm.hpp"
 #include "generate/targeted_mutation.hpp"
+#include "observe/observer.hpp"
 #include "stalemate/fuzz/engines.hpp"
 #include "stalemate/fuzz/generate.hpp"
 
@@ -11,95 +16,160 @@ namespace stalemate::fuzz {
 namespace {
 
 constexpr std::size_t most_edits = 5;
-/// Also the length of the first epoch.
-constexpr std::uint64_t runs_observed = 800;
-constexpr std::size_t percent_from_pool = 70;
+/// Each of the first runs is a lesson. After twice this many, each doubling of the campaign has
+/// this many, evenly spread, which bounds what a shard or a resumed campaign must run again.
+constexpr std::uint64_t lessons_per_doubling = 4096;
+/// A plan knows nothing of the last few lessons, so no worker waits for another.
+constexpr std::uint64_t lessons_unheard = 48;
+/// Nearly every early run has a new edge, and would have to be repeated.
+constexpr std::uint64_t first_run_with_edges = 1200;
+/// The share rises to this, by a point in so many runs.
+constexpr std::uint64_t percent_from_pool = 70;
+constexpr std::uint64_t runs_per_percent = 10;
+
+std::uint64_t run_of_lesson(std::uint64_t lesson) {
+  if (lesson < lessons_per_doubling) return lesson;
+  return (lessons_per_doubling + lesson % lessons_per_doubling)
+         << (lesson / lessons_per_doubling - 1);
+}
 
 class SwarmWorker {
  public:
   SwarmWorker(const sim::WorldType& world, const Search& search, Worker& worker)
-      : world_(world), search_(search), worker_(worker) {}
+      : world_(world), search_(search), worker_(worker), targets_(world) {}
 
   void work() {
     while (const auto run = worker_.claim()) {
-      if (*run < search_.corpus.size()) {
-        worker_.execute(search_.corpus[*run], {});
+      while (run_of_lesson(next_lesson()) <= *run) {
+        if (unheard_.size() == lessons_unheard) learn();
+        const std::uint64_t number = run_of_lesson(next_lesson());
+        sim::Random random = source_of(number);
+        unheard_.push_back({number, is_from_pool(number, random) ? pool_.draw(random) : Entry()});
+      }
+      if (!unheard_.empty() && unheard_.back().run == *run) {
+        observe(unheard_.size() - 1, &Worker::execute);
       } else {
-        // Corpus entries do not count, so that adding one does not change which plans are drawn.
-        execute(*run - search_.corpus.size());
+        sim::Random random = source_of(*run);
+        worker_.execute(plan_for(*run, is_from_pool(*run, random) ? pool_.pick(random) : Entry()),
+                        {});
       }
     }
   }
 
  private:
-  void execute(std::uint64_t number) {
-    while (number >= 2 * epoch_start_ + runs_observed) close_epoch();
-    if (number < epoch_start_ + runs_observed) {
-      const auto& parent = observed_[number] = observe(plan_for(number), &Worker::execute);
-      worker_.post(note_of(number), parent ? sim::to_wire(parent->seen) : "");
-    } else {
-      worker_.execute(plan_for(number), {});
-    }
+  using Entry = SeedPool::Entry;
+  using Run = sim::RunResult (Worker::*)(const sim::Plan&, sim::RunOptions);
+
+  struct UnheardLesson {
+    std::uint64_t run = 0;
+    /// Drawn from the pool as it was at that run.
+    Entry origin;
+    /// If this worker has run it.
+    std::optional<Lesson> lesson;
+  };
+
+  std::uint64_t next_lesson() const { return lessons_learnt_ + unheard_.size(); }
+
+  std::uint64_t seed_of(std::uint64_t run) const { return mix(mix(0, search_.seed), run); }
+  sim::Random source_of(std::uint64_t run) const {
+    return sim::Random(seed_of(run)).fork("source");
+  }
+  bool is_from_pool(std::uint64_t run, sim::Random& random) const {
+    return run >= search_.corpus.size() &&
+           random.percent(std::min(run / runs_per_percent, percent_from_pool));
   }
 
-  /// Null unless it passes: the offspring of a plan that fails would only fail in the same way.
-  std::shared_ptr<const SeedPool::Parent> observe(sim::Plan plan,
-                                                  sim::RunResult (Worker::*run)(const sim::Plan&,
-                                                                                sim::RunOptions)) {
-    Observer observer;
-    const sim::RunResult result = (worker_.*run)(plan, observer.options());
-    if (result.outcome() != sim::Outcome::pass) return nullptr;
-    return std::make_shared<const SeedPool::Parent>(std::move(plan),
-                                                    std::move(observer).finish(result));
-  }
-
-  void close_epoch() {
-    for (std::uint64_t number = epoch_start_; number < epoch_start_ + runs_observed; ++number) {
-      if (observed_.contains(number)) continue;
-      sim::Plan plan = plan_for(number);
-      if (const auto note = worker_.posted(note_of(number))) {
-        if (note->empty()) continue;
-        observed_[number] = std::make_shared<const SeedPool::Parent>(
-            std::move(plan), sim::from_wire<Observation>(*note));
-      } else {
-        observed_[number] = observe(std::move(plan), &Worker::run_uncounted);
-      }
-    }
-    for (const auto& [number, parent] : std::exchange(observed_, {})) {
-      if (parent) seed_pool_.add(parent);
-    }
-    epoch_start_ = 2 * epoch_start_ + runs_observed;
-    ++epoch_;
-  }
-
-  std::uint64_t note_of(std::uint64_t number) const {
-    return epoch_ * runs_observed + number - epoch_start_;
-  }
-
-  sim::Plan plan_for(std::uint64_t number) const {
-    const std::uint64_t seed = mix(mix(0, search_.seed), number);
-    sim::Random random = sim::Random(seed).fork("source");
-    if (!seed_pool_.empty() && random.percent(percent_from_pool)) {
-      const auto& [parent, site] = seed_pool_.pick(random);
-      return mutate_around(world_, parent->plan, parent->seen, site, seed, search_.filter);
+  sim::Plan plan_for(std::uint64_t run, const Entry& origin) const {
+    if (run < search_.corpus.size()) return search_.corpus[run];
+    const std::uint64_t seed = seed_of(run - search_.corpus.size());
+    if (origin.parent) {
+      return mutate_around(world_, targets_, sim::from_wire<Parent>(*origin.parent), origin.site,
+                           seed, search_.filter);
     }
     if (!search_.from) return draw_plan(world_, seed, search_.filter);
 
     sim::Plan plan = *search_.from;
-    for (std::size_t left = number == 0 ? 0 : random.between(1, most_edits); left > 0; --left) {
+    if (run == search_.corpus.size()) return plan;
+    sim::Random random(seed);
+    for (std::size_t left = random.between(1, most_edits); left > 0; --left)
       plan = mutate_plan(world_, plan, random.next(), search_.filter);
-    }
     return plan;
+  }
+
+  void learn() {
+    if (!unheard_.front().lesson) {
+      if (const auto note = worker_.posted(lessons_learnt_)) {
+        unheard_.front().lesson = sim::from_wire<Lesson>(*note);
+      } else {
+        observe(0, &Worker::run_uncounted);
+      }
+    }
+    pool_.learn(std::move(unheard_.front().lesson).value_or(Lesson()), unheard_.front().run);
+    unheard_.pop_front();
+    ++lessons_learnt_;
+  }
+
+  void observe(std::size_t index, Run run) {
+    UnheardLesson& unheard = unheard_[index];
+    unheard.lesson = lesson_of(plan_for(unheard.run, unheard.origin), unheard.run, run);
+    worker_.post(lessons_learnt_ + index, sim::to_wire(*unheard.lesson));
+  }
+
+  /// Empty unless it passes: the offspring of a plan that fails would only fail in the same way.
+  Lesson lesson_of(sim::Plan plan, std::uint64_t number, Run run) {
+    Observer observer(world_, targets_, plan);
+    sim::RunOptions options = observer.options();
+    bool has_new_edges = false;
+    if (number >= first_run_with_edges) {
+      clear_edge_counters();
+      options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
+        finish(stage);
+        has_new_edges = !pool_.edges().others_run().empty();
+      };
+    }
+    const sim::RunResult result = (worker_.*run)(plan, std::move(options));
+    if (result.outcome() != sim::Outcome::pass) return {};
+
+    auto [seen, features] = std::move(observer).finish(result);
+    if (has_new_edges) add_new_edges(plan, features);
+    Lesson lesson{std::move(features), result.events};
+    if (pool_.sift(lesson, number))
+      lesson.parent = sim::to_wire(Parent{std::move(plan), std::move(seen)});
+    return lesson;
+  }
+
+  /// Runs the plan again, to see where it meets them. That also leaves out the edges that run once
+  /// in a process, such as those that set a static variable, which differ from worker to worker.
+  void add_new_edges(const sim::Plan& plan, std::vector<Feature>& features) {
+    EdgeSet met = pool_.edges();
+    std::vector<Feature> edges;
+    Observer observer(world_, targets_, plan, [&](const Site& site) {
+      for (const Edge edge : met.others_run()) {
+        met.insert(edge);
+        edges.push_back({Feature::Sort::edge, edge, site});
+      }
+    });
+    sim::RunOptions options = observer.options();
+    options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
+      finish(stage);
+      // A counter can wrap round to zero, and the first run would not have shown that edge.
+      const std::vector<Edge> at_end = pool_.edges().others_run();
+      std::ranges::copy_if(edges, std::back_inserter(features), [&](const Feature& edge) {
+        return std::ranges::binary_search(at_end, edge.key);
+      });
+    };
+    clear_edge_counters();
+    worker_.run_uncounted(plan, std::move(options));
   }
 
   const sim::WorldType& world_;
   const Search& search_;
   Worker& worker_;
-  SeedPool seed_pool_;
-  std::uint64_t epoch_ = 0;
-  std::uint64_t epoch_start_ = 0;
-  /// Of the present epoch, by number.
-  std::map<std::uint64_t, std::shared_ptr<const SeedPool::Parent>> observed_;
+  const TargetTables targets_;
+  SeedPool pool_;
+  std::uint64_t lessons_learnt_ = 0;
+  /// The lessons that follow those, up to the present run.
+  std::deque<UnheardLesson> unheard_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "observe/targets.hpp"
 #include "stalemate/sim/world_type.hpp"
 
 namespace stalemate::fuzz {
@@ -17,7 +18,12 @@ using sim::Value;
 // Each run takes one entry, a percentage, for each key. The extremes matter most: some bugs need a
 // key in every step, and some need it in none.
 constexpr std::array<std::size_t, 5> rates_sometimes{0, 30, 50, 80, 100};
-constexpr std::array<std::size_t, 6> rates_rarely{0, 0, 0, 0, 15, 50};
+constexpr std::array<std::size_t, 8> rates_rarely{0, 0, 0, 0, 0, 20, 50, 100};
+/// For the keys that say when a step starts or ends. With many of those, few steps would.
+constexpr std::array<std::size_t, 8> rates_of_rare_timing{0, 0, 0, 0, 0, 0, 15, 40};
+/// A rare flag or choice is given for the sake of what it turns on, and its first value is the
+/// default.
+constexpr std::size_t percent_without_first_value = 65;
 /// The chance of stopping at each value, going down the run's ranking. Zero means even draws.
 constexpr std::array<std::size_t, 5> skews_of_names{0, 60, 80, 90, 100};
 constexpr std::array<std::size_t, 4> skews_of_settings{0, 0, 60, 90};
@@ -27,12 +33,6 @@ constexpr std::size_t percent_following_model = 85;
 template <class Table>
 std::size_t entry_for(std::uint64_t key, const Table& table) {
   return table[key % table.size()];
-}
-
-/// A name says which thing a step is about, and steps should agree on it. Any other value says what
-/// to do to the thing, and a step that agreed with the one before would change nothing.
-bool is_name(const Param& param) {
-  return param.type == Value::Type::text && param.choices.empty();
 }
 
 const Value* first_name_from(const std::vector<Value>& pool, const Value& within) {
@@ -58,20 +58,22 @@ const Value* precedent_for(const Param& field, const sim::Step& model, const Con
   return field.fallback.given() && namesake->fallback == field.fallback ? &same_key : nullptr;
 }
 
+}  // namespace
+
 std::uint64_t fold(std::uint64_t key, const Value& value) {
   switch (value.type()) {
     case Value::Type::text:
       return mix(key, value.text());
     case Value::Type::integer:
       return mix(key, static_cast<std::uint64_t>(value.integer()));
+    case Value::Type::boolean:
+      return mix(key, value.flag() ? 1 : 0);
     case Value::Type::duration:
       return mix(key, static_cast<std::uint64_t>(value.duration().count()));
     default:
       return mix(key, sim::to_text(value));
   }
 }
-
-}  // namespace
 
 Value DrawBias::draw(const Param& param, const Context& context, Random& random,
                      const sim::Step* model) const {
@@ -90,7 +92,7 @@ bool DrawBias::gives(const Param& field, const Context& context, Random& random)
     case Drawn::never:
       return false;
     case Drawn::rarely:
-      return random.percent(entry_for(key, rates_rarely));
+      return random.percent(entry_for(key, is_timing(field) ? rates_of_rare_timing : rates_rarely));
     case Drawn::sometimes:
       return random.percent(entry_for(key, rates_sometimes));
     case Drawn::always:
@@ -135,6 +137,11 @@ Value DrawBias::draw_list(const Param& param, const Context& context, Random& ra
 Value DrawBias::pick(const Param& param, std::vector<Value> pool, Random& random) const {
   if (pool.empty()) return {};
   const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
+  const bool is_switch = param.type == Value::Type::boolean || !param.choices.empty();
+  if (is_switch && param.how_often == Drawn::rarely && pool.size() > 1 &&
+      mix(own_key, "on") % 100 < percent_without_first_value) {
+    pool.erase(pool.begin());
+  }
   const std::size_t skew =
       is_name(param) ? entry_for(own_key, skews_of_names) : entry_for(own_key, skews_of_settings);
   if (skew == 0) return std::move(pool[random.below(pool.size())]);

@@ -8,6 +8,9 @@
 
 namespace stalemate::fuzz {
 
+/// Mixes a value into a hash.
+std::uint64_t fold(std::uint64_t key, const sim::Value& value);
+
 /// One run's bias: which optional keys it gives, and which values of each pool it favours.
 /// They are keyed by name and by value, not by verb, so that different verbs meet on the same
 /// things. Even draws from each pool would seldom name one thing twice.

@@ -8,16 +8,34 @@ namespace stalemate::fuzz {
 namespace {
 
 /// Mostly one: a run about everything is slow, and goes deep into nothing.
-constexpr std::array<std::size_t, 10> numbers_of_subsystems{1, 1, 1, 1, 1, 1, 1, 2, 2, 4};
+constexpr std::array<std::size_t, 10> numbers_of_subsystems{1, 1, 1, 1, 1, 1, 1, 2, 2, 3};
+/// Subsystems that have no part of the set-up in common can only run side by side.
+constexpr std::size_t percent_unrelated = 10;
 /// How often a run follows a step with a wait. Steps that come milliseconds apart race, but they
 /// also undo each other before anything slow has happened, so some runs pace nearly all of theirs.
 constexpr std::array<std::size_t, 4> percents_paced{0, 0, 40, 90};
+/// How often a request comes with others, so that one batch or one pass handles them all.
+constexpr std::array<std::size_t, 4> percents_in_bursts{0, 0, 10, 30};
 constexpr std::size_t fewest_steps = 4;
 constexpr std::size_t most_steps = 24;
 constexpr std::size_t percent_opening_with_fault = 25;
+constexpr std::size_t percent_opening_with_storm = 35;
 constexpr std::size_t percent_of_openings_kept = 90;
+/// One that was only brought along may be needed, or may take the names that the others want.
+constexpr std::size_t percent_of_side_openings_kept = 55;
+constexpr std::size_t percent_opening_in_reverse = 30;
 /// Much goes wrong only in a system that has been running well, and that takes time to come about.
 constexpr std::size_t percent_established = 40;
+
+sim::Value draw_raw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
+                          sim::Value setup = sim::Value::record()) {
+  for (const sim::Subsystem& subsystem : world.subsystems) {
+    if (subsystem.draw_setup && std::ranges::count(focus, subsystem.name) > 0) {
+      subsystem.draw_setup(random, setup);
+    }
+  }
+  return setup;
+}
 
 }  // namespace
 
@@ -50,20 +68,25 @@ Focus draw_focus(const sim::WorldType& world, const SearchFilter& filter, sim::R
   }
   Focus focus;
   if (sought.empty()) return focus;
-  for (std::size_t left = random.pick(numbers_of_subsystems); left > 0; --left) {
-    widen_focus(focus, world, random.pick(sought));
+  widen_focus(focus, world, random.pick(sought));
+  const std::size_t wanted = random.pick(numbers_of_subsystems);
+  if (wanted > 1 && !random.percent(percent_unrelated)) {
+    const sim::Value first = draw_raw_setup(world, focus, random);
+    std::erase_if(sought, [&](std::string_view name) {
+      const sim::Value other = draw_raw_setup(world, {name}, random);
+      const auto is_shared = [&](const sim::Field& part) { return first[part.key].given(); };
+      return !other.fields().empty() && std::ranges::none_of(other.fields(), is_shared);
+    });
   }
+  for (std::size_t left = wanted; left > 1 && !sought.empty(); --left)
+    widen_focus(focus, world, random.pick(sought));
   return focus;
 }
 
 sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
                       sim::Value setup) {
-  for (const sim::Subsystem& subsystem : world.subsystems) {
-    if (subsystem.draw_setup && std::ranges::count(focus, subsystem.name) > 0) {
-      subsystem.draw_setup(random, setup);
-    }
-  }
-  return conform(setup, world.setup, {world, sim::Layout(), sim::Value()});
+  return conform(draw_raw_setup(world, focus, random, std::move(setup)), world.setup,
+                 {world, sim::Layout(), sim::Value()});
 }
 
 sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const SearchFilter& filter) {
@@ -72,13 +95,18 @@ sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Searc
   sim::Plan plan{draw_setup(world, focus, random), draw_run_seed(random)};
   Swarm swarm(world, plan.world, std::move(focus), filter, random);
   const std::size_t percent_paced = random.pick(percents_paced);
+  const std::size_t percent_in_bursts = random.pick(percents_in_bursts);
   const auto draw = [&](const sim::Verb* verb) {
     return verb != nullptr ? swarm.draw_step(*verb, plan.steps) : std::nullopt;
   };
   const auto add = [&](std::optional<sim::Step> step) {
     if (!step) return;
     const bool is_request = step->verb->kind == sim::Verb::Kind::request;
-    plan.steps.push_back(std::move(*step));
+    if (is_request && random.percent(percent_in_bursts)) {
+      std::ranges::move(swarm.draw_burst(std::move(*step)), std::back_inserter(plan.steps));
+    } else {
+      plan.steps.push_back(std::move(*step));
+    }
     if (!is_request || !random.percent(percent_paced)) return;
     if (auto wait = draw(swarm.draw_verb(sim::Verb::Kind::wait)))
       plan.steps.push_back(std::move(*wait));
@@ -86,12 +114,21 @@ sim::Plan draw_plan(const sim::WorldType& world, std::uint64_t seed, const Searc
 
   if (random.percent(percent_opening_with_fault))
     add(draw(swarm.draw_verb(sim::Verb::Kind::fault)));
-  for (const sim::Verb* verb : swarm.opening_verbs()) {
-    if (random.percent(percent_of_openings_kept)) add(draw(verb));
+  std::vector<const sim::Verb*> openings = swarm.opening_verbs();
+  if (random.percent(percent_opening_in_reverse)) std::ranges::reverse(openings);
+  for (const sim::Verb* verb : openings) {
+    if (random.percent(swarm.is_brought(*verb) ? percent_of_side_openings_kept
+                                               : percent_of_openings_kept))
+      add(draw(verb));
   }
   if (random.percent(percent_established)) add(draw(swarm.draw_verb(sim::Verb::Kind::settle)));
   for (std::size_t left = random.between(fewest_steps, most_steps); left > 0; --left) {
     add(swarm.draw_step(plan.steps));
+  }
+  if (random.percent(percent_opening_with_storm)) {
+    const std::vector<sim::Step> storm = swarm.draw_storm();
+    const auto place = static_cast<std::ptrdiff_t>(random.below(plan.steps.size() / 2 + 1));
+    plan.steps.insert(plan.steps.begin() + place, storm.begin(), storm.end());
   }
   return plan;
 }

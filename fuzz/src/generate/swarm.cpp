@@ -24,10 +24,23 @@ constexpr std::array<std::size_t, 4> emphases{1, 1, 2, 4};
 constexpr std::size_t own_fault_emphasis = 3;
 constexpr std::size_t percent_variations = 15;
 constexpr std::size_t percent_modelled = 60;
+/// A request that needs its target to exist is best modelled on a step that makes things.
+constexpr std::size_t percent_after_maker = 60;
+constexpr std::size_t percent_brief = 70;
+constexpr std::array<std::size_t, 3> sizes_of_storms{3, 5, 8};
+constexpr std::size_t longest_burst = 4;
+constexpr std::size_t percent_of_burst_varied = 35;
 /// A draw can break a rule that spans keys. Few do, so a few tries are enough.
 constexpr int tries = 8;
 
 }  // namespace
+
+void make_brief(Step& fault, sim::Random& random) {
+  if (!takes(*fault.verb, "times") || fault.args["times"].given() || !random.percent(percent_brief))
+    return;
+  fault.args.set("times", 1);
+  fault.args.erase("for");
+}
 
 Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus,
              const SearchFilter& filter, sim::Random& random)
@@ -46,7 +59,14 @@ Swarm::Swarm(const sim::WorldType& world, const Value& setup, Focus focus,
 
 bool Swarm::can_use(const Verb& verb) const {
   return verb.weight > 0 && filter_.allows(verb) && layout_.has_feature(verb.needs) &&
-         (verb.subsystem.empty() || std::ranges::count(focus_, verb.subsystem) > 0);
+         is_in(focus_, verb);
+}
+
+bool Swarm::is_brought(const Verb& verb) const {
+  return std::ranges::any_of(world_.subsystems, [&](const sim::Subsystem& other) {
+    return std::ranges::count(other.brings, verb.subsystem) > 0 &&
+           std::ranges::count(focus_, other.name) > 0;
+  });
 }
 
 void Swarm::choose_requests() {
@@ -54,7 +74,7 @@ void Swarm::choose_requests() {
   std::vector<Choice> off;
   for (const Verb& verb : world_.verbs) {
     if (verb.kind != Verb::Kind::request || !can_use(verb)) continue;
-    const bool on = verb.opens || random_.percent(share_on);
+    const bool on = (verb.opens && !is_brought(verb)) || random_.percent(share_on);
     (on ? requests_ : off).push_back({&verb, verb.weight * random_.pick(emphases)});
   }
   if (requests_.empty()) requests_ = std::move(off);
@@ -126,15 +146,74 @@ std::optional<Step> Swarm::draw_step(std::span<const Step> earlier) {
   return std::nullopt;
 }
 
+const Step* Swarm::pick_model(const Verb& verb, std::span<const Step> earlier) {
+  const Step* maker = nullptr;
+  if (verb.kind == Verb::Kind::request && !verb.opens && random_.percent(percent_after_maker)) {
+    for (const Step& step : earlier) {
+      if (!step.verb->opens) continue;
+      const auto is_kin = [&](const Step* other) {
+        return other->verb->subsystem == verb.subsystem;
+      };
+      if (maker == nullptr ||
+          (is_kin(&step) != is_kin(maker) ? is_kin(&step) : random_.percent(50)))
+        maker = &step;
+    }
+  }
+  if (maker != nullptr) return maker;
+  return random_.percent(percent_modelled) ? pick_request(earlier) : nullptr;
+}
+
 std::optional<Step> Swarm::draw_step(const Verb& verb, std::span<const Step> earlier) {
+  return draw_step_like(verb, pick_model(verb, earlier));
+}
+
+std::optional<Step> Swarm::draw_step_like(const Verb& verb, const Step* model) {
   for (int attempt = 0; attempt < tries; ++attempt) {
-    const Step* model = random_.percent(percent_modelled) ? pick_request(earlier) : nullptr;
-    // The run's bias may be the very thing that breaks the rule.
-    const DrawBias bias = attempt < tries / 2 ? bias_ : DrawBias(random_.next());
-    const Step drawn{&verb, bias.draw(verb.args, context(), random_, model)};
+    // The model or the run's bias may be the very thing that breaks the rule.
+    const bool is_free = attempt >= tries / 2;
+    const DrawBias bias = is_free ? DrawBias(random_.next()) : bias_;
+    const Step drawn{&verb, bias.draw(verb.args, context(), random_, is_free ? nullptr : model)};
     if (auto step = conforming(drawn, world_, layout_)) return step;
   }
   return std::nullopt;
+}
+
+std::vector<Step> Swarm::draw_burst(Step first) {
+  std::vector<Step> burst{std::move(first)};
+  for (std::size_t left = random_.between(1, longest_burst - 1); left > 0; --left) {
+    const Verb* verb = draw_verb(Verb::Kind::request);
+    const Step& model = random_.pick(burst);
+    std::optional<Step> next = verb == nullptr || random_.percent(percent_of_burst_varied)
+                                   ? vary(model)
+                                   : draw_step_like(*verb, &model);
+    if (next) burst.push_back(std::move(*next));
+  }
+  for (Step& step : std::span(burst).first(burst.size() - 1)) {
+    step.args.set("background", true);
+    step = conforming(step, world_, layout_).value_or(step);
+  }
+  return burst;
+}
+
+std::vector<Step> Swarm::draw_storm() {
+  const bool of_watches = random_.percent(50);
+  std::vector<Choice> verbs;
+  for (const Verb& verb : world_.verbs) {
+    if (verb.kind == Verb::Kind::fault && can_use(verb) && !verb.instant && takes(verb, "kind") &&
+        takes(verb, "op") != of_watches)
+      verbs.push_back({&verb, static_cast<std::size_t>(verb.weight)});
+  }
+  std::vector<Step> storm;
+  const std::size_t size = verbs.empty() ? 0 : random_.pick(sizes_of_storms);
+  for (std::size_t left = tries * size; left > 0 && storm.size() < size; --left) {
+    const Verb& verb = *pick(verbs);
+    Step fault{&verb, DrawBias(random_.next()).draw(verb.args, context(), random_)};
+    if (!fault.args["kind"].given()) continue;
+    for (const char* key : {"after", "outlast-settle"}) fault.args.erase(key);
+    make_brief(fault, random_);
+    if (auto checked = conforming(fault, world_, layout_)) storm.push_back(std::move(*checked));
+  }
+  return storm;
 }
 
 std::optional<Step> Swarm::vary(const Step& step) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -19,6 +20,17 @@ void widen_focus(Focus& focus, const sim::WorldType& world, std::string_view nam
 Focus draw_focus(const sim::WorldType& world, const SearchFilter& filter, sim::Random& random);
 /// The subsystems whose verbs a plan uses; all that are sought, if it uses none.
 Focus focus_of(const sim::Plan& plan, const sim::WorldType& world, const SearchFilter& filter);
+
+inline bool is_in(const Focus& focus, const sim::Verb& verb) {
+  return verb.subsystem.empty() || std::ranges::count(focus, verb.subsystem) > 0;
+}
+
+inline bool takes(const sim::Verb& verb, std::string_view key) {
+  return std::ranges::count(verb.args.fields, key, &sim::Param::name) > 0;
+}
+
+/// Makes a fault on calls hit only a few. If it went on, the calls that follow would never be made.
+void make_brief(sim::Step& fault, sim::Random& random);
 
 /// Edited plans grow little further. Longer ones cost more and seldom reach more.
 inline constexpr std::size_t most_edited_steps = 40;
@@ -46,12 +58,22 @@ class Swarm {
   /// Any kind of step, to follow `earlier`. Empty if no verb will conform.
   std::optional<sim::Step> draw_step(std::span<const sim::Step> earlier);
   std::optional<sim::Step> draw_step(const sim::Verb& verb, std::span<const sim::Step> earlier);
+  /// It follows `model`, which may be null, in most of the names that they share.
+  std::optional<sim::Step> draw_step_like(const sim::Verb& verb, const sim::Step* model);
+  /// Requests about the same things as `first`, none of which waits for the one before.
+  std::vector<sim::Step> draw_burst(sim::Step first);
+  /// Faults that each hit one sort of message a little. Most such faults do no harm, so one run
+  /// with many tries as much as a run for each would.
+  std::vector<sim::Step> draw_storm();
   /// The same step, with one key added, removed or changed.
   std::optional<sim::Step> vary(const sim::Step& step);
 
   /// Whether it could be on, in this layout and focus.
   bool can_use(const sim::Verb& verb) const;
+  /// Whether its subsystem is one that another in the focus brings.
+  bool is_brought(const sim::Verb& verb) const;
   const sim::Layout& layout() const { return layout_; }
+  sim::Context context() const { return {world_, layout_, nothing_, nullptr, &focus_}; }
 
  private:
   struct Choice {
@@ -63,8 +85,8 @@ class Swarm {
   void choose_faults();
   const sim::Verb* pick(const std::vector<Choice>& choices);
   const sim::Step* pick_request(std::span<const sim::Step> earlier);
+  const sim::Step* pick_model(const sim::Verb& verb, std::span<const sim::Step> earlier);
   sim::Value vary(const sim::Value& value, const sim::Param& param, const sim::Context& context);
-  sim::Context context() const { return {world_, layout_, nothing_, nullptr, &focus_}; }
 
   const sim::WorldType& world_;
   const SearchFilter& filter_;

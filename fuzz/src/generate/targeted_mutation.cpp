@@ -2,212 +2,300 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
-#include "generate/conforming.hpp"
-#include "generate/swarm.hpp"
+#include "generate/aimed_steps.hpp"
+#include "generate/plan_editor.hpp"
 
 namespace stalemate::fuzz {
 namespace {
 
-using sim::Plan;
 using sim::Step;
-using sim::Value;
 using sim::Verb;
+using Place = PlanEditor::Place;
+/// Messages of one sort.
+using Alike = std::vector<ObservedMessage>;
 
-constexpr std::array<std::size_t, 6> numbers_of_additions{1, 1, 2, 2, 3, 5};
+constexpr std::array<std::size_t, 6> numbers_of_moves{1, 2, 3, 3, 4, 5};
+constexpr std::array<std::size_t, 5> numbers_of_requests{1, 1, 2, 3, 4};
 /// How many steps back, and on, the messages may lie. What led to a state lies before it.
 constexpr std::array<std::size_t, 4> reaches_back{1, 3, 6, 40};
 constexpr std::array<std::size_t, 3> reaches_on{0, 1, 4};
+/// How far from a change new steps go: in its wake, or while it is about to come.
+constexpr std::array<Duration, 10> shifts{1ms, 5ms, 20ms, 200ms, 2s, 2s, -5ms, -200ms, -1s, -3s};
+constexpr std::array<Duration, 4> downtimes{10ms, 100ms, 3s, 40s};
+constexpr std::array<std::size_t, 3> percents_hit_by_storm{20, 35, 50};
+constexpr std::size_t percent_with_storm = 35;
+constexpr std::size_t largest_storm = 8;
+constexpr std::size_t percent_at_other_change = 40;
 /// Later steps often undo the state that made the plan worth keeping.
-constexpr std::size_t percent_cut_short = 50;
-/// A fault that names the very message counts this many times against one on its whole process.
-constexpr std::size_t precision_emphasis = 4;
+constexpr std::size_t percent_cut_short = 70;
+constexpr std::size_t percent_of_idle_steps_removed = 75;
 constexpr std::size_t percent_triggered = 40;
 constexpr std::size_t percent_on_own_process = 60;
-constexpr std::size_t most_steps_during_outage = 4;
+constexpr std::size_t percent_followed_by_wait = 40;
+/// Another seed gives other timings, but also other generated names.
+constexpr std::size_t percent_with_new_seed = 25;
 
-bool takes(const Verb& verb, std::string_view key) {
-  return std::ranges::count(verb.args.fields, key, &sim::Param::name) > 0;
+/// By sort, so that a rare call is as likely a target as a poll.
+template <class Test>
+std::vector<Alike> sort_out(const std::vector<ObservedMessage>& messages, Test is_wanted) {
+  std::vector<Alike> sorts;
+  for (const ObservedMessage& message : messages) {
+    if (!is_wanted(message)) continue;
+    const auto sort = std::ranges::find_if(sorts, [&](const Alike& alike) {
+      return alike.front().process == message.process && alike.front().pattern == message.pattern;
+    });
+    (sort != sorts.end() ? *sort : sorts.emplace_back()).push_back(message);
+  }
+  return sorts;
 }
 
 class TargetedMutator {
  public:
-  TargetedMutator(const sim::WorldType& world, const Plan& plan, std::uint64_t seed,
-                  const SearchFilter& filter)
-      : world_(world),
+  TargetedMutator(const sim::WorldType& world, const TargetTables& targets, const Parent& parent,
+                  std::uint64_t seed, const SearchFilter& filter)
+      : parent_(parent),
         random_(seed),
-        plan_(plan),
-        swarm_(world, plan.world, focus_of(plan, world, filter), filter, random_) {}
+        swarm_(world, parent.plan.world, focus_of(parent.plan, world, filter), filter, random_),
+        aimed_(world, targets, parent, swarm_, random_),
+        editor_(world, swarm_.layout(), parent) {}
 
-  Plan run(const Observation& seen, Site site) && {
-    first_ = site.step - std::min(site.step, random_.pick(reaches_back));
-    last_ = std::min(site.step + random_.pick(reaches_on), plan_.steps.size());
-    if (last_ + 1 < plan_.steps.size() &&
-        (random_.percent(percent_cut_short) || plan_.steps.size() > most_edited_steps)) {
-      plan_.steps.resize(last_ + 1);
-    }
-    sort_out(seen.messages,
-             random_.percent(percent_on_own_process) ? site.process : Address::nobody);
-    if (targets_.empty()) sort_out(seen.messages, Address::nobody);
-
-    // An addition that is listed twice is drawn twice as often.
-    static constexpr std::array additions{&TargetedMutator::add_fault,
-                                          &TargetedMutator::add_fault,
-                                          &TargetedMutator::add_fault,
-                                          &TargetedMutator::add_outage,
-                                          &TargetedMutator::add_racing_request,
-                                          &TargetedMutator::add_step,
-                                          &TargetedMutator::add_step};
-    for (std::size_t left = random_.pick(numbers_of_additions); left > 0; --left)
-      (this->*random_.pick(additions))();
-
-    // From the back, so that each place still means what it did.
-    for (auto& [place, step] : std::views::reverse(added_)) {
-      plan_.steps.insert(plan_.steps.begin() + static_cast<std::ptrdiff_t>(place), std::move(step));
-    }
-    if (random_.percent(50)) plan_.seed = draw_run_seed(random_);
-    return std::move(plan_);
+  sim::Plan run(Site site) && {
+    find_surroundings(site);
+    remove_ballast();
+    // A move that is listed twice is drawn twice as often.
+    using Self = TargetedMutator;
+    static constexpr std::array moves{
+        &Self::add_fault,          &Self::add_fault,          &Self::add_fault,
+        &Self::add_outage,         &Self::add_racing_request, &Self::add_requests,
+        &Self::add_requests,       &Self::add_requests,       &Self::add_burst,
+        &Self::add_unseen_changes, &Self::add_unseen_changes, &Self::add_restart,
+        &Self::add_restart,        &Self::vary_earlier_step,  &Self::vary_earlier_step,
+        &Self::add_any_step};
+    const bool has_storm = random_.percent(percent_with_storm);
+    if (has_storm) add_storm();
+    for (std::size_t left = random_.pick(numbers_of_moves) - (has_storm ? 1 : 0); left > 0; --left)
+      (this->*random_.pick(moves))();
+    sim::Plan plan = std::move(editor_).finish();
+    if (random_.percent(percent_with_new_seed) || plan == parent_.plan)
+      plan.seed = draw_run_seed(random_);
+    return plan;
   }
 
  private:
-  /// By sort, so that a rare call is as likely a target as a poll.
-  void sort_out(const std::vector<ObservedMessage>& messages, Address only) {
-    std::map<std::pair<Address, std::size_t>, std::vector<ObservedMessage>> sorts;
-    for (const ObservedMessage& message : messages) {
-      if (only != Address::nobody && message.process != only) continue;
-      if (message.step < first_ || message.step > last_) continue;
-      sorts[{message.process, message.pattern}].push_back(message);
+  void find_surroundings(const Site& site) {
+    const std::size_t size = parent_.plan.steps.size();
+    first_ = site.step - std::min(site.step, random_.pick(reaches_back));
+    last_ = std::min(site.step + random_.pick(reaches_on), size);
+    const auto is_near = [&](const auto& seen) {
+      return seen.step >= first_ && seen.step <= last_;
+    };
+
+    std::vector<Site> changes;
+    std::ranges::copy_if(parent_.seen.changes, std::back_inserter(changes), is_near);
+    const bool at_other = !changes.empty() && random_.percent(percent_at_other_change);
+    cursor_ =
+        editor_.split_at((at_other ? random_.pick(changes) : site).time + random_.pick(shifts));
+    if (random_.percent(percent_cut_short) || size > most_edited_steps)
+      editor_.cut_from(std::max(last_, cursor_.step) + 1);
+
+    if (random_.percent(percent_on_own_process)) {
+      near_ = sort_out(parent_.seen.messages, [&](const ObservedMessage& message) {
+        return message.process == site.process && is_near(message);
+      });
     }
-    for (auto& [sort, alike] : sorts) targets_.push_back(std::move(alike));
+    if (near_.empty()) near_ = sort_out(parent_.seen.messages, is_near);
   }
 
-  const sim::ProcessInfo& process(Address address) const {
-    return swarm_.layout().process(address);
+  /// Offspring have offspring, and would otherwise grow without end.
+  void remove_ballast() {
+    const std::size_t size = parent_.plan.steps.size();
+    const std::size_t excess = std::max(last_, most_edited_steps) - most_edited_steps;
+    for (std::size_t index = 0; index < size; ++index) {
+      const bool is_idle = parent_.seen.steps[index].was_idle;
+      if (is_idle ? random_.percent(percent_of_idle_steps_removed)
+                  : !parent_.plan.steps[index].verb->opens && random_.below(size) < excess)
+        editor_.remove(index);
+    }
   }
-  const sim::CallPattern& pattern_of(const ObservedMessage& message) const {
-    return process(message.process).calls[message.pattern];
-  }
-  std::span<const Step> steps_before(std::size_t place) const {
-    return std::span(plan_.steps).first(place);
+
+  /// A process that makes many sorts of call, as a collector does, is not likelier by as much.
+  const ObservedMessage& pick_from(const std::vector<Alike>& sorts) {
+    const auto siblings = [&](const Alike& sort) {
+      return std::ranges::count_if(
+          sorts, [&](const Alike& other) { return other.front().process == sort.front().process; });
+    };
+    const Alike& one = random_.pick(sorts);
+    const Alike& other = random_.pick(sorts);
+    return random_.pick(siblings(other) < siblings(one) && random_.percent(50) ? other : one);
   }
 
   /// What a step sets off often comes during the next, so a fault may have to precede both.
-  std::size_t place_before(const ObservedMessage& message) {
-    return message.step - std::min(message.step, random_.below(3));
+  Place place_before(const ObservedMessage& message) {
+    return {message.step - std::min(message.step, random_.below(3))};
   }
 
-  Value trigger_for(const ObservedMessage& message) {
-    const sim::CallPattern& call = pattern_of(message);
-    constexpr std::size_t latest_call = 8;
-    return Value::record(
-        {{"process", process(message.process).full_name()},
-         {"op", call.op},
-         {"kind", call.kind},
-         {"nth", random_.between(1, std::min<std::size_t>(message.times, latest_call))}});
+  void add(Place place, const std::optional<Step>& step) {
+    if (step) editor_.add(place, *step);
   }
 
-  const Verb* pick_fault(const sim::CallPattern& call, bool only_precise) {
-    std::vector<const Verb*> tickets;
-    for (const Verb& verb : world_.verbs) {
-      if (verb.kind != Verb::Kind::fault || !swarm_.can_use(verb)) continue;
-      const bool precise = takes(verb, "kind") && takes(verb, "op") != call.stream;
-      if (only_precise && !precise) continue;
-      tickets.insert(tickets.end(), verb.weight * (precise ? precision_emphasis : 1), &verb);
+  void add_requests_at(Place place) {
+    for (std::size_t left = random_.pick(numbers_of_requests); left > 0; --left) {
+      add(place, aimed_.request(place.step));
+      const Verb* wait = swarm_.draw_verb(Verb::Kind::wait);
+      if (wait != nullptr && random_.percent(percent_followed_by_wait))
+        add(place, swarm_.draw_step_like(*wait, nullptr));
     }
-    return tickets.empty() ? nullptr : random_.pick(tickets);
   }
+  void add_requests() { add_requests_at(cursor_); }
 
-  void point_at(const ObservedMessage& message, const Verb& verb, Value& args) {
-    const sim::CallPattern& call = pattern_of(message);
-    const bool server_can_fail = process(message.server).exposure == sim::Exposure::fallible;
-    const bool at_server = !takes(verb, "kind") && server_can_fail && random_.percent(30);
-    for (const char* key : {"op", "kind", "peer", "from", "after"}) args.erase(key);
-    if (takes(verb, "process"))
-      args.set("process", process(at_server ? message.server : message.process).full_name());
-    if (takes(verb, "op")) args.set("op", call.op);
-    if (takes(verb, "kind") && (call.stream || takes(verb, "op"))) args.set("kind", call.kind);
-    // Most faults, if they stayed on, would leave little of the world to be checked.
-    args.erase("outlast-settle");
-  }
-
-  std::optional<Step> draw_fault(const ObservedMessage& message, bool only_precise) {
-    const Verb* verb = pick_fault(pattern_of(message), only_precise);
-    std::optional<Step> fault =
-        verb != nullptr ? swarm_.draw_step(*verb, steps_before(message.step)) : std::nullopt;
-    if (fault) point_at(message, *verb, fault->args);
-    return fault;
+  void add_fault() {
+    if (near_.empty()) return add_any_step();
+    const ObservedMessage& message = pick_from(near_);
+    std::optional<Step> fault = aimed_.fault(message);
+    if (!fault || !random_.percent(percent_triggered)) return add(place_before(message), fault);
+    fault->args.set("after", aimed_.trigger(message));
+    add({message.step}, fault);
   }
 
   /// One sort of call goes wrong for good, and users carry on. What heals with its fault shows only
   /// so.
   void add_outage() {
-    if (targets_.empty()) return add_step();
-    const ObservedMessage& message = random_.pick(random_.pick(targets_));
+    if (near_.empty()) return add_any_step();
+    const ObservedMessage& message = pick_from(near_);
     std::optional<Step> fault =
-        pattern_of(message).stream ? std::nullopt : draw_fault(message, true);
+        aimed_.pattern_of(message).stream ? std::nullopt : aimed_.fault(message, true);
     if (!fault || !takes(*fault->verb, "outlast-settle")) return add_fault();
     fault->args.erase("for");
     fault->args.erase("times");
     fault->args.set("outlast-settle", true);
-    add(place_before(message), *fault);
-    for (std::size_t left = random_.below(most_steps_during_outage + 1); left > 0; --left) {
-      const Verb* verb = swarm_.draw_verb(Verb::Kind::request);
-      const std::optional<Step> step =
-          verb != nullptr ? swarm_.draw_step(*verb, plan_.steps) : std::nullopt;
-      if (step) add(std::min(message.step + 1, plan_.steps.size()), *step);
-    }
-  }
-
-  void add_fault() {
-    if (targets_.empty()) return add_step();
-    const ObservedMessage& message = random_.pick(random_.pick(targets_));
-    std::optional<Step> fault = draw_fault(message, false);
-    if (!fault) return;
-    if (pattern_of(message).stream || !random_.percent(percent_triggered))
-      return add(place_before(message), *fault);
-    fault->args.set("after", trigger_for(message));
-    add(message.step, *fault);
+    add(place_before(message), fault);
+    if (random_.percent(80))
+      add_requests_at({std::min(message.step + 1, parent_.plan.steps.size())});
   }
 
   void add_racing_request() {
-    if (targets_.empty()) return add_step();
-    const ObservedMessage& message = random_.pick(random_.pick(targets_));
-    const Verb* verb = swarm_.draw_verb(Verb::Kind::request);
-    std::optional<Step> request =
-        verb != nullptr ? swarm_.draw_step(*verb, steps_before(message.step)) : std::nullopt;
-    if (!request) return;
-    if (!pattern_of(message).stream) request->args.set("after", trigger_for(message));
-    add(message.step, *request);
+    if (near_.empty()) return add_requests();
+    const ObservedMessage& message = pick_from(near_);
+    std::optional<Step> request = aimed_.request(message.step);
+    if (request) request->args.set("after", aimed_.trigger(message));
+    add({message.step}, request);
   }
 
-  void add_step() {
-    const std::size_t place = std::min(random_.between(first_, last_ + 1), plan_.steps.size());
-    if (const std::optional<Step> step = swarm_.draw_step(steps_before(place))) add(place, *step);
+  /// Several requests at once, so that one batch handles them.
+  void add_burst() {
+    for (std::size_t left = 1 + random_.pick(numbers_of_requests); left > 0; --left) {
+      std::optional<Step> request = aimed_.request(cursor_.step);
+      if (request && left > 1) request->args.set("background", true);
+      add(cursor_, request);
+    }
   }
 
-  void add(std::size_t place, const Step& step) {
-    if (std::optional<Step> checked = conforming(step, world_, swarm_.layout()))
-      added_.emplace(place, std::move(*checked));
+  /// The world moves on while some process is hindered, which then finds several changes at once.
+  void add_unseen_changes() {
+    const bool of_watch = random_.percent(50);
+    std::vector<Alike> sorts = sort_out(parent_.seen.messages, [&](const ObservedMessage& message) {
+      return aimed_.pattern_of(message).stream == of_watch;
+    });
+    if (sorts.empty() || random_.percent(30)) sorts = near_;
+    if (!sorts.empty()) add(cursor_, aimed_.fault(pick_from(sorts), random_.percent(50)));
+    add_requests();
   }
 
-  const sim::WorldType& world_;
+  /// As Swarm::draw_storm, among the messages that the parent had.
+  void add_storm() {
+    const bool of_watches = random_.percent(50);
+    const bool is_everywhere = random_.percent(50);
+    std::vector<Alike> sorts = sort_out(parent_.seen.messages, [&](const ObservedMessage& message) {
+      return aimed_.pattern_of(message).stream == of_watches &&
+             (is_everywhere || (message.step >= first_ && message.step <= last_));
+    });
+    const std::size_t percent_hit = random_.pick(percents_hit_by_storm);
+    for (std::size_t left = largest_storm; left > 0 && !sorts.empty();) {
+      const auto sort = sorts.begin() + static_cast<std::ptrdiff_t>(random_.below(sorts.size()));
+      const ObservedMessage message = random_.pick(*sort);
+      sorts.erase(sort);
+      std::optional<Step> fault =
+          random_.percent(percent_hit) ? aimed_.fault(message, true) : std::nullopt;
+      if (!fault) continue;
+      --left;
+      make_brief(*fault, random_);
+      add(random_.percent(50) ? cursor_ : place_before(message), fault);
+    }
+    if (random_.percent(50)) add_requests();
+  }
+
+  /// A process starts again in a world that has a history, and its first calls go wrong.
+  void add_restart() {
+    if (near_.empty()) return add_any_step();
+    const ObservedMessage& message = pick_from(near_);
+    const bool may_be_server = aimed_.process(message.server).exposure == sim::Exposure::fallible;
+    const Address victim = may_be_server && random_.percent(35) ? message.server : message.process;
+    std::optional<Step> restart = aimed_.restart(victim);
+    if (!restart) return add_fault();
+    const Duration downtime = random_.pick(downtimes);
+    if (takes(*restart->verb, "for")) restart->args.set("for", downtime);
+    add(cursor_, restart);
+    if (random_.percent(40)) add(cursor_, aimed_.request(cursor_.step));
+
+    // It does again what it did at boot, and takes up the work that it was doing.
+    const auto is_its = [&](const ObservedMessage& other) {
+      return other.process == victim || other.server == victim;
+    };
+    std::vector<Alike> first_calls = sort_out(parent_.seen.boot_messages, is_its);
+    if (first_calls.empty() || random_.percent(50))
+      first_calls = sort_out(parent_.seen.messages, is_its);
+    ObservedMessage call = pick_from(first_calls);
+    call.step = cursor_.step;
+    call.times = 1;
+    const bool races = random_.percent(20);
+    std::optional<Step> hindrance = races ? aimed_.request(cursor_.step) : aimed_.fault(call);
+    if (hindrance && (races || random_.percent(30))) {
+      hindrance->args.set("after", aimed_.trigger(call));
+    } else if (hindrance && hindrance->args["for"].given()) {
+      hindrance->args.set("for", hindrance->args["for"].duration() + downtime);
+    }
+    add(cursor_, hindrance);
+    editor_.add_wait(cursor_, downtime + random_.pick(downtimes));
+    if (random_.percent(50)) add_requests();
+  }
+
+  /// The same story, about a thing that was set up in another way.
+  void vary_earlier_step() {
+    if (parent_.plan.steps.empty()) return;
+    const std::size_t latest = std::min(last_, parent_.plan.steps.size() - 1);
+    std::size_t index = random_.between(0, latest);
+    if (!parent_.plan.steps[index].verb->opens) index = random_.between(0, latest);
+    const Step& step = parent_.plan.steps[index];
+    if (!swarm_.can_use(*step.verb)) return;
+    if (const std::optional<Step> varied = swarm_.vary(step)) editor_.replace(index, *varied);
+  }
+
+  void add_any_step() {
+    const std::size_t place =
+        std::min(random_.between(first_, last_ + 1), parent_.plan.steps.size());
+    add({place}, swarm_.draw_step(std::span(parent_.plan.steps).first(place)));
+  }
+
+  const Parent& parent_;
   sim::Random random_;
-  Plan plan_;
   Swarm swarm_;
-  /// The steps to work around.
+  AimedSteps aimed_;
+  PlanEditor editor_;
+  /// The steps to work around, and their messages.
   std::size_t first_ = 0;
   std::size_t last_ = 0;
-  std::vector<std::vector<ObservedMessage>> targets_;
-  /// By the index of the step that each goes before.
-  std::multimap<std::size_t, Step> added_;
+  std::vector<Alike> near_;
+  /// A moment close to the site, where most new requests go.
+  Place cursor_;
 };
 
 }  // namespace
 
-Plan mutate_around(const sim::WorldType& world, const Plan& plan, const Observation& seen,
-                   Site site, std::uint64_t seed, const SearchFilter& filter) {
-  return TargetedMutator(world, plan, seed, filter).run(seen, site);
+sim::Plan mutate_around(const sim::WorldType& world, const TargetTables& targets,
+                        const Parent& parent, Site site, std::uint64_t seed,
+                        const SearchFilter& filter) {
+  return TargetedMutator(world, targets, parent, seed, filter).run(site);
 }
 
 }  // namespace stalemate::fuzz

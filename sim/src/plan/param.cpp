@@ -26,6 +26,11 @@ Param Param::counting_work() && {
   return std::move(*this);
 }
 
+Param Param::as_setting() && {
+  is_setting = true;
+  return std::move(*this);
+}
+
 Param Param::by_default(Value value) && {
   fallback = std::move(value);
   return std::move(*this);

@@ -16,9 +16,6 @@
 namespace stalemate::sim {
 namespace {
 
-/// A request is answered within milliseconds, before controllers have reacted to it. So faults
-/// stay on this long into `settle`, or one that precedes the last request would meet nothing.
-constexpr Duration fault_grace = 1s;
 /// Ample for anything that follows from a request with no timer in between.
 constexpr Duration prompt_reaction = 2s;
 

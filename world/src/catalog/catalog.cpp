@@ -35,6 +35,10 @@ void add_catalog(sim::WorldType& world, Presence presence) {
   // Under tag-override, they are those of whoever wrote last.
   declared_as(world.tables, "tags").twin = sim::TwinRole::ignored;
   declared_as(world.tables, "peerings").twin = sim::TwinRole::history;
+  declared_as(world.verbs, "deregister").targets = {"instances"};
+  declared_as(world.verbs, "unpeer").targets = {"peerings"};
+  for (const char* request : {"add-check", "set-maintenance"})
+    declared_as(world.verbs, request).targets = {"agent-services"};
   // Each leaves an agent with another identity.
   for (const char* fault : {"replace-agent", "rename-agent"})
     declared_as(world.verbs, fault).heals = false;

@@ -143,6 +143,7 @@ void declare_catalog_verbs(sim::WorldType& world) {
       param::text("address", "The node's address.")
           .by_default("192.0.2.1")
           .pool({"192.0.2.2"})
+          .as_setting()
           .drawn(Drawn::rarely),
       only_with_instance(namespace_param()),
       service_param("The service of an instance to write.").drawn(Drawn::always),

@@ -90,8 +90,9 @@ void declare_check_verbs(sim::WorldType& world) {
   world.add_request(
       {"update-check", "Set a TTL check's status, and start its TTL again.", membership_subsystem,
        clusters_feature, 2},
-      about_check({status_param("Its status.").by_default("passing"),
-                   param::text("output", "What it has to say.").pool({"busy", "idle"})}),
+      about_check(
+          {status_param("Its status.").by_default("passing"),
+           param::text("output", "What it has to say.").pool({"busy", "idle"}).as_setting()}),
       update_check);
   world.add_request({"remove-check", "Deregister a check from an agent.", membership_subsystem,
                      clusters_feature, 1},

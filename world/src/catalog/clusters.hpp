@@ -127,7 +127,8 @@ inline const std::string& instance_id(const Value& args) {
 }
 
 inline Param tags_param(std::string doc) {
-  return param::list("tags", std::move(doc), param::text("tag", "A tag.").pool({"blue", "green"}))
+  return param::list("tags", std::move(doc),
+                     param::text("tag", "A tag.").pool({"blue", "green"}).as_setting())
       .pool({1, 2})
       .drawn(Drawn::rarely);
 }

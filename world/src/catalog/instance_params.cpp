@@ -39,7 +39,8 @@ std::vector<Param> instance_params() {
       whole_number("port", "The instance's port.").by_default(0).pool({80, 443}),
       tags_param("The instance's tags."),
       param::text("service-address", "The instance's address; otherwise its node's.")
-          .pool({"192.0.2.7", "2001:db8::7", "db.example", "0.0.0.0"}),
+          .pool({"192.0.2.7", "2001:db8::7", "db.example", "0.0.0.0"})
+          .as_setting(),
       param::list("meta", "The instance's metadata.",
                   param::text("pair", "KEY=VALUE.")
                       .pool({"tier=front", "zone=a", "rack=7", "consul-role=x"}))

@@ -105,10 +105,12 @@ void declare_deployment_verbs(Objects& objects) {
        deployments_subsystem, kubernetes_feature, 1},
       revision, collide_replica_set);
   revision.push_back(param::choice<core::Propagation>("propagation", "What becomes of its pods."));
-  objects.world().add_request(
-      {"delete-replicaset", "Delete the ReplicaSet that holds a template of a Deployment.",
-       deployments_subsystem, kubernetes_feature, 1},
-      revision, delete_replica_set);
+  objects.world()
+      .add_request(
+          {"delete-replicaset", "Delete the ReplicaSet that holds a template of a Deployment.",
+           deployments_subsystem, kubernetes_feature, 1},
+          revision, delete_replica_set)
+      .targets = {"replicasets", {{"deployment", "owner"}}};
 }
 
 }  // namespace stalemate::world

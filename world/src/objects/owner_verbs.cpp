@@ -1,5 +1,6 @@
 // The verbs that build graphs of owners: one for ConfigMaps, and one for any kind.
 #include "objects/registry.hpp"
+#include "stalemate/runtime/hash.hpp"
 
 namespace stalemate::world {
 namespace {
@@ -8,6 +9,12 @@ Param owners_param(const ObjectRegistry* registry) {
   std::vector<Param> keys = kind_and_name_params(registry);
   keys.push_back(param::flag("blocks-deletion", "Its foreground deletion waits for this."));
   keys.push_back(param::flag("controller", "It controls the object.").drawn(Drawn::never));
+  keys.push_back(param::choice("wrong",
+                               "Make this part of the reference wrong, as in a manifest that was "
+                               "copied or edited by hand. With `namespace`, the owner that is "
+                               "named is the one in 'default' or, from there, in 'shop'.",
+                               {"uid", "name", "namespace"})
+                     .drawn(Drawn::rarely));
   if (auto& kinds = keys.front().domain) {
     kinds->pool = [in_focus = kinds->pool](const Context& context) {
       std::vector<std::string> names = in_focus(context);
@@ -30,14 +37,18 @@ Task<Result<Owners>> look_up_owners(Stage& stage, Value args, std::string ns) {
     const Result<core::ObjectKey> found = object_in(stored_kinds(stage), named);
     if (!found) co_return found.error();
     core::ObjectKey key = *found;
+    const std::string& wrong = named["wrong"].text();
     if (!key.name.ns.empty()) key.name.ns = ns;
+    if (!key.name.ns.empty() && wrong == "namespace")
+      key.name.ns = ns == "default" ? "shop" : "default";
     const auto owner = co_await call_api(stage, core::GetObject{key});
     if (!owner) co_return owner.error();
-    const core::OwnerReference reference{.kind = key.kind,
-                                         .name = key.name.name,
-                                         .uid = (*owner)->uid,
-                                         .controller = named["controller"].flag(),
-                                         .blocks_owner_deletion = named["blocks-deletion"].flag()};
+    const core::OwnerReference reference{
+        .kind = key.kind,
+        .name = key.name.name + (wrong == "name" ? "-copy" : ""),
+        .uid = wrong == "uid" ? core::Uid{mix(1, to_text((*owner)->uid))} : (*owner)->uid,
+        .controller = named["controller"].flag(),
+        .blocks_owner_deletion = named["blocks-deletion"].flag()};
     const auto earlier = std::ranges::find(owners, reference.uid, &core::OwnerReference::uid);
     if (earlier == owners.end()) {
       owners.push_back(reference);
@@ -75,12 +86,13 @@ Task<Status> set_owners(Stage& stage, Value args) {
 }  // namespace
 
 void declare_owner_verbs(sim::WorldType& world, const ObjectRegistry* registry) {
-  world.add_request({"apply-configmap", "Create a ConfigMap, or change the fields given.",
-                     objects_subsystem, kubernetes_feature, 2},
-                    {object_name_param("name", "Its name."), namespace_param(),
-                     param::text("data", "What it holds under the key 'value'.").pool({"a", "b"}),
-                     owners_param(registry)},
-                    apply_config_map);
+  world.add_request(
+      {"apply-configmap", "Create a ConfigMap, or change the fields given.", objects_subsystem,
+       kubernetes_feature, 2},
+      {object_name_param("name", "Its name."), namespace_param(),
+       param::text("data", "What it holds under the key 'value'.").pool({"a", "b"}).as_setting(),
+       owners_param(registry)},
+      apply_config_map);
   world.add_request({"set-owners", "Replace the owners of an object of any kind.",
                      objects_subsystem, kubernetes_feature, 0},
                     object_params(registry, {owners_param(registry).required()}), set_owners);

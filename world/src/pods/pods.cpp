@@ -39,6 +39,9 @@ void add_pod_control(Objects& objects) {
                               "Pods that become unready, end, are deleted or lose their labels.",
                               {objects_subsystem},
                               draw_kubernetes});
+  for (sim::Subsystem& subsystem : world.subsystems) {
+    if (subsystem.name == statefulsets_subsystem) subsystem.brings.emplace_back(pods_subsystem);
+  }
   add_demand_part(world);
   add_timers_part(world);
   add_timers(world, list_set_timers);
@@ -74,7 +77,8 @@ void take_seconds(const Value& args, std::string_view key, int& field) {
 
 Param template_param() {
   return param::text("template", "The pods' image. One that starts with 'broken' never runs.")
-      .pool({"v1", "v2", "v3", "broken"});
+      .pool({"v1", "v2", "v3", "broken"})
+      .as_setting();
 }
 
 Param replicas_param() {

@@ -98,7 +98,9 @@ std::vector<Param> pod_params(std::vector<Param> own) {
 
 void declare_pod_verbs(sim::WorldType& world) {
   const auto verb = [](std::string name, std::string doc, int weight) {
-    return sim::Verb{std::move(name), std::move(doc), pods_subsystem, kubernetes_feature, weight};
+    sim::Verb declared{std::move(name), std::move(doc), pods_subsystem, kubernetes_feature, weight};
+    if (declared.name != "create-pod") declared.targets = {"pods"};
+    return declared;
   };
   const Param app =
       param::text("app", "The value of its label `app`, which the workload of that name selects.")

@@ -113,9 +113,11 @@ void declare_statefulset_verbs(sim::WorldType& world) {
       {"collide-revision", "Store an unrelated revision under the name that a template would take.",
        statefulsets_subsystem, kubernetes_feature, 1},
       revision, collide_revision);
-  world.add_request({"delete-revision", "Delete the revision that holds a template, or its name.",
-                     statefulsets_subsystem, kubernetes_feature, 1},
-                    revision, delete_revision);
+  world
+      .add_request({"delete-revision", "Delete the revision that holds a template, or its name.",
+                    statefulsets_subsystem, kubernetes_feature, 1},
+                   revision, delete_revision)
+      .targets = {"revisions", {{"statefulset", "owner"}}};
 }
 
 }  // namespace stalemate::world

@@ -111,7 +111,8 @@ std::vector<Param> group_params() {
   // Generators always give short times, since a deployment at the defaults takes many minutes.
   return {param::text("image", "What the tasks run. Changing it replaces the allocations.")
               .by_default("v1")
-              .pool({"v1", "v2"}),
+              .pool({"v1", "v2"})
+              .as_setting(),
           param::list("tasks", "The main tasks of each allocation; otherwise one named main.",
                       param::text("task", "Its name.").pool({"main", "side"}))
               .pool({2})

@@ -109,35 +109,40 @@ void declare_job_verbs(sim::WorldType& world) {
       verb("restart-job",
            "Stop all the tasks of a job's allocations, and start them again in place.", 1),
       job_params({agent}), restart_job);
-  world.add_request(
-      verb("set-check", "Change what the probes of a job's check find, in every version so far.",
-           4),
-      job_params(
-          {workload_check_param("check", "The check's name, as the job has it.").required(),
-           service_param("Only the check of that name on this service.").drawn(Drawn::rarely),
-           image, status_param("What they find from now on.").required()}),
-      set_check);
-  world.add_request(
-      verb("exit-task", "Have a job's running tasks exit by themselves.", 2),
-      job_params({param::text("task", "Only the tasks of this name.")
-                      .pool({"main", "side", "prestart", "poststart", "prestart-sidecar"})
-                      .drawn(Drawn::rarely),
-                  agent, image,
-                  param::integer("version", "Only in allocations of this version of the job.")
-                      .between(1, 1'000'000)
-                      .pool({1, 2})
-                      .drawn(Drawn::never),
-                  param::flag("canary", "Only in canaries or, if false, only in the others.")
-                      .drawn(Drawn::rarely),
-                  param::choice<core::Health>("health", "Only in allocations with this verdict.")
-                      .drawn(Drawn::never),
-                  param::integer(
-                      "code", "Their exit code. A task that should keep running fails with 0 too.")
-                      .between(0, 255)
-                      .by_default(1)
-                      .pool({0})
-                      .drawn(Drawn::rarely)}),
-      exit_task);
+  world
+      .add_request(
+          verb("set-check",
+               "Change what the probes of a job's check find, in every version so far.", 4),
+          job_params(
+              {workload_check_param("check", "The check's name, as the job has it.").required(),
+               service_param("Only the check of that name on this service.").drawn(Drawn::rarely),
+               image, status_param("What they find from now on.").required()}),
+          set_check)
+      .targets = {"allocations"};
+  world
+      .add_request(
+          verb("exit-task", "Have a job's running tasks exit by themselves.", 2),
+          job_params(
+              {param::text("task", "Only the tasks of this name.")
+                   .pool({"main", "side", "prestart", "poststart", "prestart-sidecar"})
+                   .drawn(Drawn::rarely),
+               agent, image,
+               param::integer("version", "Only in allocations of this version of the job.")
+                   .between(1, 1'000'000)
+                   .pool({1, 2})
+                   .drawn(Drawn::never),
+               param::flag("canary", "Only in canaries or, if false, only in the others.")
+                   .drawn(Drawn::rarely),
+               param::choice<core::Health>("health", "Only in allocations with this verdict.")
+                   .drawn(Drawn::never),
+               param::integer("code",
+                              "Their exit code. A task that should keep running fails with 0 too.")
+                   .between(0, 255)
+                   .by_default(1)
+                   .pool({0})
+                   .drawn(Drawn::rarely)}),
+          exit_task)
+      .targets = {"tasks"};
 }
 
 }  // namespace stalemate::world

@@ -16,6 +16,10 @@
 
 namespace stalemate::sim {
 
+/// A request is answered within milliseconds, before controllers have reacted to it. So faults
+/// stay on this long into `settle`, or one that precedes the last request would meet nothing.
+inline constexpr Duration fault_grace = 1s;
+
 /// The gravest first.
 enum class Outcome : std::uint8_t { violation, failed_expectation, uncaught, inconclusive, pass };
 constexpr auto names_of(Outcome /*tag*/) {

@@ -45,6 +45,14 @@ struct Verb {
   /// For a fault: the world should end up as if it had never struck. The fault-free twin does not
   /// apply after one that changes the facts, as the loss of a disk does.
   bool heals = true;
+  /// The rows that a request is about. Generators take its names from one that a run really had.
+  struct Targets {
+    /// If empty, it is the first table that has a column for each name that the verb requires.
+    std::string table;
+    /// The column for each key that has none of its own name.
+    std::vector<std::pair<std::string, std::string>> columns;
+  };
+  Targets targets;
 
   // WorldType::add_* fills in the rest.
   Kind kind = Kind::request;

@@ -89,12 +89,16 @@ struct Param {
   /// For a table's column: lists what it could hold under the present plan. An expectation of no
   /// rows with any other value cannot fail. Without this, every value counts as possible.
   std::function<void(PossibleValues&)> possible;
+  /// For text: it says what to do to a thing, as an image does, and not which thing is meant.
+  /// Generators make steps agree on names, and differ in settings.
+  bool is_setting = false;
 
   bool is_document() const { return type == Value::Type::none; }
 
   Param required() &&;
   Param implied_when_alone() &&;
   Param counting_work() &&;
+  Param as_setting() &&;
   Param by_default(Value value) &&;
   Param pool(std::vector<Value> drawn_from) &&;
   Param drawn(Drawn often) &&;
