@@ -94,7 +94,7 @@ bool DrawBias::gives(const Param& field, const Context& context, Random& random)
     case Drawn::rarely:
       return random.percent(entry_for(key, is_timing(field) ? rates_of_rare_timing : rates_rarely));
     case Drawn::sometimes:
-      return random.percent(entry_for(key, rates_sometimes));
+      return random.percent(entry_for(key, rates_sometimes) / (is_timing(field) ? 2 : 1));
     case Drawn::always:
       break;
   }

@@ -16,8 +16,9 @@ constexpr std::size_t percent_unrelated = 10;
 constexpr std::array<std::size_t, 4> percents_paced{0, 0, 40, 90};
 /// How often a request comes with others, so that one batch or one pass handles them all.
 constexpr std::array<std::size_t, 4> percents_in_bursts{0, 0, 10, 30};
-constexpr std::size_t fewest_steps = 4;
-constexpr std::size_t most_steps = 24;
+/// Booting and settling cost the same for any plan, so a long one finds more for its time.
+constexpr std::size_t fewest_steps = 10;
+constexpr std::size_t most_steps = 40;
 constexpr std::size_t percent_opening_with_fault = 25;
 constexpr std::size_t percent_opening_with_storm = 35;
 constexpr std::size_t percent_of_openings_kept = 90;
@@ -25,7 +26,7 @@ constexpr std::size_t percent_of_openings_kept = 90;
 constexpr std::size_t percent_of_side_openings_kept = 55;
 constexpr std::size_t percent_opening_in_reverse = 30;
 /// Much goes wrong only in a system that has been running well, and that takes time to come about.
-constexpr std::size_t percent_established = 40;
+constexpr std::size_t percent_established = 30;
 
 sim::Value draw_raw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,
                           sim::Value setup = sim::Value::record()) {

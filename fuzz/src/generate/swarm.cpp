@@ -13,7 +13,7 @@ using sim::Value;
 using sim::Verb;
 
 // Each run takes one entry of each table.
-constexpr std::array<std::size_t, 5> fault_shares{0, 10, 20, 25, 35};
+constexpr std::array<std::size_t, 5> fault_shares{0, 15, 25, 30, 40};
 constexpr std::array<std::size_t, 3> wait_shares{5, 15, 30};
 constexpr std::array<std::size_t, 3> settle_shares{0, 2, 6};
 constexpr std::array<std::size_t, 3> shares_of_requests_on{40, 70, 100};

@@ -33,7 +33,7 @@ inline bool takes(const sim::Verb& verb, std::string_view key) {
 void make_brief(sim::Step& fault, sim::Random& random);
 
 /// Edited plans grow little further. Longer ones cost more and seldom reach more.
-inline constexpr std::size_t most_edited_steps = 40;
+inline constexpr std::size_t most_edited_steps = 50;
 
 /// `setup`, with what the subsystems in `focus` need.
 sim::Value draw_setup(const sim::WorldType& world, const Focus& focus, sim::Random& random,

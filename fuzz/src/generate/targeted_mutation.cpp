@@ -66,12 +66,12 @@ class TargetedMutator {
     // A move that is listed twice is drawn twice as often.
     using Self = TargetedMutator;
     static constexpr std::array moves{
-        &Self::add_fault,          &Self::add_fault,          &Self::add_fault,
-        &Self::add_outage,         &Self::add_racing_request, &Self::add_requests,
-        &Self::add_requests,       &Self::add_requests,       &Self::add_burst,
-        &Self::add_unseen_changes, &Self::add_unseen_changes, &Self::add_restart,
-        &Self::add_restart,        &Self::vary_earlier_step,  &Self::vary_earlier_step,
-        &Self::add_any_step};
+        &Self::add_fault,          &Self::add_fault,         &Self::add_fault,
+        &Self::add_outage,         &Self::add_outage,        &Self::add_outage,
+        &Self::add_racing_request, &Self::add_requests,      &Self::add_requests,
+        &Self::add_requests,       &Self::add_burst,         &Self::add_unseen_changes,
+        &Self::add_unseen_changes, &Self::add_restart,       &Self::add_restart,
+        &Self::vary_earlier_step,  &Self::vary_earlier_step, &Self::add_any_step};
     const bool has_storm = random_.percent(percent_with_storm);
     if (has_storm) add_storm();
     for (std::size_t left = random_.pick(numbers_of_moves) - (has_storm ? 1 : 0); left > 0; --left)
