@@ -29,7 +29,7 @@ class SharedObservations {
  private:
   std::atomic<std::uint64_t> used_ = 1;  // So that no place is zero.
   /// The start and the size of each.
-  std::array<std::atomic<std::uint64_t>, 100'000> places_;
+  std::array<std::atomic<std::uint64_t>, 200'000> places_;
   /// Only the pages that are written take memory.
   std::array<char, std::size_t{64} << 20U> bytes_;
 };

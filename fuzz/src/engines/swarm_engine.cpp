@@ -19,6 +19,8 @@ constexpr std::size_t most_edits = 5;
 /// Each of the first runs is a lesson. After twice this many, each doubling of the campaign has
 /// this many, evenly spread, which bounds what a shard or a resumed campaign must run again.
 constexpr std::uint64_t lessons_per_doubling = 4096;
+/// The same, where each run is one of an outside program.
+constexpr std::uint64_t slow_lessons_per_doubling = 256;
 /// A plan knows nothing of the last few lessons, so no worker waits for another.
 constexpr std::uint64_t lessons_unheard = 48;
 /// Nearly every early run has a new edge, and would have to be repeated.
@@ -27,10 +29,12 @@ constexpr std::uint64_t first_run_with_edges = 1200;
 constexpr std::uint64_t percent_from_pool = 70;
 constexpr std::uint64_t runs_per_percent = 10;
 
-std::uint64_t run_of_lesson(std::uint64_t lesson) {
-  if (lesson < lessons_per_doubling) return lesson;
-  return (lessons_per_doubling + lesson % lessons_per_doubling)
-         << (lesson / lessons_per_doubling - 1);
+// The keys of a lesson's notes.
+std::uint64_t note_with_lesson(std::uint64_t lesson) {
+  return 2 * lesson;
+}
+std::uint64_t note_that_begun(std::uint64_t lesson) {
+  return 2 * lesson + 1;
 }
 
 class SwarmWorker {
@@ -68,6 +72,11 @@ class SwarmWorker {
     std::optional<Lesson> lesson;
   };
 
+  std::uint64_t run_of_lesson(std::uint64_t lesson) const {
+    const std::uint64_t each =
+        world_.run_with_program ? slow_lessons_per_doubling : lessons_per_doubling;
+    return lesson < each ? lesson : (each + lesson % each) << (lesson / each - 1);
+  }
   std::uint64_t next_lesson() const { return lessons_learnt_ + unheard_.size(); }
 
   std::uint64_t seed_of(std::uint64_t run) const { return mix(mix(0, search_.seed), run); }
@@ -75,7 +84,7 @@ class SwarmWorker {
     return sim::Random(seed_of(run)).fork("source");
   }
   bool is_from_pool(std::uint64_t run, sim::Random& random) const {
-    return run >= search_.corpus.size() &&
+    return run > search_.corpus.size() &&
            random.percent(std::min(run / runs_per_percent, percent_from_pool));
   }
 
@@ -96,9 +105,22 @@ class SwarmWorker {
     return plan;
   }
 
+  /// No worker here claims another shard's lesson, or one from before a resumption. So the first to
+  /// see that such a one will soon be needed runs it for them all.
+  void prepare(std::size_t index) {
+    const std::uint64_t lesson = lessons_learnt_ + index;
+    if (unheard_[index].lesson || worker_.posted(note_with_lesson(lesson)) ||
+        worker_.posted(note_that_begun(lesson))) {
+      return;
+    }
+    worker_.post(note_that_begun(lesson), "");
+    observe(index, &Worker::run_uncounted);
+  }
+
   void learn() {
+    prepare(lessons_unheard / 4);
     if (!unheard_.front().lesson) {
-      if (const auto note = worker_.posted(lessons_learnt_)) {
+      if (const auto note = worker_.posted(note_with_lesson(lessons_learnt_))) {
         unheard_.front().lesson = sim::from_wire<Lesson>(*note);
       } else {
         observe(0, &Worker::run_uncounted);
@@ -112,7 +134,7 @@ class SwarmWorker {
   void observe(std::size_t index, Run run) {
     UnheardLesson& unheard = unheard_[index];
     unheard.lesson = lesson_of(plan_for(unheard.run, unheard.origin), unheard.run, run);
-    worker_.post(lessons_learnt_ + index, sim::to_wire(*unheard.lesson));
+    worker_.post(note_with_lesson(lessons_learnt_ + index), sim::to_wire(*unheard.lesson));
   }
 
   /// Empty unless it passes: the offspring of a plan that fails would only fail in the same way.
@@ -120,7 +142,7 @@ class SwarmWorker {
     Observer observer(world_, targets_, plan);
     sim::RunOptions options = observer.options();
     bool has_new_edges = false;
-    if (number >= first_run_with_edges) {
+    if (number >= first_run_with_edges && !world_.run_with_program) {
       clear_edge_counters();
       options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
         finish(stage);

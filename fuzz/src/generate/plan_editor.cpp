@@ -11,8 +11,8 @@ using sim::Step;
 using sim::Value;
 using sim::Verb;
 
-Step wait_for(const sim::WorldType& world, Duration duration) {
-  return {world.find_verb("wait"), Value::record({{"for", duration}})};
+Step wait_for(const Verb* wait, Duration duration) {
+  return {wait, Value::record({{"for", duration}})};
 }
 
 }  // namespace
@@ -29,16 +29,15 @@ PlanEditor::Place PlanEditor::split_at(Instant time) {
   const auto index = static_cast<std::size_t>(next - steps.begin()) - 1;
   const Duration offset = std::chrono::ceil<std::chrono::milliseconds>(time - steps[index].began);
   const Step* step = index < parent_.plan.steps.size() ? &parent_.plan.steps[index] : nullptr;
-  if (offset == 0s) return {index};
+  if (offset == 0s || wait_ == nullptr) return {index};
   if (step == nullptr || step->verb->kind == Verb::Kind::settle) {
     if (offset > sim::fault_grace) end_faults_as_settle_would(index);
   } else if (step->verb->kind == Verb::Kind::wait && step->args["for"].given()) {
-    replace(index,
-            wait_for(world_, std::max<Duration>(step->args["for"].duration() - offset, 1ms)));
+    replace(index, wait_for(wait_, std::max<Duration>(step->args["for"].duration() - offset, 1ms)));
   } else {
     return {index + 1};
   }
-  before_gap_ = {index, wait_for(world_, offset)};
+  before_gap_ = {index, wait_for(wait_, offset)};
   return {index, true};
 }
 
@@ -65,7 +64,7 @@ void PlanEditor::add(Place place, const Step& step) {
 }
 
 void PlanEditor::add_wait(Place place, Duration duration) {
-  added_.emplace(place, wait_for(world_, duration));
+  if (wait_ != nullptr) added_.emplace(place, wait_for(wait_, duration));
 }
 
 void PlanEditor::replace(std::size_t index, const Step& step) {

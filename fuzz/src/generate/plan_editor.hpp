@@ -20,8 +20,14 @@ class PlanEditor {
     auto operator<=>(const Place&) const = default;
   };
 
-  PlanEditor(const sim::WorldType& world, const sim::Layout& layout, const Parent& parent)
-      : world_(world), layout_(layout), parent_(parent), end_(parent.plan.steps.size()) {}
+  /// `wait` is null if the search may add no such step.
+  PlanEditor(const sim::WorldType& world, const sim::Layout& layout, const Parent& parent,
+             const sim::Verb* wait)
+      : world_(world),
+        layout_(layout),
+        parent_(parent),
+        wait_(wait),
+        end_(parent.plan.steps.size()) {}
 
   /// The place where the parent's run was at this time. A `wait` or a `settle` that was under way
   /// is split there. Call it at most once.
@@ -44,6 +50,7 @@ class PlanEditor {
   const sim::WorldType& world_;
   const sim::Layout& layout_;
   const Parent& parent_;
+  const sim::Verb* wait_;
   std::size_t end_;
   /// The part of a step that comes before its gap.
   std::optional<std::pair<std::size_t, sim::Step>> before_gap_;

@@ -58,7 +58,7 @@ class TargetedMutator {
         random_(seed),
         swarm_(world, parent.plan.world, focus_of(parent.plan, world, filter), filter, random_),
         aimed_(world, targets, parent, swarm_, random_),
-        editor_(world, swarm_.layout(), parent) {}
+        editor_(world, swarm_.layout(), parent, swarm_.draw_verb(Verb::Kind::wait)) {}
 
   sim::Plan run(Site site) && {
     find_surroundings(site);

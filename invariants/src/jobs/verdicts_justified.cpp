@@ -44,7 +44,8 @@ class JobTimers : public JobChecker {
       });
     }
     if (has_finished(job) && !has_finished(*before)) since = referee().now();
-    if (newly_deleted(change) != nullptr) {
+    // A program may delete it in the place of the collector or the namespace controller too.
+    if (newly_deleted(change) != nullptr && !is_replaced()) {
       check(job, since, "a Job was deleted before its time to live was over",
             [](const core::BatchJobSpec& spec) { return spec.seconds_to_live; });
     }

@@ -23,7 +23,8 @@ void ReadyTimes::follow(const ObjectChange& change, std::string_view owner_kind,
     pod.was_ready_until = now;
   }
   if (after == core::Uid{}) return;
-  Pod& pod = owners_[after].try_emplace(uid, Pod{now}).first->second;
+  Pod& pod = owners_[after][uid];
+  if (after != before) pod.seen_since = now;
   if (!is_ready) return;
   // Nothing here knows since when an adopted pod has been ready.
   if (after != before || !pod_status(*change.after->object).sent.text().empty()) {

@@ -18,8 +18,11 @@ class SetAvailability : public AvailabilityChecker<core::StatefulSetSpec, core::
   void at_rest() override {
     if (is_excused(set_controller_)) return;
     for (const auto& [name, set] : objects().store->of_kind(core::stateful_set_kind)) {
-      // A controller that restarts, or whose clock was behind, may count the time from then.
       const Duration wait = std::chrono::seconds(set_spec(*set).min_ready_seconds);
+      // Kubernetes goes by the time that a pod's status gives, and the kubelet's clock may have
+      // been ahead.
+      if (wait > 0s && set_controller_ == conditions().program) continue;
+      // A controller that restarts, or whose clock was behind, may count the time from then.
       const Instant latest = wait > 0s ? referee().now() - wait - timer_slack : referee().now();
       if (objects().is_doomed(*set) || (wait > 0s && !is_calm_since(latest))) continue;
       const auto least = std::ranges::count_if(pods_of(set->uid), [&](const auto& pod) {
@@ -49,6 +52,8 @@ class SetAvailability : public AvailabilityChecker<core::StatefulSetSpec, core::
     const Object& set = *sets.back();
     if (set_spec(set).parallel || set_spec(set).min_ready_seconds == 0) return;
     const int place = place_in(set, pod) + (is_made ? -1 : 1);
+    const ObjectPtr stored = objects().store->find(set.key);
+    if (place < 0 || !stored || stored->uid != set.uid || objects().is_doomed(*stored)) return;
     const ObjectPtr neighbour = objects().store->find(pod_key(set, place));
     const Duration wait = wait_under(sets);
     if (wait <= 0s || !lives_under(neighbour, set.uid) ||
