@@ -80,7 +80,10 @@ class JobController final : public WorkloadController {
         !pods_.shows_writes_of(job->uid))
       co_return Done{};
     if (job->status.as<BatchJobStatus>().finished()) co_return co_await wind_up(job);
-    co_return give_up_in_closed_namespace(co_await run(job));
+    const Status outcome = co_await run(job);
+    // The alarm for its deadline would try the same pod again, for as long as the namespace lasts.
+    if (is_namespace_closed(outcome)) alarms_.cancel(key);
+    co_return give_up_in_closed_namespace(outcome);
   }
 
   Task<Status> run(ObjectPtr job) {
