@@ -247,7 +247,9 @@ void StepScheduler::intercept(Transit& transit) {
   std::set<Address>& influenced = stage_.conditions().influenced;
   if (transit.drop || transit.hold || transit.failure) return;
   if (influenced.contains(transit.from)) influenced.insert(transit.to);
-  if (transit.leg == Transit::Leg::opening && influenced.contains(transit.to))
+  // To get no answer is to hear from it too.
+  if ((transit.leg == Transit::Leg::opening || transit.leg == Transit::Leg::request) &&
+      influenced.contains(transit.to))
     influenced.insert(transit.from);
 }
 
