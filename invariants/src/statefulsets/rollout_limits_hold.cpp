@@ -25,6 +25,10 @@ class SetSteps : public SetChecker {
   void on_object(const ObjectChange& change) {
     if (change.writer.process != sets().controller) return;
     const Object& object = *change.latest()->object;
+    // A program may take the place of other controllers of pods too.
+    if (object.key.kind == core::pod_kind && object.controller() != nullptr &&
+        object.controller()->kind != core::stateful_set_kind)
+      return;
     if (object.key.kind == core::pod_kind && change.before == nullptr) {
       judge(object, objects().controller_states(object), &SetSteps::against_creating);
       note_if_unrecorded(object);

@@ -18,7 +18,9 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
     auto pods = objects().by_controller(core::pod_kind);
     for (const auto& [name, set] : objects().store->of_kind(core::stateful_set_kind)) {
       // Kubernetes gets to a pod's claims only once the pods before it run.
-      const auto runs = [](const ObjectPtr& pod) { return is_running(*pod); };
+      const auto runs = [&owner = *set](const ObjectPtr& pod) {
+        return is_running(*pod) && is_replica_of(owner, *pod);
+      };
       if (objects().is_doomed(*set) || std::ssize(pods[set->uid]) != set_spec(*set).replicas ||
           !std::ranges::all_of(pods[set->uid], runs))
         continue;
