@@ -1,7 +1,7 @@
 # Part of the installed package, and of a build that fetches this project.
 
 # stalemate_measure_coverage(TARGET)
-# Lets the libFuzzer engine and `corpus minimise` see which edges of a target run. It uses counters
+# Lets the engines and `corpus minimise` see which edges of a target run. It uses counters
 # alone: -fsanitize=fuzzer-no-link also traces comparisons, which slows the simulator severalfold
 # and tells a mutator of steps nothing.
 function(stalemate_measure_coverage target)

@@ -8,7 +8,7 @@ else()
   find_package(Stalemate 0.1 REQUIRED)
 endif()
 
-# The election itself sees only the ports. Its edges guide the libFuzzer engine.
+# The election itself sees only the ports. Its edges guide the search.
 add_library(leases STATIC election.cpp)
 target_link_libraries(leases PUBLIC stalemate::runtime)
 stalemate_measure_coverage(leases)

@@ -8,7 +8,7 @@ else()
   find_package(Stalemate 0.1 REQUIRED)
 endif()
 
-# The system itself sees only the ports. Its edges guide the libFuzzer engine.
+# The system itself sees only the ports. Its edges guide the search.
 add_library(store STATIC lease.cpp log_store.cpp node.cpp write_ahead_log.cpp)
 target_link_libraries(store PUBLIC stalemate::runtime)
 stalemate_measure_coverage(store)

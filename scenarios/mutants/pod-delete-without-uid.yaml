@@ -7,6 +7,7 @@ catches-mutants: [pod-delete-without-uid]
 world:
   kubernetes: {}
 steps:
-  - apply-statefulset: {name: web, template: v2}
   - apply-statefulset: {name: web, template: v1}
-  - duplicate
+  - wait: 2s
+  - duplicate: {process: kubelet, percent: 100, within: 5s}
+  - apply-statefulset: {name: web, template: v2}
