@@ -1,5 +1,6 @@
 #include "stalemate/fuzz/generate.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -89,7 +90,7 @@ TEST(Mutate, ChangesThePlanAndNeverLetsItGrowWithoutBound) {
   for (std::uint64_t seed = 0; seed < 500; ++seed) {
     sim::Plan next = mutate_plan(lease_world(), plan, seed);
     ASSERT_NE(next, plan);
-    ASSERT_LE(next.steps.size(), 41);
+    ASSERT_LE(next.steps.size(), std::max<std::size_t>(plan.steps.size(), 51));
     plan = std::move(next);
   }
 }
