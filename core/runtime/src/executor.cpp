@@ -4,20 +4,19 @@
 
 namespace stalemate {
 
-Wait::~Wait() {
-  if (token_) executor_.release(*this);
+void Wait::cancel() {
+  executor_.release(*this);
 }
 
 Token Wait::park(std::coroutine_handle<> coroutine, Duration timeout) {
   auto& slots = executor_.slots_;
-  auto& free_slots = executor_.free_slots_;
-  if (free_slots.empty()) {
-    free_slots.push_back(static_cast<std::uint32_t>(slots.size()));
+  if (executor_.first_free_ == Executor::no_slot) {
+    executor_.first_free_ = static_cast<std::uint32_t>(slots.size());
     slots.emplace_back();
   }
-  const Token token{free_slots.back(), slots[free_slots.back()].generation};
-  free_slots.pop_back();
-  slots[token.slot].wait = this;
+  Executor::Slot& slot = slots[executor_.first_free_];
+  const Token token{std::exchange(executor_.first_free_, slot.next_free), slot.generation};
+  slot.wait = this;
   token_ = token;
   coroutine_ = coroutine;
   context_ = executor_.current_;
@@ -45,7 +44,7 @@ void Executor::release(Wait& wait) {
   Slot& slot = slots_[wait.token_.slot];
   slot.wait = nullptr;
   if (++slot.generation == 0) slot.generation = 1;
-  free_slots_.push_back(wait.token_.slot);
+  slot.next_free = std::exchange(first_free_, wait.token_.slot);
   wait.token_ = {};
   if (wait.timer_ && !closed_) ports_.cancel_timer(wait.timer_);
 }

@@ -11,4 +11,14 @@ std::string_view to_text(Code code) {
   return names.at(static_cast<std::size_t>(code));
 }
 
+detail::HeldError::HeldError(Error&& error) : error_(new Error(std::move(error))) {}
+
+Error* detail::HeldError::copy(const Error& error) {
+  return new Error(error);
+}
+
+void detail::HeldError::destroy(Error* error) noexcept {
+  delete error;
+}
+
 }  // namespace stalemate

@@ -14,9 +14,9 @@ constexpr WallTime wall_epoch{1'767'225'600s};
 Host::Host(Simulation& simulation, Address address, std::string name, bool reliable_links)
     : simulation_(simulation),
       address_(address),
-      name_(std::move(name)),
-      name_hash_(hash_text(name_)),
-      reliable_links_(reliable_links) {}
+      name_hash_(hash_text(name)),
+      reliable_links_(reliable_links),
+      name_(std::move(name)) {}
 
 Host::~Host() {
   destroy_process();
@@ -88,7 +88,7 @@ void Host::cancel_timer(TimerId timer) {
 }
 
 void Host::call(Address to, MessagePtr request, Token token, Origin origin) {
-  simulation_.network().call(*this, to, std::move(request), token, origin);
+  simulation_.network().call(*this, to, request, token, origin);
 }
 
 void Host::answer(const IncomingCall& call, Answer answer) {

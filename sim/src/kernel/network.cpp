@@ -39,15 +39,19 @@ Instant Network::arrival(const Transit& transit, const Message& about) {
   return time;
 }
 
-void Network::call(const Host& caller, Address to, MessagePtr request, Token token, Origin origin) {
+[[gnu::noinline]] void Network::log_call(const Host& caller, Address to, const MessagePtr& request,
+                                         Token token, const Origin& origin) {
+  simulation_.calls().on_sent(
+      token,
+      {caller.address(), to, request, caller.incarnation(), caller.process()->current_task().number,
+       origin.process != Address::nobody, caller.process()->take_location(), simulation_.events()});
+}
+
+void Network::call(const Host& caller, Address to, const MessagePtr& request, Token token,
+                   const Origin& origin) {
   const Address from = caller.address();
   simulation_.feed().publish(SentCall{from, to, *request, request});
-  if (simulation_.calls().enabled()) {
-    simulation_.calls().on_sent(
-        token, {from, to, request, caller.incarnation(), caller.process()->current_task().number,
-                origin.process != Address::nobody, caller.process()->take_location(),
-                simulation_.events()});
-  }
+  if (simulation_.calls().enabled()) log_call(caller, to, request, token, origin);
 
   MessagePtr body = request;
   Transit transit{Transit::Leg::request, from, to, *request, body};
@@ -70,7 +74,7 @@ void Network::call(const Host& caller, Address to, MessagePtr request, Token tok
   deliver(time, token, std::move(body));
 }
 
-void Network::answer(Address server, const IncomingCall& call, Answer answer) {
+void Network::answer(Address server, const IncomingCall& call, Answer&& answer) {
   simulation_.feed().publish(AnsweredCall{server, call, answer});
   if (!call.token) return;
 
@@ -85,7 +89,7 @@ void Network::answer(Address server, const IncomingCall& call, Answer answer) {
 }
 
 void Network::deliver_answer(Address server, const IncomingCall& call, Instant time,
-                             Answer answer) {
+                             Answer&& answer) {
   const TimerId id = simulation_.schedule(time, EventKind::answer, server, call.caller);
   Event& event = simulation_.queue()[id.slot];
   event.incarnation = call.caller_incarnation;

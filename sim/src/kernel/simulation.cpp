@@ -51,7 +51,8 @@ TaskNumber Simulation::running_task() const {
   return running_ != nullptr ? running_->current_task().number : 0;
 }
 
-TimerId Simulation::schedule(Instant time, EventKind kind, Address from, Address to) {
+[[gnu::flatten]] TimerId Simulation::schedule(Instant time, EventKind kind, Address from,
+                                              Address to) {
   const TimerId id = queue_.push(time, kind);
   Event& event = queue_[id.slot];
   event.from = from;
@@ -78,9 +79,11 @@ void Simulation::act(const std::function<void()>& action) {
   feed_.end_event();
 }
 
-bool Simulation::step(Instant limit) {
-  while (!queue_.empty() && queue_.next_time() <= limit) {
-    now_ = std::max(now_, queue_.next_time());
+[[gnu::flatten]] bool Simulation::step(Instant limit) {
+  while (!queue_.empty()) {
+    const Instant due = queue_.next_time();
+    if (due > limit) break;
+    now_ = std::max(now_, due);
     const EventQueue::Slot slot = queue_.pop();
     Event& event = queue_[slot];
     Host& target = host(event.to);
@@ -131,11 +134,13 @@ void Simulation::record(const Event& event) {
                               static_cast<std::uint64_t>(event.kind);
   const std::uint64_t subject = event.message ? event.message->subject_hash() : 0;
   trace_hash_ = mix(mix(trace_hash_, now_.time_since_epoch().count()), route ^ subject);
-  if (trace_ != nullptr) {
-    trace_->events.push_back({events_, now_, event.kind, event.from, event.to, event.cause,
-                              event.cause_task, describe(event), host(event.to).incarnation()});
-  }
+  if (trace_ != nullptr) add_to_trace(event);
   if (calls_.enabled()) calls_.on_event(event, events_);
+}
+
+[[gnu::noinline]] void Simulation::add_to_trace(const Event& event) {
+  trace_->events.push_back({events_, now_, event.kind, event.from, event.to, event.cause,
+                            event.cause_task, describe(event), host(event.to).incarnation()});
 }
 
 void Simulation::dispatch(Event& event, Host& host) {

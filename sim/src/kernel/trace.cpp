@@ -1,16 +1,15 @@
 #include "stalemate/sim/kernel/trace.hpp"
 
-#include <filesystem>
-
 #include <fmt/format.h>
 
 namespace stalemate::sim {
 
 std::string location_text(const std::source_location& location) {
   if (location.line() == 0) return {};
-  const std::filesystem::path file(location.file_name());
-  return fmt::format("{}:{}", (file.parent_path().filename() / file.filename()).string(),
-                     location.line());
+  std::string_view path = location.file_name();
+  if (const std::size_t slash = path.rfind('/'); slash != std::string_view::npos && slash > 0)
+    path.remove_prefix(path.rfind('/', slash - 1) + 1);
+  return fmt::format("{}:{}", path, location.line());
 }
 
 std::string describe(const TraceNote& note) {

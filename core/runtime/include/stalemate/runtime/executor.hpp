@@ -26,7 +26,9 @@ class Wait {
   explicit Wait(Executor& executor) : executor_(executor) {}
   Wait(const Wait&) = delete;
   Wait& operator=(const Wait&) = delete;
-  ~Wait();
+  ~Wait() {
+    if (token_) cancel();
+  }
 
   bool await_ready() const noexcept { return false; }
 
@@ -38,6 +40,8 @@ class Wait {
 
  private:
   friend class Executor;
+
+  void cancel();
 
   Executor& executor_;
   std::coroutine_handle<> coroutine_;
@@ -82,23 +86,26 @@ class Executor {
   friend class Scope;
   friend class Wait;
 
+  static constexpr std::uint32_t no_slot = 0xffffffff;
+
   struct Slot {
     Wait* wait = nullptr;
     std::uint32_t generation = 1;
+    std::uint32_t next_free = no_slot;
   };
 
   void release(Wait& wait);
 
   Ports& ports_;
   std::vector<Slot> slots_;
-  std::vector<std::uint32_t> free_slots_;
+  std::uint32_t first_free_ = no_slot;
+  bool closed_ = false;
   std::vector<Token> ready_;
-  std::list<Scope*> scopes_;
   TaskContext current_;
   mutable std::source_location location_;
   TaskNumber tasks_started_ = 0;
   std::exception_ptr failure_;
-  bool closed_ = false;
+  std::list<Scope*> scopes_;
 };
 
 }  // namespace stalemate

@@ -188,12 +188,6 @@ class Process : public Executor {
 
   Origin origin() const;
 
-  template <class Reply>
-  Task<> answer_when_done(IncomingCall call, Task<Result<Reply>> work) {
-    Result<Reply> result = co_await work;
-    ports().answer(call, to_answer(std::move(result)));
-  }
-
   bool tracing_;
   std::vector<std::pair<TypeTag, std::function<void(IncomingCall&)>>> handlers_;
   std::vector<std::pair<TypeTag, std::function<void(const Message&, Stream)>>> acceptors_;
@@ -207,8 +201,8 @@ void Process::serve(Handler handler) {
   handlers_.emplace_back(type_tag<Request>(), [this, handler](IncomingCall& call) {
     const Request& request = *call.request->as<Request>();
     if constexpr (std::is_same_v<decltype(handler(request)), Task<Result<Reply>>>) {
-      const Origin asker = call.origin;
-      root_.spawn(answer_when_done<Reply>(std::move(call), handler(request)), asker);
+      Task<Result<Reply>> work = handler(request);
+      if (!closed()) Scope::answer_when_done<Reply>(&root_, std::move(call), std::move(work));
     } else {
       begin_inline_task(call.origin);
       ports().answer(call, to_answer<Reply>(handler(request)));

@@ -39,6 +39,35 @@ struct Error {
   bool transient() const { return !definite() || code == Code::unavailable; }
 };
 
+namespace detail {
+
+/// An Error on the heap, or none. A success then has only a null pointer to move and destroy.
+class HeldError {
+ public:
+  HeldError() = default;
+  explicit HeldError(Error&& error);
+  HeldError(const HeldError& other)
+      : error_(other.error_ != nullptr ? copy(*other.error_) : nullptr) {}
+  HeldError(HeldError&& other) noexcept : error_(std::exchange(other.error_, nullptr)) {}
+  HeldError& operator=(HeldError other) noexcept {
+    std::swap(error_, other.error_);
+    return *this;
+  }
+  ~HeldError() {
+    if (error_ != nullptr) destroy(error_);
+  }
+
+  const Error* get() const { return error_; }
+
+ private:
+  static Error* copy(const Error& error);
+  static void destroy(Error* error) noexcept;
+
+  Error* error_ = nullptr;
+};
+
+}  // namespace detail
+
 template <class T>
 class [[nodiscard]] Result {
  public:
@@ -46,7 +75,9 @@ class [[nodiscard]] Result {
   Result(Error error) : error_(std::move(error)) {}
 
   explicit operator bool() const { return value_.has_value(); }
-  bool failed_with(Code code) const { return error_ && error_->code == code; }
+  bool failed_with(Code code) const {
+    return error_.get() != nullptr && error_.get()->code == code;
+  }
 
   T& operator*() { return value_ ? *value_ : (no_value(), *value_); }
   const T& operator*() const { return value_ ? *value_ : (no_value(), *value_); }
@@ -54,8 +85,8 @@ class [[nodiscard]] Result {
   const T* operator->() const { return &**this; }
 
   const Error& error() const {
-    STALEMATE_ASSERT(!value_);
-    return *error_;
+    STALEMATE_ASSERT(error_.get() != nullptr);
+    return *error_.get();
   }
 
  private:
@@ -64,8 +95,7 @@ class [[nodiscard]] Result {
   }
 
   std::optional<T> value_;
-  /// Optional, so that a success has no string to make, move and destroy.
-  std::optional<Error> error_;
+  detail::HeldError error_;
 };
 
 /// The value of an operation that has nothing to return.

@@ -6,6 +6,15 @@
 #include "stalemate/runtime/task.hpp"
 
 namespace stalemate {
+namespace detail {
+
+struct NextTurn : Wait {
+  using Wait::Wait;
+  void await_suspend(std::coroutine_handle<> coroutine);
+  void await_resume() const {}
+};
+
+}  // namespace detail
 
 /// Owns tasks, and cancels those still running when it ends. No task is ever detached. Declare a
 /// scope after the data that its tasks use.
@@ -24,10 +33,17 @@ class Scope {
 
  private:
   friend class Executor;
-  struct Root;
+  friend class Process;
   struct Member;
+  /// The outermost frame of a task. Its coroutine takes the scope first.
+  struct Root {
+    using promise_type = Member;
+  };
 
-  static Root run(Scope* scope, Task<> task, TaskContext context);
+  static Root run(Scope* scope, Task<> task, TaskNumber number, Origin origin);
+  /// For when no task is running. The work starts within this call, unless other tasks are ready.
+  template <class Reply>
+  static Root answer_when_done(Scope* scope, IncomingCall call, Task<Result<Reply>> work);
   void retire();
 
   Executor& executor_;
@@ -35,5 +51,41 @@ class Scope {
   bool retired_ = false;
   Member* first_ = nullptr;
 };
+
+/// Keeps a root frame in its scope's list for as long as the frame exists.
+struct Scope::Member : detail::Pooled {
+  template <class... Rest>
+  explicit Member(Scope* owner, Rest&... /*rest*/) : scope(owner), next(owner->first_) {
+    if (next != nullptr) next->previous = this;
+    scope->first_ = this;
+  }
+  Member(const Member&) = delete;
+  Member& operator=(const Member&) = delete;
+  ~Member() {
+    (previous != nullptr ? previous->next : scope->first_) = next;
+    if (next != nullptr) next->previous = previous;
+  }
+
+  Root get_return_object() { return {}; }
+  std::suspend_never initial_suspend() noexcept { return {}; }
+  std::suspend_never final_suspend() noexcept { return {}; }
+  void return_void() {}
+  void unhandled_exception() const;
+
+  Scope* scope;
+  Member* previous = nullptr;
+  Member* next;
+};
+
+template <class Reply>
+Scope::Root Scope::answer_when_done(Scope* scope, IncomingCall call, Task<Result<Reply>> work) {
+  Executor& executor = scope->executor_;
+  const TaskNumber number = ++executor.tasks_started_;
+  if (!executor.ready_.empty()) co_await detail::NextTurn(executor);
+  executor.current_.number = number;
+  executor.current_.origin = call.origin;
+  Result<Reply> result = co_await work;
+  executor.ports().answer(call, to_answer(std::move(result)));
+}
 
 }  // namespace stalemate

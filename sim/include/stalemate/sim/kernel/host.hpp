@@ -101,17 +101,19 @@ class Host final : public Ports {
 
   TimerId schedule(Duration delay, EventKind kind, Token token);
 
+  // What every event needs comes first, and shares a cache line.
   Simulation& simulation_;
   Address address_;
-  std::string name_;
-  std::uint64_t name_hash_;
-  bool reliable_links_;
-  Boot boot_;
-  std::unique_ptr<Process> process_;
-  std::shared_ptr<void> program_;
   std::uint32_t incarnation_ = 0;
-  int crashes_ = 1;
+  std::unique_ptr<Process> process_;
+  std::uint64_t name_hash_;
   int pauses_ = 0;
+  bool reliable_links_;
+
+  std::string name_;
+  Boot boot_;
+  std::shared_ptr<void> program_;
+  int crashes_ = 1;
   std::vector<EventQueue::Slot> held_;
   Duration clock_offset_{};
   std::uint64_t wall_clock_reads_ = 0;

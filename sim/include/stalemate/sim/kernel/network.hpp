@@ -72,8 +72,9 @@ class Network {
   int break_streams(const StreamFilter& filter, Notice notice);
 
   // For hosts.
-  void call(const Host& caller, Address to, MessagePtr request, Token token, Origin origin);
-  void answer(Address server, const IncomingCall& call, Answer answer);
+  void call(const Host& caller, Address to, const MessagePtr& request, Token token,
+            const Origin& origin);
+  void answer(Address server, const IncomingCall& call, Answer&& answer);
   StreamId open(const Host& opener, Address to, MessagePtr opening);
   /// An error closes the stream.
   void send(StreamId from, Answer input);
@@ -95,9 +96,11 @@ class Network {
     bool broken = false;
   };
 
+  void log_call(const Host& caller, Address to, const MessagePtr& request, Token token,
+                const Origin& origin);
   void intercept(Transit& transit);
   Instant arrival(const Transit& transit, const Message& about);
-  void deliver_answer(Address server, const IncomingCall& call, Instant time, Answer answer);
+  void deliver_answer(Address server, const IncomingCall& call, Instant time, Answer&& answer);
   void deliver_on_stream(StreamId to, EventKind kind, Instant time, Answer input);
   void break_pipe(std::uint32_t index, Notice notice);
   bool reliable(Address one, Address other) const;

@@ -70,6 +70,7 @@ class Simulation {
  private:
   bool admit(const Event& event);
   void record(const Event& event);
+  void add_to_trace(const Event& event);
   void dispatch(Event& event, Host& host);
   TaskNumber running_task() const;
 
