@@ -16,15 +16,13 @@ constexpr std::string_view jobs_on_disk = "scheduler/jobs/";
 
 /// The agents whose assignments differ between two states of a job.
 std::set<std::string> agents_affected(const Job& before, const Job& after) {
-  std::map<std::pair<std::string_view, int>, std::string_view> moved;
-  for (const Job* job : {&before, &after}) {
-    for (const Allocation& allocation : job->allocations) {
-      const std::pair<std::string_view, int> key{allocation.id, allocation.round};
-      if (moved.erase(key) == 0) moved.emplace(key, allocation.agent);
-    }
-  }
+  const AllocationChanges changes(before, after);
   std::set<std::string> agents;
-  for (const auto& [key, agent] : moved) agents.emplace(agent);
+  for (const Allocation* allocation : changes.stopped) agents.insert(allocation->agent);
+  for (const Allocation* allocation : changes.placed) agents.insert(allocation->agent);
+  for (const auto& [was, is] : changes.edited) {
+    if (was->round != is->round) agents.insert(is->agent);
+  }
   return agents;
 }
 

@@ -17,6 +17,10 @@ bool orphans_dependents(const ObjectPtr& object) {
   return object && object->deleted && object->has_finalizer(core::orphan_finalizer);
 }
 
+Uid controller_of(const ObjectPtr& object) {
+  return object ? object->controller_uid() : Uid{};
+}
+
 }  // namespace
 
 void ObjectLedger::History::add(const ObjectPtr& state) {
@@ -30,6 +34,9 @@ void ObjectLedger::record(const ChangeOf<core::StoredObject>& change, bool by_us
   History& history = changed_[change.latest()->object->key];
   if (history.states.empty()) history.add(before);
   history.add(after);
+  if (const Uid controller = controller_of(after);
+      controller != Uid{} && controller != controller_of(before))
+    controlled_.emplace(controller, after->key);
 
   if (orphans_dependents(after) && !orphans_dependents(before)) promise_to_orphan(*after);
   if (!before || !after) return;
@@ -56,7 +63,14 @@ void ObjectLedger::promise_to_orphan(const Object& owner) {
 }
 
 void ObjectLedger::on_rest() {
+  for (const auto& [key, history] : changed_) {
+    for (const ObjectPtr& state : history.states) {
+      if (controller_of(state) != controller_of(history.states.back()))
+        controlled_.erase({controller_of(state), key});
+    }
+  }
   changed_.clear();
+  ++rests_;
 }
 
 ObjectLedger::States ObjectLedger::states_of(const ObjectKey& key) const {
@@ -88,21 +102,6 @@ ObjectLedger::States ObjectLedger::controller_states(const Object& dependent) co
   const core::OwnerReference* owner = dependent.controller();
   if (owner == nullptr) return {};
   return states_of(owner_key(dependent, *owner), owner->uid);
-}
-
-std::set<ObjectKey> ObjectLedger::recent_keys(std::string_view kind, const std::string& ns) const {
-  std::set<ObjectKey> keys;
-  const core::ObjectsByName& present = store->of_kind(kind);
-  for (auto entry = present.lower_bound({ns, ""}); entry != present.end() && entry->first.ns == ns;
-       ++entry) {
-    keys.insert(entry->second->key);
-  }
-  for (auto entry = changed_.lower_bound({kind, {ns, ""}});
-       entry != changed_.end() && entry->first.kind == kind && entry->first.name.ns == ns;
-       ++entry) {
-    keys.insert(entry->first);
-  }
-  return keys;
 }
 
 std::map<Uid, std::vector<ObjectPtr>> ObjectLedger::by_controller(std::string_view kind) const {

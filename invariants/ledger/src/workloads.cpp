@@ -6,9 +6,11 @@ using core::TaskPhase;
 
 void SchedulerLedger::record(const core::Job& job, Instant now) {
   core::Job& stored = jobs[job.spec.name];
-  for (const core::Allocation& earlier : stored.allocations)
-    allocations.at(earlier.id).wanted = false;
-  for (const core::Allocation& allocation : job.allocations) {
+  const core::AllocationChanges changes(stored, job);
+  for (const core::Allocation* stopped : changes.stopped)
+    allocations.at(stopped->id).wanted = false;
+  last_written.clear();
+  const auto take = [&](const core::Allocation& allocation) {
     const auto [slot, is_new] = allocations.try_emplace(allocation.id, allocation, now);
     AllocationLedger& known = slot->second;
     if (is_new) {
@@ -18,7 +20,10 @@ void SchedulerLedger::record(const core::Job& job, Instant now) {
     if (allocation.round != known.stored.round) known.restarted_since_rest = true;
     known.stored = allocation;
     known.wanted = true;
-  }
+    last_written.push_back(&known);
+  };
+  for (const auto& [was, is] : changes.edited) take(*is);
+  for (const core::Allocation* placed : changes.placed) take(*placed);
   stored = job;
 }
 
@@ -55,6 +60,7 @@ void SchedulerLedger::record_registration(const core::LocalService& service, boo
 }
 
 void SchedulerLedger::on_rest() {
+  last_written.clear();
   // A check that is skipped may have let an unwanted task linger, and then it is still on record.
   std::erase_if(allocations, [](const auto& entry) {
     const auto lingers = [](const auto& task) { return task.second.state.has_value(); };

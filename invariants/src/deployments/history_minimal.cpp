@@ -22,8 +22,10 @@ class DeploymentHistory : public DeploymentChecker {
     if (created.controller() == nullptr || created.controller()->kind != core::deployment_kind)
       return;
     referee().premise_held();
-    for (const auto& [name, twin] : objects().store->of_kind(core::replica_set_kind)) {
-      if (twin->uid == created.uid || !lives_under(twin, created.controller_uid()) ||
+    for (const core::ObjectKey& key :
+         objects().recent_dependents(created.key.kind, created.ns(), created.controller_uid())) {
+      const ObjectPtr twin = objects().store->find(key);
+      if (!lives_under(twin, created.controller_uid()) || twin->uid == created.uid ||
           replica_spec(*twin).unhashed_template != replica_spec(created).unhashed_template ||
           could_be_missed(*twin))
         continue;

@@ -13,6 +13,15 @@ class DeploymentRollouts : public DeploymentChecker {
     watch(&DeploymentRollouts::on_object);
   }
 
+  void at_rest() override {
+    if (objects().store->of_kind(core::deployment_kind).empty()) return;
+    owners_of_pods_.clear();
+    for (const auto& [name, pod] : objects().store->of_kind(core::pod_kind)) {
+      if (const auto* owner = pod->controller()) owners_of_pods_.insert({name.ns, owner->name});
+    }
+    DeploymentChecker::at_rest();
+  }
+
  private:
   static bool is_called_complete(const core::KubernetesDeploymentStatus& status) {
     const core::Condition* progress = core::find_condition(status.conditions, "Progressing");
@@ -41,7 +50,8 @@ class DeploymentRollouts : public DeploymentChecker {
 
   void check(const Object& deployment, const std::vector<ObjectPtr>& sets) override {
     const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
-    check_ownership(deployment);
+    check_ownership(deployment, orphans());
+    check_ownership(deployment, sets);
     if (spec.paused) return check_paused(deployment, sets);
     check_verdict(deployment, sets);
     if (any_hindered({ledger().get<ledger::ReplicaSetLedger>().controller, kubelet(),
@@ -78,21 +88,21 @@ class DeploymentRollouts : public DeploymentChecker {
 
   /// A Recreate may wait for the pods of a ReplicaSet that it has lost.
   bool awaits_stray_pods(const Object& deployment) const {
-    return deployment_spec(deployment).recreate &&
-           std::ranges::any_of(objects().store->of_kind(core::pod_kind), [&](const auto& entry) {
-             const core::OwnerReference* owner = entry.second->controller();
-             if (entry.first.ns != deployment.ns() || owner == nullptr ||
-                 !owner->name.starts_with(deployment.name() + "-"))
-               return false;
-             return !lives_under(
-                 objects().store->find({core::replica_set_kind, {deployment.ns(), owner->name}}),
-                 deployment.uid);
-           });
+    if (!deployment_spec(deployment).recreate) return false;
+    const std::string stem = deployment.name() + "-";
+    for (auto owner = owners_of_pods_.lower_bound({deployment.ns(), stem});
+         owner != owners_of_pods_.end() && owner->ns == deployment.ns() &&
+         owner->name.starts_with(stem);
+         ++owner) {
+      if (!lives_under(objects().store->find({core::replica_set_kind, *owner}), deployment.uid))
+        return true;
+    }
+    return false;
   }
 
-  void check_ownership(const Object& deployment) {
-    for (const auto& [name, set] : objects().store->of_kind(core::replica_set_kind)) {
-      if (name.ns != deployment.ns() || set->deleted) continue;
+  void check_ownership(const Object& deployment, const std::vector<ObjectPtr>& sets) {
+    for (const ObjectPtr& set : sets) {
+      if (set->ns() != deployment.ns() || set->deleted) continue;
       const bool matches = selects(deployment_spec(deployment).selector, set->labels);
       if (matches && set->controller() == nullptr)
         report("a Deployment never adopted a ReplicaSet that matches it", deployment, "it adopted",
@@ -137,6 +147,8 @@ class DeploymentRollouts : public DeploymentChecker {
 
   /// Each Deployment as it was when all its pods were of its template, and it was called complete.
   std::map<core::Uid, ObjectPtr> completed_;
+  /// As of this rest.
+  std::set<core::FullName> owners_of_pods_;
 };
 
 }  // namespace

@@ -25,6 +25,11 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     int most_available = 0;
   };
 
+  /// The keys of the ReplicaSets that its Deployment has had since the last rest, its own included.
+  auto siblings_of(const Object& set) const {
+    return objects().recent_dependents(core::replica_set_kind, set.ns(), set.controller_uid());
+  }
+
   Bounds bounds_of(const core::ObjectKey& key, core::Uid deployment) const {
     Bounds bounds;
     for (const ObjectPtr& state : objects().states_of(key)) {
@@ -77,15 +82,13 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
 
   /// Whether one of the Deployment's ReplicaSets has come from an owner that had another size.
   bool was_adopted(const Object& set) const {
-    return std::ranges::any_of(
-        objects().recent_keys(core::replica_set_kind, set.ns()), [&](const core::ObjectKey& key) {
-          const auto states = objects().states_of(key);
-          return std::ranges::adjacent_find(
-                     states, [&](const ObjectPtr& one, const ObjectPtr& next) {
-                       return one && one->controller_uid() != set.controller_uid() &&
-                              lives_under(next, set.controller_uid());
-                     }) != states.end();
-        });
+    return std::ranges::any_of(siblings_of(set), [&](const core::ObjectKey& key) {
+      const auto states = objects().states_of(key);
+      return std::ranges::adjacent_find(states, [&](const ObjectPtr& one, const ObjectPtr& next) {
+               return one && one->controller_uid() != set.controller_uid() &&
+                      lives_under(next, set.controller_uid());
+             }) != states.end();
+    });
   }
 
   std::string_view against_growing(const Object& deployment, const Object& set, int before,
@@ -93,7 +96,7 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
     if (!rescales && !has_template_of(set, deployment)) return "an old ReplicaSet was scaled up";
     std::int64_t total = replica_spec(set).replicas;
-    for (const core::ObjectKey& key : objects().recent_keys(core::replica_set_kind, set.ns())) {
+    for (const core::ObjectKey& key : siblings_of(set)) {
       if (key != set.key) total += bounds_of(key, deployment.uid).least_size;
     }
     // In a rescaling, another may be about to shrink.
@@ -105,17 +108,27 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
   }
 
   bool has_old_pod_throughout(const Object& deployment, const Object& set) const {
-    return std::ranges::any_of(
-        objects().recent_keys(core::pod_kind, set.ns()), [&](const core::ObjectKey& key) {
-          return std::ranges::all_of(objects().states_of(key), [&](const ObjectPtr& pod) {
-            if (!pod || has_ended(*pod) || (pod->deleted && !pod->in_grace_period) ||
-                pod->controller_uid() == set.uid)
-              return false;
-            const auto owners = objects().controller_states(*pod);
-            return !owners.empty() &&
-                   lives_under(objects().store->find(owners.back()->key), deployment.uid);
-          });
-        });
+    const auto is_old_and_running = [&](const ObjectPtr& pod) {
+      if (!pod || has_ended(*pod) || (pod->deleted && !pod->in_grace_period) ||
+          pod->controller_uid() == set.uid)
+        return false;
+      const auto owners = objects().controller_states(*pod);
+      return !owners.empty() &&
+             lives_under(objects().store->find(owners.back()->key), deployment.uid);
+    };
+    std::set<core::Uid> sets;
+    for (const core::ObjectKey& key : siblings_of(set)) {
+      for (const ObjectPtr& state : objects().states_of(key)) {
+        if (state) sets.insert(state->uid);
+      }
+    }
+    for (const core::Uid owner : sets) {
+      for (const core::ObjectKey& key :
+           objects().recent_dependents(core::pod_kind, set.ns(), owner)) {
+        if (std::ranges::all_of(objects().states_of(key), is_old_and_running)) return true;
+      }
+    }
+    return false;
   }
 
   std::string_view against_shrinking(const Object& deployment, const Object& set,
@@ -125,7 +138,7 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     if (rescales || spec.recreate || size >= bounds_of(set.key, deployment.uid).least_available)
       return "";
     std::int64_t available = size;
-    for (const core::ObjectKey& key : objects().recent_keys(core::replica_set_kind, set.ns())) {
+    for (const core::ObjectKey& key : siblings_of(set)) {
       if (key != set.key) available += bounds_of(key, deployment.uid).most_available;
     }
     return available < least_available(spec) ? "a Deployment left too few pods available" : "";

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "common/shared_invariants.hpp"
 #include "jobs/job_checker.hpp"
@@ -9,9 +10,18 @@ namespace stalemate::invariants {
 namespace {
 
 /// Whether some state of its Job that the controller could have seen has no use for the pod.
-bool is_needless_pod(const ledger::ObjectLedger& objects, const core::Object& pod) {
+bool is_needless_pod(const ledger::ObjectLedger& objects, RecentActivePods& recently_active,
+                     const core::Object& pod) {
   const auto states = objects.controller_states(pod);
   if (states.empty()) return false;
+  const auto wants_fewer = [&](const core::ObjectPtr& job) {
+    const core::BatchJobSpec& spec = job_spec(*job);
+    return !has_plain_rules(*job) || has_finished(*job) || job_says(*job, "FailureTarget") ||
+           job_says(*job, "SuccessCriteriaMet") || spec.suspend || spec.deadline_seconds ||
+           recently_active.exceed(*job, spec.parallelism);
+  };
+  if (std::ranges::any_of(states | std::views::reverse, wants_fewer)) return true;
+
   const auto recent = [&](auto test) {
     return count_recent(objects, core::pod_kind, *states.back(), test);
   };
@@ -34,18 +44,17 @@ bool is_needless_pod(const ledger::ObjectLedger& objects, const core::Object& po
   return std::ranges::any_of(states, [&](const core::ObjectPtr& job) {
     const core::BatchJobSpec& spec = job_spec(*job);
     const bool resized = spec.completions != job_spec(*states.front()).completions;
-    return !has_plain_rules(*job) || has_finished(*job) || job_says(*job, "FailureTarget") ||
-           job_says(*job, "SuccessCriteriaMet") || spec.suspend || spec.deadline_seconds ||
-           failures > spec.backoff_limit || active > spec.parallelism ||
+    return failures > spec.backoff_limit ||
            (spec.completions && active > *spec.completions - successes) ||
            (spec.indexed && (resized || recent(is_twin) > 0));
   });
 }
 
-bool job_controller_may_delete(const ledger::ObjectLedger& objects, const core::Object& object) {
+bool job_controller_may_delete(const ledger::ObjectLedger& objects, RecentActivePods& active,
+                               const core::Object& object) {
   if (object.key.kind == core::batch_job_kind)
     return has_finished(object) && job_spec(object).seconds_to_live;
-  return is_of_job(object) && is_needless_pod(objects, object);
+  return is_of_job(object) && is_needless_pod(objects, active, object);
 }
 
 }  // namespace
@@ -74,8 +83,9 @@ std::span<const CheckerType> batch_job_checks() {
 }
 
 void add_batch_job_rules(Address controller, ledger::ObjectLedger& objects) {
-  objects.may_delete.emplace(controller,
-                             std::bind_front(job_controller_may_delete, std::cref(objects)));
+  objects.may_delete.emplace(
+      controller,
+      std::bind_front(job_controller_may_delete, std::cref(objects), RecentActivePods(objects)));
   // A Job may wait to see how the pod ends, and another controller's Job may take any time.
   objects.may_hold[core::job_tracking_finalizer] = [&objects](const core::Object& pod) {
     const auto jobs =

@@ -12,7 +12,7 @@ namespace stalemate::invariants {
 using ObjectChange = ChangeOf<core::StoredObject>;
 
 inline std::string key_of(const core::ObjectKey& key) {
-  return fmt::format("{} {}", core::StoredObject::table, key.text());
+  return std::string(core::StoredObject::table) + " " + key.text();
 }
 
 /// The object as it was, if this change is the first step of its deletion; else null.

@@ -35,6 +35,25 @@ bool knows_all_rules(const ledger::ObjectLedger& objects, const Object& asked) {
   return rules != nullptr && asked.size.bytes == 0;
 }
 
+/// What a patch would make of a stored object. It is worked out once for each state.
+class PatchTrial {
+ public:
+  explicit PatchTrial(const core::PatchObject& patch) : patch_(patch) {}
+
+  const Object& on(const ObjectPtr& stored) {
+    if (std::exchange(stored_, stored) != stored) {
+      edited_ = *stored;
+      patch_.edit(edited_);
+    }
+    return edited_;
+  }
+
+ private:
+  const core::PatchObject& patch_;
+  ObjectPtr stored_;
+  Object edited_;
+};
+
 class ObjectRequests : public RequestChecker {
  public:
   using RequestChecker::RequestChecker;
@@ -86,11 +105,12 @@ class ObjectRequests : public RequestChecker {
   }
 
   Terms of_patch(const core::PatchObject& patch) const {
-    const auto stance = [this, &patch, contended = contention_for(patch.key, patch.preconditions)] {
+    const auto trial = std::make_shared<PatchTrial>(patch);
+    const auto stance = [this, &patch, trial,
+                         contended = contention_for(patch.key, patch.preconditions)] {
       const ObjectPtr now = stored(patch.key);
       if (!now) return Stance::must_refuse;
-      Object edited = *now;
-      patch.edit(edited);
+      const Object& edited = trial->on(now);
       if (breaks_a_rule(objects(), edited, now.get())) return Stance::must_refuse;
       // A kind may freeze its spec while it is finalizing.
       const bool frozen = now->deleted && edited.spec != now->spec;
@@ -98,13 +118,11 @@ class ObjectRequests : public RequestChecker {
                                                                           : Stance::must_accept;
     };
     // The edit that takes the last finalizer off a deleted object removes it.
-    const auto fulfilled = [this, &patch, seen = false]() mutable {
+    const auto fulfilled = [this, &patch, trial, seen = false]() mutable {
       const ObjectPtr now = stored(patch.key);
       if (!now) return seen;
       seen = now->deleted.has_value();
-      Object edited = *now;
-      patch.edit(edited);
-      return is_as_asked(objects(), *now, edited);
+      return is_as_asked(objects(), *now, trial->on(now));
     };
     return {key_of(patch.key), stance, fulfilled};
   }

@@ -41,12 +41,16 @@ class OwnerChecker : public ObjectChecker {
     const core::ObjectsByName& owners = objects().store->of_kind(kind);
     if (owners.empty() || is_excused(controller())) return;
     auto dependents = objects().by_controller(dependent_kind);
+    orphans_ = std::move(dependents[core::Uid{}]);
     for (const auto& [name, owner] : owners) {
       if (objects().is_doomed(*owner)) continue;
       referee().premise_held();
       check(*owner, dependents[owner->uid]);
     }
   }
+
+  /// During for_each_owner: the objects of the dependent kind that nothing controls.
+  const std::vector<core::ObjectPtr>& orphans() const { return orphans_; }
 
   void report(std::string what, const core::Object& owner, std::string expected, std::string actual,
               const core::Object* other = nullptr) {
@@ -57,6 +61,7 @@ class OwnerChecker : public ObjectChecker {
 
  private:
   const DomainLedger& own_ = ledger().template get<DomainLedger>();
+  std::vector<core::ObjectPtr> orphans_;
 };
 
 /// How many objects of a kind have, at some time since the last rest, been the owner's and passed
@@ -65,13 +70,32 @@ template <class Test>
 std::int64_t count_recent(const ledger::ObjectLedger& objects, std::string_view kind,
                           const core::Object& owner, Test test) {
   std::set<core::Uid> found;
-  for (const core::ObjectKey& key : objects.recent_keys(kind, owner.ns())) {
+  for (const core::ObjectKey& key : objects.recent_dependents(kind, owner.ns(), owner.uid)) {
     for (const core::ObjectPtr& state : objects.states_of(key)) {
       if (state && state->controller_uid() == owner.uid && test(*state)) found.insert(state->uid);
     }
   }
   return std::ssize(found);
 }
+
+/// Tells whether an owner has had more than so many active pods since the last rest. That number
+/// only rises until the next, so one count serves for all the deletions of a scaling down.
+class RecentActivePods {
+ public:
+  explicit RecentActivePods(const ledger::ObjectLedger& objects) : objects_(objects) {}
+
+  bool exceed(const core::Object& owner, std::int64_t limit) {
+    if (std::exchange(rests_, objects_.rests()) != objects_.rests()) counted_.clear();
+    std::int64_t& count = counted_[owner.uid];
+    if (count <= limit) count = count_recent(objects_, core::pod_kind, owner, is_active);
+    return count > limit;
+  }
+
+ private:
+  const ledger::ObjectLedger& objects_;
+  std::size_t rests_ = 0;
+  std::map<core::Uid, std::int64_t> counted_;
+};
 
 /// Follows how many active pods each owner has.
 class ActivePods {

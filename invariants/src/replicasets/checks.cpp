@@ -9,14 +9,15 @@ namespace stalemate::invariants {
 namespace {
 
 /// Whether some state of its set that the controller could have seen has a pod too many.
-bool is_surplus_replica(const ledger::ObjectLedger& objects, const core::Object& pod) {
+bool is_surplus_replica(const ledger::ObjectLedger& objects, RecentActivePods& active,
+                        const core::Object& pod) {
   const auto states = objects.controller_states(pod);
   if (pod.key.kind != core::pod_kind || states.empty() ||
       states.back()->key.kind != core::replica_set_kind)
     return false;
-  const std::int64_t pods = count_recent(objects, core::pod_kind, *states.back(), is_active);
-  return std::ranges::any_of(
-      states, [&](const core::ObjectPtr& set) { return replica_spec(*set).replicas < pods; });
+  const auto size_of = [](const core::ObjectPtr& set) { return replica_spec(*set).replicas; };
+  return active.exceed(*states.back(), size_of(states.back())) ||
+         active.exceed(*states.back(), size_of(std::ranges::min(states, {}, size_of)));
 }
 
 }  // namespace
@@ -38,7 +39,8 @@ std::span<const CheckerType> replica_set_checks() {
 }
 
 void add_replica_set_rules(Address controller, ledger::ObjectLedger& objects) {
-  objects.may_delete.emplace(controller, std::bind_front(is_surplus_replica, std::cref(objects)));
+  objects.may_delete.emplace(controller, std::bind_front(is_surplus_replica, std::cref(objects),
+                                                         RecentActivePods(objects)));
 }
 
 }  // namespace stalemate::invariants

@@ -35,8 +35,8 @@ class Replicas : public ReplicaChecker {
                                     : "a ReplicaSet has too many pods",
              set, spec.describe(), fmt::format("{} active pods", active));
     }
-    for (const auto& [name, pod] : objects().store->of_kind(core::pod_kind)) {
-      if (name.ns == set.ns() && pod->controller() == nullptr && is_active(*pod) &&
+    for (const ObjectPtr& pod : orphans()) {
+      if (pod->ns() == set.ns() && pod->controller() == nullptr && is_active(*pod) &&
           selects(spec.selector, pod->labels))
         report("a ReplicaSet never adopted a pod that matches it", set, "it adopted",
                pod->describe(), pod.get());

@@ -18,10 +18,12 @@ class ReplicaVerdicts : public AvailabilityChecker<core::ReplicaSetSpec, core::R
 
   /// The deletions of one pass may come in any order, so a choice is judged only now.
   void at_rest() override {
+    if (deletions_.empty()) return;
+    auto pods = objects().by_controller(core::pod_kind);
     for (const auto& [deleted, at] : std::exchange(deletions_, {})) {
       if (!is_calm_since(at - rounding_slack)) continue;
-      for (const auto& [name, kept] : objects().store->of_kind(core::pod_kind)) {
-        if (!lives_under(kept, deleted->controller_uid()) || has_ended(*kept)) continue;
+      for (const core::ObjectPtr& kept : pods[deleted->controller_uid()]) {
+        if (!is_active(*kept)) continue;
         const ReadyTimes::Pod* times = core::find_in(pods_of(kept->controller_uid()), kept->uid);
         if (times == nullptr || times->seen_since > at - ReadyTimes::lag ||
             times->ready_since <= at || times->was_ready_until > at - ReadyTimes::lag)

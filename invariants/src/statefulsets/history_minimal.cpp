@@ -31,12 +31,11 @@ class HistoryMinimal : public SetChecker {
     referee().premise_held();
     const core::Uid set = created.controller_uid();
     const core::PodTemplate& data = revision_spec(created).data;
-    const core::ObjectsByName& all = objects().store->of_kind(core::revision_kind);
     std::size_t twins = 0;
-    for (auto entry = all.lower_bound({created.ns(), ""});
-         entry != all.end() && entry->first.ns == created.ns(); ++entry) {
-      const ObjectPtr& twin = entry->second;
-      if (twin->uid == created.uid || !lives_under(twin, set) ||
+    for (const core::ObjectKey& key :
+         objects().recent_dependents(core::revision_kind, created.ns(), set)) {
+      const ObjectPtr twin = objects().store->find(key);
+      if (!lives_under(twin, set) || twin->uid == created.uid ||
           revision_spec(*twin).data != data || was_adopted(*twin) ||
           ++twins <= real_collisions(set)) {
         continue;

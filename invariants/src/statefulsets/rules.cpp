@@ -40,7 +40,7 @@ bool may_trim(const ledger::ObjectLedger& objects, const Object& set, const Obje
   const auto uses_it = [&](const ObjectPtr& pod) {
     return lives_under(pod, set.uid) && pod->label(core::revision_label) == revision.name();
   };
-  for (const core::ObjectKey& pod : objects.recent_keys(core::pod_kind, set.ns())) {
+  for (const core::ObjectKey& pod : objects.recent_dependents(core::pod_kind, set.ns(), set.uid)) {
     if (std::ranges::all_of(objects.states_of(pod), uses_it)) return false;
   }
   const auto was_owned = [&](const core::ObjectKey& key) {
@@ -48,8 +48,8 @@ bool may_trim(const ledger::ObjectLedger& objects, const Object& set, const Obje
                                [&](const ObjectPtr& state) { return lives_under(state, set.uid); });
   };
   // The update revision is never unused, so there is one more than the limit allows beside it.
-  return std::ranges::count_if(objects.recent_keys(core::revision_kind, set.ns()), was_owned) >=
-         std::int64_t{set_spec(set).history_limit} + 2;
+  return std::ranges::count_if(objects.recent_dependents(core::revision_kind, set.ns(), set.uid),
+                               was_owned) >= std::int64_t{set_spec(set).history_limit} + 2;
 }
 
 /// Whether some state of its set that the controller could have seen has no use for it.

@@ -54,6 +54,11 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
   void on_object(const ObjectChange& change) {
     const Object& object = *change.latest()->object;
     const Address writer = change.writer.process;
+    if (object.key.kind == core::pod_kind &&
+        (change.before == nullptr || change.before->object->spec != object.spec)) {
+      for (std::string& claim : core::claims_of(object))
+        possible_users_[{object.ns(), std::move(claim)}].insert(object.key);
+    }
     if (object.key.kind == core::pod_kind && writer == set_controller_ &&
         newly_deleted(change) != nullptr)
       return check_scale_down(object);
@@ -110,7 +115,8 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
   }
 
   void note_users(const Object& claim) {
-    for (const auto& [name, pod] : objects().store->of_kind(core::pod_kind)) {
+    for (const core::ObjectKey& key : possible_users_[claim.key.name]) {
+      const ObjectPtr pod = objects().store->find(key);
       if (mounts(pod, claim)) users_at_deletion_[claim.uid].push_back(pod);
     }
   }
@@ -126,7 +132,7 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
                       claim.describe(), pod.get());
       }
     }
-    for (const core::ObjectKey& key : objects().recent_keys(core::pod_kind, claim.ns())) {
+    for (const core::ObjectKey& key : possible_users_[claim.key.name]) {
       const auto states = objects().states_of(key);
       if (std::ranges::all_of(states, [&](const ObjectPtr& pod) { return mounts(pod, claim); }))
         report("a claim was released while a pod used it", claim, "it kept", claim.describe(),
@@ -134,6 +140,8 @@ class ClaimsFollowPolicy : public OwnerChecker<ledger::VolumeLedger> {
     }
   }
 
+  /// By the name of a claim: the keys of the pods that have ever named it.
+  std::map<core::FullName, std::set<core::ObjectKey>> possible_users_;
   std::map<core::Uid, std::vector<ObjectPtr>> users_at_deletion_;
   Address set_controller_ = ledger().get<ledger::StatefulSetLedger>().controller;
 };

@@ -37,16 +37,13 @@ class DeploymentSteps : public WorkloadChecker {
   void on_job(const ChangeOf<Job>& change) {
     const Job& job = *change.after;
     if (job.deployment == DeploymentStatus::cancelled) return;
-    Move move{job_before(change), job, workloads_of(cluster_of(change)),
-              change.writer.process == ledger().user};
-    std::set<std::string_view> earlier;
-    for (const Allocation& old : move.before.allocations) {
-      earlier.insert(old.id);
-      if (!move.workloads.allocations.at(old.id).wanted) move.stopped.push_back(&old);
-    }
-    for (const Allocation& allocation : job.allocations) {
-      if (!earlier.contains(allocation.id)) move.placed.push_back(&allocation);
-    }
+    core::AllocationChanges changes(job_before(change), job);
+    const Move move{job_before(change),
+                    job,
+                    workloads_of(cluster_of(change)),
+                    change.writer.process == ledger().user,
+                    std::move(changes.stopped),
+                    std::move(changes.placed)};
     if (!move.stopped.empty()) referee().premise_held();
 
     for (const std::string_view what : {against_counts(job), against_canaries(move),
@@ -93,7 +90,8 @@ class DeploymentSteps : public WorkloadChecker {
     const auto differs = [&](const Allocation& allocation) {
       return !allocation.canary && *allocation.group != job.spec.group;
     };
-    const auto others = std::ranges::count_if(move.before.allocations, differs);
+    const auto others =
+        move.is_new_version() ? std::ranges::count_if(move.before.allocations, differs) : 0;
     const auto excess =
         std::ssize(move.before.allocations) - count_canaries(move.before) - job.spec.count;
     const bool needs_canaries =

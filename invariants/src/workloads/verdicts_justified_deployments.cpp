@@ -32,8 +32,7 @@ class DeploymentVerdicts : public WorkloadChecker {
     const Job& before = job_before(change);
     const ledger::SchedulerLedger& workloads = workloads_of(cluster_of(change));
     Course& course = courses_[{change.holder, job.spec.name}];
-    for (const Allocation& stored : job.allocations)
-      check_report(stored, workloads.allocations.at(stored.id));
+    for (const AllocationLedger* real : workloads.last_written) check_report(real->stored, *real);
 
     // Only a user makes a version, unless the one before has failed.
     const bool is_new = job.version != before.version;
@@ -73,11 +72,14 @@ class DeploymentVerdicts : public WorkloadChecker {
   }
 
   static bool gained_health(const Job& before, const Job& job) {
-    return std::ranges::any_of(job.allocations, [&](const Allocation& allocation) {
-      if (allocation.version != job.version || allocation.health != Health::healthy) return false;
-      const auto earlier = std::ranges::find(before.allocations, allocation.id, &Allocation::id);
-      return earlier == before.allocations.end() || earlier->health != Health::healthy;
-    });
+    const core::AllocationChanges changes(before, job);
+    const auto counts = [&](const Allocation* allocation) {
+      return allocation->version == job.version && allocation->health == Health::healthy;
+    };
+    return std::ranges::any_of(changes.placed, counts) ||
+           std::ranges::any_of(changes.edited, [&](const auto& edit) {
+             return counts(edit.second) && edit.first->health != Health::healthy;
+           });
   }
 
   /// The report that fails a deployment may also remove its allocation, and so never show as

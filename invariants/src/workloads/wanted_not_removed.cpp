@@ -31,13 +31,12 @@ class WorkloadRemovals : public WorkloadChecker {
       return allocations.at(allocation.id).wanted;
     };
     // One that turns unhealthy under an earlier version stays behind, so go by the version too.
-    auto fitting =
-        change.before->allocations | std::views::filter([&](const core::Allocation& allocation) {
-          return fits(allocation) &&
-                 (job.version != change.before->version || allocation.version == job.version);
-        });
-    const auto lost = std::ranges::find_if_not(fitting, kept);
-    if (lost == fitting.end()) return;
+    const core::AllocationChanges changes(*change.before, job);
+    const auto fitting = std::ranges::find_if(changes.stopped, [&](const core::Allocation* old) {
+      return fits(*old) && (job.version != change.before->version || old->version == job.version);
+    });
+    if (fitting == changes.stopped.end()) return;
+    const core::Allocation* lost = *fitting;
     referee().premise_held();
     const auto stays_in_its_place = [&](const core::Allocation& allocation) {
       return kept(allocation) && *allocation.group == job.spec.group;

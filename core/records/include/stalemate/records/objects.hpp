@@ -32,12 +32,31 @@ inline constexpr std::string_view namespace_finalizer = "kubernetes";
 inline constexpr std::string_view orphan_finalizer = "orphan";
 inline constexpr std::string_view foreground_finalizer = "foregroundDeletion";
 
+/// As `<=>` on strings. Two views of one kind mostly share their bytes, and two kinds mostly differ
+/// in their first.
+inline std::strong_ordering compare_kinds(std::string_view one, std::string_view other) {
+  if (one.data() == other.data() || one.empty() || other.empty())
+    return one.size() <=> other.size();
+  if (one.front() == other.front()) return one <=> other;
+  return static_cast<unsigned char>(one.front()) <=> static_cast<unsigned char>(other.front());
+}
+
+struct KindOrder {
+  bool operator()(std::string_view one, std::string_view other) const {
+    return std::is_lt(compare_kinds(one, other));
+  }
+};
+
 /// A kind's name is a view, of a constant or of a Kind's name.
 struct ObjectKey {
   std::string_view kind;
   FullName name;
 
-  auto operator<=>(const ObjectKey&) const = default;
+  bool operator==(const ObjectKey&) const = default;
+  std::strong_ordering operator<=>(const ObjectKey& other) const {
+    const std::strong_ordering by_kind = compare_kinds(kind, other.kind);
+    return std::is_neq(by_kind) ? by_kind : name <=> other.name;
+  }
   std::string text() const { return std::string(kind) + " " + name.text(); }
 };
 
@@ -142,7 +161,7 @@ using ObjectPtr = std::shared_ptr<const Object>;
 using ObjectsByName = std::map<FullName, ObjectPtr>;
 
 struct ObjectTables {
-  std::map<std::string_view, ObjectsByName> by_kind;
+  std::map<std::string_view, ObjectsByName, KindOrder> by_kind;
   Version version = 0;
 
   const ObjectsByName& of_kind(std::string_view kind) const;

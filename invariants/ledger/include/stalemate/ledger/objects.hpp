@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <ranges>
 #include <set>
 #include <span>
 #include <vector>
@@ -49,7 +50,7 @@ class ObjectLedger : public DomainLedger {
   /// never collects such a dependent.
   bool (*is_unknown_kind)(std::string_view owner_kind) = nullptr;
   /// By kind. A kind that is not listed may have any rules and defaults.
-  std::map<std::string_view, KindRules> rules;
+  std::map<std::string_view, KindRules, core::KindOrder> rules;
 
   std::vector<Address> api_servers;
   Address collector = Address::nobody;
@@ -77,8 +78,15 @@ class ObjectLedger : public DomainLedger {
   core::ObjectKey owner_key(const core::Object& dependent, const core::OwnerReference& owner) const;
   /// The states of the object that controls `dependent`.
   States controller_states(const core::Object& dependent) const;
-  /// The keys of a kind and namespace that have held an object since the last rest.
-  std::set<core::ObjectKey> recent_keys(std::string_view kind, const std::string& ns) const;
+  /// The keys of a kind and namespace that have held an object of this controller's since the last
+  /// rest.
+  auto recent_dependents(std::string_view kind, const std::string& ns, core::Uid controller) const {
+    return std::ranges::subrange(controlled_.lower_bound({controller, {kind, {ns, ""}}}),
+                                 controlled_.lower_bound({controller, {kind, {ns + '\0', ""}}})) |
+           std::views::values;
+  }
+  /// How many rests there have been.
+  std::size_t rests() const { return rests_; }
   /// The present objects of one kind, by the UID of their controller.
   std::map<core::Uid, std::vector<core::ObjectPtr>> by_controller(std::string_view kind) const;
 
@@ -107,7 +115,10 @@ class ObjectLedger : public DomainLedger {
   void promise_to_orphan(const core::Object& owner);
 
   std::map<core::ObjectKey, History> changed_;
+  /// Each key with each controller that it has had since the last rest.
+  std::set<std::pair<core::Uid, core::ObjectKey>> controlled_;
   std::set<std::pair<core::Uid, core::Uid>> orphan_promises_;
+  std::size_t rests_ = 0;
 };
 
 }  // namespace stalemate::ledger

@@ -65,6 +65,8 @@ class SchedulerLedger {
   /// As the scheduler last stored them.
   std::map<core::FullName, core::Job> jobs;
   std::map<std::string, AllocationLedger> allocations;
+  /// Those that the last change to a job placed or edited.
+  std::vector<const AllocationLedger*> last_written;
 
   void record(const core::Job& job, Instant now);
   void record(const ChangeOf<core::TaskState>& change, Instant now);
