@@ -11,6 +11,8 @@ target_include_directories(stalemate_core PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/e
 
 stalemate_split_into_units(stalemate_core catalog log membership peering src workloads)
 stalemate_measure_coverage(stalemate_core)
+target_compile_options(stalemate_core PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:-fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/cmake/uncounted-functions.txt>")
 if(STALEMATE_LINE_COVERAGE)
   target_compile_options(stalemate_core PRIVATE -fprofile-instr-generate -fcoverage-mapping)
   target_link_options(stalemate_core INTERFACE -fprofile-instr-generate)

@@ -18,6 +18,8 @@ Domain processes(Exposure most_sheltered) {
   const auto list = [most_sheltered](const Context& context, bool focused) {
     Names names;
     const auto& all = context.layout.processes();
+    const std::string_view cluster = context.cluster();
+    names.reserve(all.size());
     for (std::uint32_t index = 1; index < all.size(); ++index) {
       const ProcessInfo& process = all[index];
       const bool off = focused && context.focus != nullptr && !process.subsystem.empty() &&
@@ -25,8 +27,9 @@ Domain processes(Exposure most_sheltered) {
       if (process.exposure > most_sheltered || off) continue;
       // Inside a step about one cluster, a bare name would be looked up there.
       std::string name = context.layout.short_name(Address{index});
-      names.push_back(resolve(context, name) == Address{index} ? std::move(name)
-                                                               : process.full_name());
+      names.push_back(context.layout.find_process(name, cluster) == Address{index}
+                          ? std::move(name)
+                          : process.full_name());
     }
     return names;
   };

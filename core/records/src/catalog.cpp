@@ -1,5 +1,7 @@
 #include "stalemate/records/catalog.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -20,8 +22,10 @@ std::string entry_key_text(const Entry& entry) {
 
 std::string fold_case(std::string_view name) {
   std::string folded(name);
-  for (char& letter : folded) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  // Few names have a capital, and they are too short to repay the start of a vector loop.
+  const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
+  for (auto letter = std::ranges::find_if(folded, is_capital); letter != folded.end(); ++letter) {
+    if (is_capital(*letter)) *letter = static_cast<char>(*letter - 'A' + 'a');
   }
   return folded;
 }

@@ -172,7 +172,15 @@ std::string dump(const Json& json) {
 std::string escape_as_go(std::string_view json) {
   std::string text;
   text.reserve(json.size());
+  // U+2028 and U+2029 begin with the last of these bytes.
+  const auto may_need_escape = [](char byte) {
+    return byte == '<' || byte == '>' || byte == '&' || byte == '\xe2';
+  };
   while (!json.empty()) {
+    const auto plain = std::ranges::find_if(json, may_need_escape) - json.begin();
+    text += json.substr(0, plain);
+    json.remove_prefix(plain);
+    if (json.empty()) break;
     const bool separator = json.starts_with("\u2028") || json.starts_with("\u2029");
     if (separator) {
       text += json.starts_with("\u2028") ? "\\u2028" : "\\u2029";
@@ -184,6 +192,13 @@ std::string escape_as_go(std::string_view json) {
     json.remove_prefix(separator ? 3 : 1);
   }
   return text;
+}
+
+std::string to_json_string(const std::string& text) {
+  const auto is_plain = [](char byte) {
+    return byte >= '-' && byte <= 'z' && byte != '<' && byte != '>' && byte != '\\';
+  };
+  return std::ranges::all_of(text, is_plain) ? '"' + text + '"' : escape_as_go(dump(text));
 }
 
 JsonText to_json_text(const Json& json) {

@@ -141,6 +141,7 @@ std::vector<ListedCheck> Agent::checks_of(const std::string& allocation) const {
   std::vector<ListedCheck> listed;
   for (const auto& [key, service] : state_.services) {
     if (service.allocation != allocation) continue;
+    if (listed.empty()) listed.reserve(service.checks.size());
     for (const CheckDefinition& check : service.checks)
       listed.push_back({check, state_.status_of(check), service.service});
   }

@@ -11,7 +11,7 @@ namespace stalemate::core {
 namespace {
 
 Error refuse(Code code, const ObjectKey& key, std::string_view reason) {
-  return {code, fmt::format("{} {}", key.text(), reason)};
+  return {code, key.text().append(" ").append(reason)};
 }
 
 Error refuse_field(const ObjectKey& key, std::string_view fault) {

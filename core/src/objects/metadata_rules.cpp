@@ -81,7 +81,7 @@ Status check_metadata(const Kind& kind, const Object& object, const Object* stor
   }
   if ((stored == nullptr || stored->labels != object.labels) && !are_good_labels(object.labels))
     errors.check_labels("metadata.labels", object.labels);
-  if (!object.remainder.text().empty() &&
+  if (object.remainder.text().find(R"("annotations")") != std::string_view::npos &&
       (stored == nullptr || stored->remainder != object.remainder))
     check_annotations(object, errors);
   return errors.status(object);

@@ -86,6 +86,18 @@ JsonText without_hash(const PodTemplate& pod_template) {
 }
 
 PodTemplate with_image(const PodTemplate& pod_template, const std::string& image) {
+  // The keys are sorted, so the image is the first in most containers, and its text can be swapped.
+  const auto opening = [](const std::string& name) {
+    return R"("containers":[{"image":)" + to_json_string(name);
+  };
+  std::string text(pod_template.json.text());
+  const std::string old = opening(pod_template.image);
+  if (const std::size_t at = text.find(old); at != std::string::npos) {
+    PodTemplate edited = pod_template;
+    edited.json = JsonText(std::move(text.replace(at, old.size(), opening(image))));
+    edited.image = image;
+    return edited;
+  }
   Json json = from_json_text(pod_template.json);
   json["spec"]["containers"][0]["image"] = image;
   return template_from(json);

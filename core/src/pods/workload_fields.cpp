@@ -140,6 +140,7 @@ JsonText generated_from(std::string_view stem) {
 }
 
 Labels annotations_of(const Object& object) {
+  if (object.remainder.text().find(R"("annotations")") == std::string_view::npos) return {};
   return Document(field(from_json_text(object.remainder), "metadata"), "metadata")
       .take_map("annotations");
 }

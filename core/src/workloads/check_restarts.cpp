@@ -13,7 +13,8 @@ void CheckRestarts::on_task(const TaskState& task) {
   for (std::size_t index = 0; index < checks.size(); ++index) {
     const CheckSpec& check = checks[index];
     if (check.restart_after_failures > 0 && (check.task.empty() || check.task == task.task))
-      spells_[index] = {0, process_.now() + check_restart_interval};
+      spells_[index] = {workload_check_id(allocation_.id, index), 0,
+                        process_.now() + check_restart_interval};
   }
 }
 
@@ -32,8 +33,8 @@ Task<> CheckRestarts::run() {
 
 void CheckRestarts::take(std::size_t index, const std::vector<ListedCheck>& listed, Instant asked) {
   Spell& spell = spells_.at(index);
-  const auto found = std::ranges::find(listed, workload_check_id(allocation_.id, index),
-                                       [](const ListedCheck& one) { return one.definition.id; });
+  const auto found = std::ranges::find_if(
+      listed, [&](const ListedCheck& one) { return one.definition.id == spell.check_id; });
   // A check that is not listed has neither failed nor recovered.
   if (found == listed.end() || asked < spell.counts_from) return;
   spell.failures = found->status == CheckStatus::critical ? spell.failures + 1 : 0;

@@ -19,6 +19,7 @@ class CheckRestarts {
 
  private:
   struct Spell {
+    std::string check_id;
     int failures = 0;
     /// A poll that was sent before this may have shown an earlier run.
     Instant counts_from;

@@ -64,8 +64,8 @@ class Supervisor {
   void start_worker(std::optional<LostRun> lost = std::nullopt) {
     const std::uint64_t serial = options_.shard.index + workers_started_++ * options_.shard.count;
     workers_.emplace_back(world_, engine_, options_,
-                          WorkerContext{serial, *turns_, *observations_, results_.known(),
-                                        suspects_, std::move(lost)});
+                          WorkerContext{serial, *turns_, observations_, results_.known(), suspects_,
+                                        std::move(lost)});
   }
 
   /// The plan may be innocent, so the new worker runs it again before anything is reported.
@@ -130,7 +130,7 @@ class Supervisor {
   int unexplained_deaths_ = 0;
   ResultAggregator results_;
   Shared<RunCounter> turns_;
-  Shared<SharedObservations> observations_;
+  SharedObservations observations_;
   std::list<WorkerProcess> workers_;
   std::set<std::uint64_t> suspects_;
   /// After a resumption, workers must not repeat the seeds of the earlier ones.

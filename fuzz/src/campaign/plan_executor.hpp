@@ -47,7 +47,7 @@ class PlanExecutor final : public Worker {
   void post(std::uint64_t key, std::string_view note) override {
     context_.observations.post(key, note);
   }
-  std::optional<std::string_view> posted(std::uint64_t key) const override {
+  std::optional<std::string> posted(std::uint64_t key) const override {
     return context_.observations.read(key);
   }
 

@@ -65,13 +65,13 @@ void run_fuzz_target(const sim::WorldType& world, const SearchFilter& filter,
 
   RunCounter turns{.end = std::numeric_limits<std::uint64_t>::max()};
   const Shared<WorkerState> state;
-  const Shared<SharedObservations> observations;
+  SharedObservations observations;
   const auto take = [&](RunReport report) {
     results.add(std::move(report));
     if (results.satisfied()) std::abort();
     if (target_interrupted != 0) finish();
   };
-  PlanExecutor executor(world, options, {0, turns, *observations, results.known()}, *state, take);
+  PlanExecutor executor(world, options, {0, turns, observations, results.known()}, *state, take);
   drive_libfuzzer(world, {.filter = filter}, executor, std::move(arguments),
                   [&](const std::string& cause) { gaps.insert("an input was skipped: " + cause); });
 }

@@ -141,44 +141,40 @@ class SwarmWorker {
   Lesson lesson_of(sim::Plan plan, std::uint64_t number, Run run) {
     Observer observer(world_, targets_, plan);
     sim::RunOptions options = observer.options();
-    bool has_new_edges = false;
+    std::vector<Edge> new_edges;
     if (number >= first_run_with_edges && !world_.run_with_program) {
       clear_edge_counters();
       options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
         finish(stage);
-        has_new_edges = !pool_.edges().others_run().empty();
+        new_edges = pool_.edges().others_run();
       };
     }
     const sim::RunResult result = (worker_.*run)(plan, std::move(options));
     if (result.outcome() != sim::Outcome::pass) return {};
 
     auto [seen, features] = std::move(observer).finish(result);
-    if (has_new_edges) add_new_edges(plan, features);
+    if (!new_edges.empty()) add_new_edges(plan, std::move(new_edges), features);
     Lesson lesson{std::move(features), result.events};
     if (pool_.sift(lesson, number))
       lesson.parent = sim::to_wire(Parent{std::move(plan), std::move(seen)});
     return lesson;
   }
 
-  /// Runs the plan again, to see where it meets them. That also leaves out the edges that run once
-  /// in a process, such as those that set a static variable, which differ from worker to worker.
-  void add_new_edges(const sim::Plan& plan, std::vector<Feature>& features) {
-    EdgeSet met = pool_.edges();
-    std::vector<Feature> edges;
+  /// Runs the plan again, until it has seen where it meets each. That also leaves out the edges
+  /// that run once in a process, such as those that set a static variable, which differ from worker
+  /// to worker.
+  void add_new_edges(const sim::Plan& plan, std::vector<Edge> unmet,
+                     std::vector<Feature>& features) {
     Observer observer(world_, targets_, plan, [&](const Site& site) {
-      for (const Edge edge : met.others_run()) {
-        met.insert(edge);
-        edges.push_back({Feature::Sort::edge, edge, site});
-      }
+      std::erase_if(unmet, [&](Edge edge) {
+        if (has_run(edge)) features.push_back({Feature::Sort::edge, edge, site});
+        return has_run(edge);
+      });
     });
     sim::RunOptions options = observer.options();
-    options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
-      finish(stage);
-      // A counter can wrap round to zero, and the first run would not have shown that edge.
-      const std::vector<Edge> at_end = pool_.edges().others_run();
-      std::ranges::copy_if(edges, std::back_inserter(features), [&](const Feature& edge) {
-        return std::ranges::binary_search(at_end, edge.key);
-      });
+    options.on_step = [&, begin_step = options.on_step](std::size_t step) {
+      begin_step(step);
+      if (unmet.empty()) throw sim::Inconclusive("it has met all its new edges");
     };
     clear_edge_counters();
     worker_.run_uncounted(plan, std::move(options));

@@ -48,13 +48,12 @@ const Value* first_name_from(const std::vector<Value>& pool, const Value& within
 /// nothing.
 const Value* precedent_for(const Param& field, const sim::Step& model, const Context& context) {
   if (!is_name(field) || field.how_often == Drawn::never) return nullptr;
-  const std::vector<Value> pool = pool_of(field, context);
   const Value& same_key = model.args[field.name];
-  if (same_key.given()) return first_name_from(pool, same_key);
+  if (same_key.given()) return first_name_from(pool_of(field, context), same_key);
   const std::vector<Param>& declared = model.verb->args.fields;
   const auto namesake = std::ranges::find(declared, field.name, &Param::name);
   if (namesake == declared.end())
-    return field.is_required ? first_name_from(pool, model.args) : nullptr;
+    return field.is_required ? first_name_from(pool_of(field, context), model.args) : nullptr;
   return field.fallback.given() && namesake->fallback == field.fallback ? &same_key : nullptr;
 }
 
@@ -81,24 +80,19 @@ Value DrawBias::draw(const Param& param, const Context& context, Random& random,
   if (param.is_map) return param.is_required ? Value::record() : Value();
   if (param.type == Value::Type::record) return draw_record(param, context, random, model);
   if (param.type == Value::Type::list) return draw_list(param, context, random);
-  return pick(param, pool_of(param, context), random);
+  return param.domain ? pick(param, pool_of(param, context), random)
+                      : pick(param, param.values, random);
 }
 
 bool DrawBias::gives(const Param& field, const Context& context, Random& random) const {
   if (field.is_required) return true;
   if (field.is_implied_when_alone && field.domain) return field.domain->names(context).size() != 1;
-  const std::uint64_t key = mix(mix(seed_, "rate"), field.name);
-  switch (field.how_often) {
-    case Drawn::never:
-      return false;
-    case Drawn::rarely:
-      return random.percent(entry_for(key, is_timing(field) ? rates_of_rare_timing : rates_rarely));
-    case Drawn::sometimes:
-      return random.percent(entry_for(key, rates_sometimes) / (is_timing(field) ? 2 : 1));
-    case Drawn::always:
-      break;
-  }
-  return true;
+  if (field.how_often == Drawn::never) return false;
+  if (field.how_often == Drawn::always) return true;
+  const std::uint64_t key = mix(rate_seed_, field.name);
+  if (field.how_often == Drawn::rarely)
+    return random.percent(entry_for(key, is_timing(field) ? rates_of_rare_timing : rates_rarely));
+  return random.percent(entry_for(key, rates_sometimes) / (is_timing(field) ? 2 : 1));
 }
 
 Value DrawBias::draw_record(const Param& param, const Context& context, Random& random,
@@ -134,17 +128,17 @@ Value DrawBias::draw_list(const Param& param, const Context& context, Random& ra
   return list;
 }
 
-Value DrawBias::pick(const Param& param, std::vector<Value> pool, Random& random) const {
+Value DrawBias::pick(const Param& param, std::span<const Value> pool, Random& random) const {
   if (pool.empty()) return {};
-  const std::uint64_t own_key = mix(mix(seed_, "pool"), param.name);
+  const std::uint64_t own_key = mix(pool_seed_, param.name);
   const bool is_switch = param.type == Value::Type::boolean || !param.choices.empty();
   if (is_switch && param.how_often == Drawn::rarely && pool.size() > 1 &&
       mix(own_key, "on") % 100 < percent_without_first_value) {
-    pool.erase(pool.begin());
+    pool = pool.subspan(1);
   }
   const std::size_t skew =
       is_name(param) ? entry_for(own_key, skews_of_names) : entry_for(own_key, skews_of_settings);
-  if (skew == 0) return std::move(pool[random.below(pool.size())]);
+  if (skew == 0) return pool[random.below(pool.size())];
 
   // A name has one rank under every key. A setting has one for each declaration.
   const std::uint64_t rank_key = is_name(param) ? seed_ : mix(own_key, param.doc);
@@ -154,7 +148,7 @@ Value DrawBias::pick(const Param& param, std::vector<Value> pool, Random& random
   std::ranges::sort(ranking);
   std::size_t place = 0;
   while (!random.percent(skew)) ++place;
-  return std::move(pool[ranking[place % pool.size()].second]);
+  return pool[ranking[place % pool.size()].second];
 }
 
 }  // namespace stalemate::fuzz

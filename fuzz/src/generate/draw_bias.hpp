@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "stalemate/sim/plan/param.hpp"
 #include "stalemate/sim/plan/plan.hpp"
@@ -16,7 +16,8 @@ std::uint64_t fold(std::uint64_t key, const sim::Value& value);
 /// things. Even draws from each pool would seldom name one thing twice.
 class DrawBias {
  public:
-  explicit DrawBias(std::uint64_t seed) : seed_(seed) {}
+  explicit DrawBias(std::uint64_t seed)
+      : seed_(seed), rate_seed_(mix(seed, "rate")), pool_seed_(mix(seed, "pool")) {}
 
   /// Not given if there is nothing to draw. A record follows `model` in most names that they share.
   /// The result may break a rule that spans keys.
@@ -29,9 +30,12 @@ class DrawBias {
                          const sim::Step* model) const;
   sim::Value draw_list(const sim::Param& param, const sim::Context& context,
                        sim::Random& random) const;
-  sim::Value pick(const sim::Param& param, std::vector<sim::Value> pool, sim::Random& random) const;
+  sim::Value pick(const sim::Param& param, std::span<const sim::Value> pool,
+                  sim::Random& random) const;
 
   std::uint64_t seed_;
+  std::uint64_t rate_seed_;
+  std::uint64_t pool_seed_;
 };
 
 }  // namespace stalemate::fuzz

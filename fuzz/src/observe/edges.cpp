@@ -25,6 +25,10 @@ std::size_t number_of_edges() {
   for (std::size_t edge = 0; edge < size; ++edge) counters[edge] = 0;
 }
 
+[[gnu::no_sanitize_address]] bool has_run(Edge edge) {
+  return (&__start___sancov_cntrs)[edge] != 0;
+}
+
 EdgeSet::EdgeSet() : outside_(number_of_edges(), 0xff) {}
 
 bool EdgeSet::insert(Edge edge) {

@@ -9,6 +9,8 @@ namespace stalemate::fuzz {
 using Edge = std::uint32_t;
 
 void clear_edge_counters();
+/// Since the counters were cleared.
+bool has_run(Edge edge);
 
 /// A set of edges, laid out as their counters are, so that the two are quick to compare.
 class EdgeSet {

@@ -8,10 +8,6 @@
 namespace stalemate::fuzz {
 namespace {
 
-std::uint64_t operation_key(std::string_view op, std::string_view kind) {
-  return mix(hash_text(op), kind);
-}
-
 std::uint64_t abstract_cell(const sim::Param& column, const sim::Value& cell) {
   switch (cell.type()) {
     case sim::Value::Type::text:
@@ -61,18 +57,18 @@ void FeatureLog::on_request(const sim::Step& step, const Site& site) {
 
 void FeatureLog::on_strike(const sim::Strike& strike, const Site& site) {
   const std::uint64_t fault = hash_text(strike.verb);
-  const Subject* hit = strike.request != nullptr ? &strike.request->subject() : nullptr;
-  add(Feature::Sort::pair,
-      mix(fault, hit != nullptr ? operation_key(hit->op, hit->kind) : last_write_), site);
+  const std::uint64_t met =
+      strike.request != nullptr ? strike.request->operation_hash() : last_write_;
+  add(Feature::Sort::pair, mix(fault, met), site);
   add_cause(fault);
 }
 
-void FeatureLog::on_call(const sim::CallPattern& call, const Site& site) {
+void FeatureLog::on_call(const Message& call, bool writes, const Site& site) {
   const auto caller = static_cast<std::size_t>(site.process);
   if (caller >= last_calls_.size()) last_calls_.resize(caller + 1);
-  const std::uint64_t key = operation_key(call.op, call.kind);
+  const std::uint64_t key = call.operation_hash();
   add(Feature::Sort::pair, mix(std::exchange(last_calls_[caller], key), key), site);
-  if (call.writes) last_write_ = key;
+  if (writes) last_write_ = key;
 }
 
 void FeatureLog::on_row(const sim::Table& table, const sim::Table::Row& row, const Site& site) {

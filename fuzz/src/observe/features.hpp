@@ -40,7 +40,7 @@ class FeatureLog {
   void on_request(const sim::Step& step, const Site& site);
   void on_strike(const sim::Strike& strike, const Site& site);
   /// `site` has the caller.
-  void on_call(const sim::CallPattern& call, const Site& site);
+  void on_call(const Message& call, bool writes, const Site& site);
   void on_row(const sim::Table& table, const sim::Table::Row& row, const Site& site);
   /// What came before a rest has had all its consequences.
   void on_rest() { causes_.clear(); }

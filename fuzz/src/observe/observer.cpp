@@ -45,6 +45,7 @@ sim::RunOptions Observer::options() {
 
 void Observer::listen(sim::Stage& stage) {
   stage_ = &stage;
+  operations_.resize(stage.layout().processes().size());
   const Focus focus = focus_of(plan_, world_, {});
   for (const sim::Verb& verb : world_.verbs) {
     const TargetTables::Binding* binding = targets_.of(verb);
@@ -75,7 +76,6 @@ void Observer::begin_step(std::size_t step) {
   note_rows();
   move_to({step, stage_->simulation().now()});
   seen_.steps.push_back({site_.time});
-  first_message_of_step_ = seen_.messages.size();
   if (step > 0 && plan_.steps[step - 1].verb->kind == sim::Verb::Kind::settle) features_.on_rest();
   if (step < plan_.steps.size() && plan_.steps[step].verb->kind == sim::Verb::Kind::request)
     features_.on_request(plan_.steps[step], site_);
@@ -127,30 +127,40 @@ void Observer::note_rows() {
   for (const auto& [hash, row] : present_rows_) seen_.rows[row].last_step = step;
 }
 
+Observer::Operation& Observer::operation_of(Address process, const Message& request) {
+  std::vector<Operation>& known = operations_[static_cast<std::size_t>(process)];
+  const auto found = std::ranges::find(known, request.operation_hash(), &Operation::hash);
+  if (found != known.end()) return *found;
+  Operation& operation = known.emplace_back(Operation{request.operation_hash()});
+  const std::span<const sim::CallPattern> calls = stage_->layout().process(process).calls;
+  const auto call = std::ranges::find_if(calls, [&](const sim::CallPattern& pattern) {
+    return pattern.kind == request.subject().kind && pattern.op == request.subject().op;
+  });
+  if (call != calls.end()) {
+    operation.pattern = call - calls.begin();
+    operation.writes = call->writes;
+  }
+  return operation;
+}
+
 void Observer::intercept(sim::Transit& transit) {
   using Leg = sim::Transit::Leg;
   // The next process to send a message is most often the one that has reached a probe.
-  note_probes(site_in(transit.from));
+  if (probes_noted_ < stage_->simulation().probes().size()) note_probes(site_in(transit.from));
   if (transit.leg != Leg::request && transit.leg != Leg::to_opener) return;
   const Address process = transit.caller();
-  const Subject& subject = transit.request.subject();
-  const std::span<const sim::CallPattern> calls = stage_->layout().process(process).calls;
-  const auto call = std::ranges::find_if(calls, [&](const sim::CallPattern& pattern) {
-    return pattern.kind == subject.kind && pattern.op == subject.op;
-  });
-  if (call == calls.end()) return;
+  Operation& operation = operation_of(process, transit.request);
+  if (!operation.pattern) return;
 
   const bool is_booting = seen_.steps.empty();
-  if (!is_booting) features_.on_call(*call, site_in(process));
+  if (!is_booting) features_.on_call(transit.request, operation.writes, site_in(process));
   std::vector<ObservedMessage>& messages = is_booting ? seen_.boot_messages : seen_.messages;
-  const auto pattern = static_cast<std::size_t>(call - calls.begin());
-  for (ObservedMessage& message : std::span(messages).subspan(first_message_of_step_)) {
-    if (message.process != process || message.pattern != pattern) continue;
-    ++message.times;
-    return;
+  if (std::exchange(operation.steps_begun, seen_.steps.size()) != seen_.steps.size()) {
+    operation.entry = messages.size();
+    messages.push_back({site_.step, process, process == transit.to ? transit.from : transit.to,
+                        *operation.pattern});
   }
-  messages.push_back(
-      {site_.step, process, process == transit.to ? transit.from : transit.to, pattern, 1});
+  ++messages[operation.entry].times;
 }
 
 Observer::Sightings Observer::finish(const sim::RunResult& result) && {

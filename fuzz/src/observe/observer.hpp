@@ -27,6 +27,18 @@ class Observer : private sim::Interceptor {
   Sightings finish(const sim::RunResult& result) &&;
 
  private:
+  /// A sort of message that one process has sent or watched.
+  struct Operation {
+    std::uint64_t hash = 0;
+    /// Its place in the process's declared calls, if it has one.
+    std::optional<std::size_t> pattern;
+    bool writes = false;
+    /// When it was last seen, and its ObservedMessage of that step.
+    std::optional<std::size_t> steps_begun;
+    std::size_t entry = 0;
+  };
+
+  Operation& operation_of(Address process, const Message& request);
   void listen(sim::Stage& stage);
   void begin_step(std::size_t step);
   void intercept(sim::Transit& transit) override;
@@ -47,7 +59,8 @@ class Observer : private sim::Interceptor {
   /// Where the present step or stretch of changes began.
   Site site_;
   Instant last_change_ = Instant::min();
-  std::size_t first_message_of_step_ = 0;
+  /// By address.
+  std::vector<std::vector<Operation>> operations_;
   std::size_t probes_noted_ = 0;
   /// Indexes into the world's tables.
   std::vector<std::size_t> tables_;

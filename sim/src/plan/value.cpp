@@ -6,6 +6,16 @@
 #include "stalemate/runtime/assert.hpp"
 
 namespace stalemate::sim {
+namespace {
+
+// Keys of one length seldom start alike, so few comparisons get as far as memcmp.
+auto find_field(auto& fields, std::string_view key) {
+  const char first = key.empty() ? '\0' : key.front();
+  return std::ranges::find_if(
+      fields, [&](const Field& field) { return field.key[0] == first && field.key == key; });
+}
+
+}  // namespace
 
 Value Value::real(double number) {
   return {Type::real, std::bit_cast<std::int64_t>(number)};
@@ -58,19 +68,19 @@ Duration Value::duration() const {
 
 const Value& Value::operator[](std::string_view key) const {
   static const Value absent;
-  const auto found = std::ranges::find(fields_, key, &Field::key);
+  const auto found = find_field(fields_, key);
   return found == fields_.end() ? absent : found->value;
 }
 
 void Value::set(std::string_view key, Value value) {
   STALEMATE_ASSERT(type_ == Type::record);
-  const auto found = std::ranges::find(fields_, key, &Field::key);
+  const auto found = find_field(fields_, key);
   if (found != fields_.end()) {
     found->value = std::move(value);
   } else {
     // Most records are built key by key, and stay this small.
     if (fields_.empty()) fields_.reserve(6);
-    fields_.push_back({std::string(key), std::move(value)});
+    fields_.emplace_back(std::string(key), std::move(value));
   }
 }
 

@@ -15,8 +15,9 @@ constexpr EventNumber events_for_a_second = 10;
 EventNumber work_in(const Step& step) {
   EventNumber work = 0;
   for (const Param& key : step.verb->args.fields) {
+    if (!key.is_count_of_work) continue;
     const Value& count = step.args[key.name];
-    if (key.is_count_of_work && count.given()) work += std::max<std::int64_t>(count.integer(), 0);
+    if (count.given()) work += std::max<std::int64_t>(count.integer(), 0);
   }
   return work;
 }

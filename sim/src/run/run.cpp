@@ -25,6 +25,16 @@ bool looks_at_calls(const Step& step) {
   return step.args["table"].text() == "calls" || step.args["until"]["table"].text() == "calls";
 }
 
+/// A copy of its arguments.
+Value with_room_for_defaults(const Step& step) {
+  constexpr std::size_t most_defaults_expected = 4;
+  Value args = Value::record();
+  args.fields().reserve(step.args.fields().size() + most_defaults_expected);
+  args.fields() = step.args.fields();
+  args.set_position(step.args.position());
+  return args;
+}
+
 Stage& build(const WorldType& world, const Plan& plan, Stage& stage) {
   const Value setup = world.with_defaults(plan.world);
   for (const auto& build_part : world.build) build_part(setup, stage);
@@ -203,7 +213,7 @@ class PlanRun {
     steps_begun_ = index + 1;
     if (options_.on_step) options_.on_step(index);
     const Verb& verb = *plan_.steps[index].verb;
-    Value args = plan_.steps[index].args;
+    Value args = with_room_for_defaults(plan_.steps[index]);
     apply_defaults(args, verb.args, {world_, stage_.layout(), Value()});
     switch (verb.kind) {
       case Verb::Kind::request:

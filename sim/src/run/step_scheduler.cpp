@@ -20,6 +20,7 @@ StepScheduler::StepScheduler(Stage& stage, RunResult& result) : stage_(stage), r
 void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
   ScheduledStep& scheduled = steps_.emplace_back(step, verb, std::move(args));
   since_settle_.push_back(&scheduled);
+  scheduled.in_background = scheduled.args["background"].flag();
   if (verb.kind == Verb::Kind::request) scheduled.request_number = requests_added_++;
   if (verb.kind == Verb::Kind::fault) {
     scheduled.fault = verb.make_fault(stage_, scheduled.args);
@@ -40,7 +41,7 @@ void StepScheduler::add(std::size_t step, const Verb& verb, Value args) {
 bool StepScheduler::last_step_blocks() const {
   const ScheduledStep& scheduled = steps_.back();
   return scheduled.state == State::on && !scheduled.fault && !scheduled.trigger &&
-         !scheduled.args["background"].flag();
+         !scheduled.in_background;
 }
 
 /// Few plans wait for more than calls, and the others do not pay for it.

@@ -50,6 +50,7 @@ class StepScheduler : private Interceptor {
     const Verb& verb;
     Value args;
     State state = State::waiting;
+    bool in_background = false;
     std::unique_ptr<Fault> fault;
     std::optional<Trigger> trigger;
     TimerId ending;

@@ -159,8 +159,10 @@ void add_cluster_table(sim::WorldType& world, std::string name, std::string doc,
                             for (const auto& [cluster, cluster_ledger] :
                                  catalog_ledger(stage).clusters) {
                               for (sim::Table::Row& row : rows_of(stage, cluster_ledger)) {
-                                row.insert(row.begin(), cluster);
-                                rows.push_back(std::move(row));
+                                sim::Table::Row& whole = rows.emplace_back();
+                                whole.reserve(row.size() + 1);
+                                whole.emplace_back(cluster);
+                                std::ranges::move(row, std::back_inserter(whole));
                               }
                             }
                             return rows;

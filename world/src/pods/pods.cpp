@@ -11,11 +11,6 @@
 namespace stalemate::world {
 namespace {
 
-/// With its quotes.
-std::string json_string(const std::string& text) {
-  return core::manifest::escape_as_go(core::manifest::dump(text));
-}
-
 void list_set_timers(Stage& stage, Timers& timers) {
   for (const auto& [name, set] : stored_objects(stage).of_kind(core::stateful_set_kind)) {
     const auto& spec = set->spec.as<core::StatefulSetSpec>();
@@ -51,13 +46,18 @@ void add_pod_control(Objects& objects) {
 
 core::PodTemplate plain_template(std::string_view label, const std::string& value,
                                  const std::string& image, std::string_view restart_policy) {
-  std::string json = fmt::format(
-      R"({{"metadata":{{"labels":{{"{}":{}}}}},"spec":{{"containers":[{{"image":{},)"
-      R"("imagePullPolicy":"IfNotPresent","name":"main","resources":{{}},)"
-      R"("terminationMessagePath":"/dev/termination-log","terminationMessagePolicy":"File"}}],)"
-      R"("dnsPolicy":"ClusterFirst","restartPolicy":"{}","schedulerName":"default-scheduler",)"
-      R"("securityContext":{{}},"terminationGracePeriodSeconds":30}}}})",
-      label, json_string(value), json_string(image), restart_policy);
+  using core::manifest::to_json_string;
+  std::string json = R"({"metadata":{"labels":{")";
+  json.reserve(400);
+  json.append(label).append(R"(":)").append(to_json_string(value));
+  json.append(R"(}},"spec":{"containers":[{"image":)").append(to_json_string(image));
+  json.append(
+      R"(,"imagePullPolicy":"IfNotPresent","name":"main","resources":{},)"
+      R"("terminationMessagePath":"/dev/termination-log",)"
+      R"("terminationMessagePolicy":"File"}],"dnsPolicy":"ClusterFirst","restartPolicy":")");
+  json.append(restart_policy);
+  json.append(R"(","schedulerName":"default-scheduler","securityContext":{},)"
+              R"("terminationGracePeriodSeconds":30}})");
   return {core::JsonText(std::move(json)),
           std::make_shared<const core::Labels>(core::Labels{{std::string(label), value}}), image};
 }

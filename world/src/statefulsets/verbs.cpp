@@ -12,19 +12,11 @@ core::PodTemplate template_of(const std::string& set, const std::string& image) 
   return plain_template("app", set, image);
 }
 
-/// A template that came from a manifest keeps all its other fields.
-core::PodTemplate with_image(const core::PodTemplate& old, const std::string& set,
-                             const std::string& image) {
-  if (old == template_of(set, old.image)) return template_of(set, image);
-  return core::manifest::with_image(old, image);
-}
-
 void edit_spec(const Value& args, core::Object& set) {
   StatefulSetSpec spec = set.spec.as<StatefulSetSpec>();
   take_count(args, "replicas", spec.replicas);
   take_count(args, "history-limit", spec.history_limit);
-  if (args["template"].given())
-    spec.pod_template = with_image(spec.pod_template, set.name(), args["template"].text());
+  take_image(args, spec.pod_template);
   if (args["update-strategy"].given()) {
     spec.strategy = from_text<core::UpdateStrategy>(args["update-strategy"].text());
     if (spec.strategy == core::UpdateStrategy::on_delete) spec.partition = 0;
@@ -47,7 +39,7 @@ Task<Status> apply_statefulset(Stage& stage, Value args) {
 core::PodTemplate template_in(const core::ObjectPtr& set, const Value& args) {
   const std::string& name = args["statefulset"].text();
   const std::string& image = args["template"].text();
-  return set ? with_image(set->spec.as<StatefulSetSpec>().pod_template, name, image)
+  return set ? core::manifest::with_image(set->spec.as<StatefulSetSpec>().pod_template, image)
              : template_of(name, image);
 }
 

@@ -67,7 +67,7 @@ class Worker {
 
   /// Leaves a note for the other workers of this shard, under a small number. It may be dropped.
   virtual void post(std::uint64_t key, std::string_view note) = 0;
-  virtual std::optional<std::string_view> posted(std::uint64_t key) const = 0;
+  virtual std::optional<std::string> posted(std::uint64_t key) const = 0;
 };
 
 /// Claims and executes runs until there are none, and then returns.

@@ -89,6 +89,8 @@ void put_if_set(Json& json, const char* key, Json value);
 std::string dump(const Json& json);
 /// Escapes as Go does, because revisions are named and compared by their bytes.
 std::string escape_as_go(std::string_view json);
+/// With its quotes, and escaped in that way.
+std::string to_json_string(const std::string& text);
 /// An empty object is no text at all, and the other way round.
 JsonText to_json_text(const Json& json);
 Json from_json_text(const JsonText& text);

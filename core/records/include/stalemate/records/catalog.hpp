@@ -87,7 +87,11 @@ struct ServiceKey {
   std::string peer;
   FullName name;
 
-  auto operator<=>(const ServiceKey&) const = default;
+  bool operator==(const ServiceKey&) const = default;
+  std::strong_ordering operator<=>(const ServiceKey& other) const {
+    const std::strong_ordering by_peer = compare_names(peer, other.peer);
+    return std::is_neq(by_peer) ? by_peer : name <=> other.name;
+  }
   static auto fields(auto& self) { return std::tie(self.peer, self.name); }
 };
 

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <compare>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <tuple>
 
@@ -10,15 +13,19 @@ namespace stalemate::core {
 inline constexpr std::string_view default_namespace = "default";
 
 /// As `<=>` on strings. The parts of a key are short, and a call of memcmp costs more than they do.
-inline std::strong_ordering compare_names(std::string_view one, std::string_view other) {
-  constexpr std::size_t short_name = 12;
+/// So this compares the first eight bytes as one number. Even an empty string has room for those.
+inline std::strong_ordering compare_names(const std::string& one, const std::string& other) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr std::size_t word = sizeof(std::uint64_t);
   const std::size_t common = std::min(one.size(), other.size());
-  if (common > short_name) return one <=> other;
-  for (std::size_t i = 0; i < common; ++i) {
-    if (one[i] != other[i])
-      return static_cast<unsigned char>(one[i]) <=> static_cast<unsigned char>(other[i]);
-  }
-  return one.size() <=> other.size();
+  const std::uint64_t counted = common < word ? (std::uint64_t{1} << 8 * common) - 1 : ~0ULL;
+  const auto head_of = [counted](const std::string& name) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, name.data(), word);
+    return __builtin_bswap64(bytes & counted);
+  };
+  if (head_of(one) != head_of(other)) return head_of(one) <=> head_of(other);
+  return common <= word ? one.size() <=> other.size() : one <=> other;
 }
 
 /// A name together with its namespace. The short name alone identifies nothing.

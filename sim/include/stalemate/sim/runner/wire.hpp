@@ -43,7 +43,8 @@ class WireWriter {
       put_number(std::bit_cast<std::uint64_t>(value));
     } else if constexpr (std::is_same_v<T, std::string>) {
       put_number(value.size());
-      bytes_ += value;
+      value.copy(room_for(value.size()), value.size());
+      size_ += value.size();
     } else if constexpr (requires { T::to_cbor(value); }) {
       put(T::to_cbor(value));
     } else if constexpr (requires { value.time_since_epoch(); }) {
@@ -61,16 +62,31 @@ class WireWriter {
     }
   }
 
-  std::string bytes() && { return std::move(bytes_); }
-
- private:
-  /// Seven bits to a byte, the lowest first. The eighth says that more follow.
-  void put_number(std::uint64_t number) {
-    for (; number >= 0x80; number >>= 7U) bytes_ += static_cast<char>(number | 0x80U);
-    bytes_ += static_cast<char>(number);
+  std::string bytes() && {
+    bytes_.resize(size_);
+    return std::move(bytes_);
   }
 
+ private:
+  static constexpr std::size_t longest_number = 10;
+
+  char* room_for(std::size_t more) {
+    if (bytes_.size() - size_ < more) bytes_.resize(2 * (size_ + more) + 200);
+    return bytes_.data() + size_;
+  }
+
+  /// Seven bits to a byte, the lowest first. The eighth says that more follow.
+  void put_number(std::uint64_t number) {
+    char* const first = room_for(longest_number);
+    char* next = first;
+    for (; number >= 0x80; number >>= 7U) *next++ = static_cast<char>(number | 0x80U);
+    *next++ = static_cast<char>(number);
+    size_ += next - first;
+  }
+
+  /// Only the first `size_` have been written.
   std::string bytes_;
+  std::size_t size_ = 0;
 };
 
 class WireReader {
@@ -87,7 +103,7 @@ class WireReader {
     } else if constexpr (std::is_floating_point_v<T> || std::is_pointer_v<T>) {
       value = std::bit_cast<T>(get_number());
     } else if constexpr (std::is_same_v<T, std::string>) {
-      value = take(get_number());
+      value = std::string(take(get_number()));
     } else if constexpr (requires { T::to_cbor(value); }) {
       value = T::from_cbor(next<std::vector<std::uint8_t>>());
     } else if constexpr (requires { value.time_since_epoch(); }) {
