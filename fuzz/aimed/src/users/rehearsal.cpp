@@ -56,7 +56,10 @@ Rehearsal rehearse(const Target& target, const Value& setup, const std::vector<S
   Rehearsal rehearsal;
   bool is_last = false;
   sim::RunOptions options = unchecked(target.base);
-  options.on_step = [&](std::size_t step) { is_last = step + 1 >= plan.steps.size(); };
+  options.on_step = [&](std::size_t step) {
+    is_last = step + 1 >= plan.steps.size();
+    if (unseen > 0 && step == plan.steps.size()) throw sim::Inconclusive("its changes are known");
+  };
   options.on_built = [&](sim::Stage& stage) {
     std::set<Address> workers;
     for (const std::string& name : target.replaced) workers.insert(stage.address(name));

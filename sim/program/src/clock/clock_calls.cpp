@@ -49,6 +49,7 @@ void take_sleeps(Tracer& tracer, Scheduler& scheduler, SharedClock& clock) {
   tracer.on_call("nanosleep", [&](Thread& thread) {
     const auto delay = thread.read<timespec>(thread.argument(0));
     if (!delay || !is_valid(*delay)) return;
+    scheduler.go_monitors().on_sleep(thread, *delay);
     sleep_until(scheduler, clock, thread, clock.after(*delay), thread.argument(1));
   });
   tracer.on_call("clock_nanosleep", [&](Thread& thread) {

@@ -78,6 +78,7 @@ void Futexes::wait(Thread& thread, ProgramTime deadline, std::uint32_t bits) {
                       is_shared(thread)};
   if (waiter.sees_change()) return thread.answer(-EAGAIN);
   waiters_.push_back(waiter);
+  scheduler_.go_monitors().on_futex_wait(thread);
   const auto end = [this](Thread& ending, bool timed_out) {
     std::erase_if(waiters_, [&](const Waiter& one) { return one.thread == &ending; });
     ending.answer(timed_out ? -ETIMEDOUT : -EINTR);

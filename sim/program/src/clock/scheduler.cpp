@@ -32,6 +32,13 @@ bool was_interrupted(const Thread& thread) {
          std::ranges::count(interrupted_results, thread.registers().result()) > 0;
 }
 
+/// As on a kernel that ticks 1,000 times a second, a timer fires at the first tick after its
+/// deadline. Go's monitor thread would otherwise wake every 20 microseconds while it waits for
+/// another's timer.
+ProgramTime next_tick(ProgramTime time) {
+  return std::chrono::ceil<std::chrono::milliseconds>(time);
+}
+
 bool may_be_ready(const ThreadWait& wait) {
   pollfd watched{*wait.watched, POLLIN};
   return !wait.watched || ::poll(&watched, 1, 0) != 0;
@@ -54,6 +61,7 @@ bool Scheduler::run(ProgramTime now) {
     } else if (!retry_one_call()) {
       stops_without_idling_ = 0;
       is_idle_ = true;
+      draw_out_naps();
     }
   }
   return is_idle_;
@@ -73,12 +81,8 @@ ProgramTime Scheduler::next_deadline() const {
   return next;
 }
 
-// As on a kernel that ticks 1,000 times a second, a timer fires at the first tick after its
-// deadline. Go's monitor thread would otherwise wake every 20 microseconds while it waits for
-// another's timer.
 void Scheduler::park(Thread& thread, ThreadWait wait) {
-  if (wait.deadline != never)
-    wait.deadline = std::chrono::ceil<std::chrono::milliseconds>(wait.deadline);
+  if (wait.deadline != never) wait.deadline = next_tick(wait.deadline);
   waits_[thread.id()] = std::move(wait);
 }
 
@@ -125,6 +129,25 @@ void Scheduler::fire_timers() {
   }
 }
 
+void Scheduler::draw_out_naps() {
+  for (const Thread& thread : tracer_.threads()) {
+    if (thread.process().job->is_paused() || !go_monitors_.is_napping(thread)) continue;
+    if (!go_monitors_.has_nothing_to_do(thread, tracer_.threads())) continue;
+    ThreadWait& nap = *wait_of(thread);
+    if (!nap.longest_nap_ends) nap.longest_nap_ends = next_tick(clock_.now() + GoMonitors::longest_nap);
+    nap.deadline = *nap.longest_nap_ends;
+  }
+}
+
+// So a monitor still looks at work that has lasted for a tick.
+void Scheduler::cut_naps_short(const TracedProcess& process) {
+  for (const Thread& thread : tracer_.threads()) {
+    ThreadWait* const nap = &thread.process() == &process ? wait_of(thread) : nullptr;
+    if (nap != nullptr && nap->longest_nap_ends)
+      nap->deadline = std::min(nap->deadline, next_tick(clock_.now() + longest_lead));
+  }
+}
+
 void Scheduler::deliver_signals() {
   for (Thread& thread : tracer_.threads()) {
     ThreadWait* const wait = wait_of(thread);
@@ -162,7 +185,12 @@ bool Scheduler::retry_one_call() {
     if (wait == nullptr || wait->kind != ThreadWait::Kind::kernel) continue;
     if (thread.process().job->is_paused()) continue;
     if (std::exchange(wait->tried_at, progress_) != progress_ && may_be_ready(*wait)) {
-      thread.must_not_block = true;
+      // A call whose descriptor is ready will not block, so the thread need not stop after it.
+      thread.must_not_block = !wait->watched || !thread.is_before_call();
+      if (!thread.must_not_block) {
+        waits_.erase(thread.id());
+        ++progress_;
+      }
       run_until_stopped(thread);
       return true;
     }
@@ -221,6 +249,7 @@ void Scheduler::on_birth(Thread& parent, Thread& child, bool parent_waits) {
 
 void Scheduler::on_exec(Thread& thread) {
   waits_.erase(thread.id());
+  go_monitors_.on_death(thread);
   release_parent_of(thread.id());
   clock_.install(thread);
   after_exec(thread);
@@ -229,6 +258,7 @@ void Scheduler::on_exec(Thread& thread) {
 void Scheduler::on_death(const Thread& thread) {
   waits_.erase(thread.id());
   alarms_.erase(thread.id());
+  go_monitors_.on_death(thread);
   release_parent_of(thread.id());
   // The other threads of its process may be going the same way, and its parent gets SIGCHLD.
   for (Thread& other : tracer_.threads()) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "clock/go_monitor.hpp"
 #include "clock/shared_clock.hpp"
 #include "clock/spin_detector.hpp"
 #include "stalemate/sim/random.hpp"
@@ -35,6 +36,8 @@ struct ThreadWait {
   pid_t child = 0;
   /// The value of Scheduler::progress_ when the call was last tried.
   std::uint64_t tried_at = 0;
+  /// For the nap of a Go monitor, once it has been drawn out: when it ends at the latest.
+  std::optional<ProgramTime> longest_nap_ends;
 };
 
 /// Runs the threads of traced programs one at a time, in an order that a seed decides, and keeps
@@ -69,6 +72,7 @@ class Scheduler final : public Tracer::Observer {
     std::chrono::nanoseconds interval{};
   };
   Alarm& alarm_of(const TracedProcess& process) { return alarms_[process.id]; }
+  GoMonitors& go_monitors() { return go_monitors_; }
   void note_escape(std::string how) { escapes_.insert(std::move(how)); }
 
   std::function<void(Thread&)> after_exec;
@@ -89,6 +93,8 @@ class Scheduler final : public Tracer::Observer {
   ThreadWait* wait_of(const Thread& thread);
   void end_wait(Thread& thread, bool timed_out);
   void fire_timers();
+  void draw_out_naps();
+  void cut_naps_short(const TracedProcess& process);
   void deliver_signals();
   Thread* choose_runnable();
   bool retry_one_call();
@@ -105,6 +111,7 @@ class Scheduler final : public Tracer::Observer {
   // Real IDs differ from run to run, so nothing may depend on the order of these two.
   std::map<pid_t, ThreadWait> waits_;
   std::map<pid_t, Alarm> alarms_;
+  GoMonitors go_monitors_;
   pid_t last_run_ = 0;
   /// Counts all that may have made a descriptor ready.
   std::uint64_t progress_ = 1;

@@ -31,6 +31,7 @@ std::chrono::nanoseconds processor_time_of(const Thread& thread) {
 
 void Scheduler::run_until_stopped(Thread& thread) {
   last_run_ = thread.id();
+  cut_naps_short(thread.process());
   turn_began_.reset();
   next_spin_check_ = first_spin_check;
   // A try takes the thread through several stops, none of which runs its code.

@@ -33,6 +33,7 @@ class Registers {
   /// The kernel neither makes the call nor restarts it.
   void skip_call();
   Word stack_pointer() const;
+  Word instruction_pointer() const;
 
   /// Covers the floating-point registers too, which it fetches.
   std::uint64_t digest(pid_t thread) const;

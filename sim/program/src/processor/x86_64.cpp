@@ -70,6 +70,10 @@ Word Registers::stack_pointer() const {
   return words_[RSP];
 }
 
+Word Registers::instruction_pointer() const {
+  return words_[RIP];
+}
+
 std::uint64_t Registers::digest(pid_t thread) const {
   user_fpregs_struct floating{};
   ::ptrace(PTRACE_GETFPREGS, thread, 0, &floating);
@@ -140,6 +144,7 @@ long Registers::result() const { std::abort(); }
 void Registers::set_result(long) { std::abort(); }
 void Registers::skip_call() { std::abort(); }
 Word Registers::stack_pointer() const { std::abort(); }
+Word Registers::instruction_pointer() const { std::abort(); }
 std::uint64_t Registers::digest(pid_t) const { std::abort(); }
 bool Registers::emulate_cycle_counter(pid_t, std::uint64_t) { std::abort(); }
 void trap_cycle_counter() { std::abort(); }
