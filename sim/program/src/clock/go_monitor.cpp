@@ -17,8 +17,7 @@ bool is_poller(const Thread& thread) {
 }  // namespace
 
 void GoMonitors::on_sleep(const Thread& thread, const timespec& delay) {
-  if (delay.tv_sec == 0 && delay.tv_nsec == first_nap_ns)
-    futex_sites_.try_emplace(thread.id());
+  if (delay.tv_sec == 0 && delay.tv_nsec == first_nap_ns) futex_sites_.try_emplace(thread.id());
 }
 
 void GoMonitors::on_futex_wait(const Thread& thread) {

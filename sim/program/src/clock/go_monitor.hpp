@@ -10,9 +10,9 @@ namespace stalemate::program {
 
 /// Knows the monitor thread of each Go process, and whether it could have anything to do.
 ///
-/// That thread takes the processor from a goroutine that runs or blocks for long. It wakes with each
-/// timer and each message, naps, finds the others asleep, and goes back to sleep. Those would be
-/// more than half of all stops. So its nap lasts for as long as the rest of its runtime is idle.
+/// That thread takes the processor from a goroutine that runs or blocks for long. It wakes with
+/// each timer and each message, naps, finds the others asleep, and goes back to sleep. Those would
+/// be more than half of all stops. So its nap lasts for as long as the rest of its runtime is idle.
 class GoMonitors {
  public:
   /// The runtime's own limit is a minute. The monitor also starts the periodic garbage collection.

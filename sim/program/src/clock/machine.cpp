@@ -7,6 +7,7 @@
 #include <elf.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 
 namespace stalemate::program {
@@ -39,13 +40,30 @@ const std::vector<CallWithIds> calls_with_ids{{"kill", {0}, true},
                                               {"setpriority", {1}},
                                               {"prlimit64", {0}}};
 
+/// Go's heap grows by whole huge pages. Asking for those spares it a fault for each small one.
+void take_heap_growth(Tracer& tracer) {
+  constexpr Word huge_page = 2 << 20;
+  const auto on_mapping = [](Thread& thread) {
+    if ((thread.argument(0) | thread.argument(1)) % huge_page != 0 ||
+        thread.int_argument(2) != (PROT_READ | PROT_WRITE))
+      return;
+    thread.on_return([](Thread& mapper) {
+      call_inside(mapper.id(), SYS_madvise,
+                  {mapper.argument(0), mapper.argument(1), MADV_HUGEPAGE});
+    });
+  };
+  tracer.on_call("mmap", on_mapping, IfArgument{3, MAP_FIXED | MAP_ANONYMOUS | MAP_PRIVATE});
+}
+
 }  // namespace
 
-// With a second processor, Go runs goroutines on several threads, whose order we can then vary.
-Machine::Machine(Tracer& tracer, Scheduler& scheduler, sim::Random random)
-    : random_(random), processors_(random_.between(1, 2)) {
+// With a second processor, Go runs goroutines on several threads, whose order we can then vary. But
+// each timer then wakes two, so the first of the fault-free runs, which have the seed 1, get one.
+Machine::Machine(Tracer& tracer, Scheduler& scheduler, std::uint64_t seed)
+    : random_(sim::Random(seed).fork("machine")), processors_(seed % 2 == 1 ? 1 : 2) {
   take_randomness(tracer);
   take_hardware(tracer);
+  take_heap_growth(tracer);
   take_process_ids(tracer, scheduler);
 }
 

@@ -10,7 +10,7 @@ namespace stalemate::program {
 /// bytes, process IDs, the host's name and the number of processors. The seed decides them.
 class Machine {
  public:
-  Machine(Tracer& tracer, Scheduler& scheduler, sim::Random random);
+  Machine(Tracer& tracer, Scheduler& scheduler, std::uint64_t seed);
 
   void on_exec(const Thread& thread);
   void on_birth(const Thread& thread);

@@ -94,7 +94,7 @@ void take_polling_calls(Tracer& tracer, Scheduler& scheduler, SharedClock& clock
         [&clock, wait_on_epoll](Thread& thread) {
           wait_on_epoll(thread, deadline_in(clock, thread.int_argument(3)));
         },
-        3);
+        IfArgument{3});
   }
   tracer.on_call("epoll_pwait2", [&clock, wait_on_epoll](Thread& thread) {
     wait_on_epoll(thread, deadline_at<timespec>(clock, thread, 3));
@@ -105,7 +105,7 @@ void take_polling_calls(Tracer& tracer, Scheduler& scheduler, SharedClock& clock
         const Deadline deadline = deadline_in(clock, thread.int_argument(2));
         if (deadline) scheduler.try_call(thread, {.deadline = *deadline, .end = nothing_is_ready});
       },
-      2);
+      IfArgument{2});
   tracer.on_call("ppoll", with_timeout_at<timespec>(scheduler, clock, 2, nothing_is_ready));
   tracer.on_call("select", with_timeout_at<timeval>(scheduler, clock, 4, no_set_is_ready));
   tracer.on_call("pselect6", with_timeout_at<timespec>(scheduler, clock, 4, no_set_is_ready));

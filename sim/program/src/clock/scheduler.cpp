@@ -134,7 +134,8 @@ void Scheduler::draw_out_naps() {
     if (thread.process().job->is_paused() || !go_monitors_.is_napping(thread)) continue;
     if (!go_monitors_.has_nothing_to_do(thread, tracer_.threads())) continue;
     ThreadWait& nap = *wait_of(thread);
-    if (!nap.longest_nap_ends) nap.longest_nap_ends = next_tick(clock_.now() + GoMonitors::longest_nap);
+    if (!nap.longest_nap_ends)
+      nap.longest_nap_ends = next_tick(clock_.now() + GoMonitors::longest_nap);
     nap.deadline = *nap.longest_nap_ends;
   }
 }

@@ -7,7 +7,7 @@ namespace stalemate::program {
 SimulatedLauncher::SimulatedLauncher(std::vector<Endpoint> allowed, std::uint64_t seed)
     : network_(tracer_, std::move(allowed)),
       scheduler_(tracer_, clock_, sim::Random(seed).fork("threads")),
-      machine_(tracer_, scheduler_, sim::Random(seed).fork("machine")) {
+      machine_(tracer_, scheduler_, seed) {
   take_clock_calls(tracer_, scheduler_, clock_);
   take_polling_calls(tracer_, scheduler_, clock_);
   scheduler_.after_exec = [this](const Thread& thread) { machine_.on_exec(thread); };

@@ -61,7 +61,7 @@ PrivateNetwork::PrivateNetwork(Tracer& tracer, std::vector<Endpoint> allowed)
   tracer.on_call("connect", [this](Thread& thread) { connect(thread); });
   tracer.on_call("accept", [this](Thread& thread) { accept(thread); });
   tracer.on_call("accept4", [this](Thread& thread) { accept(thread); });
-  tracer.on_call("sendto", [this](Thread& thread) { send_to(thread); }, 4);
+  tracer.on_call("sendto", [this](Thread& thread) { send_to(thread); }, IfArgument{4});
   tracer.on_call("sendmsg", [this](Thread& thread) { send_message(thread, false); });
   tracer.on_call("sendmmsg", [this](Thread& thread) { send_message(thread, true); });
   tracer.on_call("getsockname", [this](Thread& thread) { tell_name(thread, &Socket::local); });

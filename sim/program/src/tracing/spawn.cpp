@@ -6,11 +6,12 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <seccomp.h>
 #include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+
+#include "tracing/seccomp_filter.hpp"
 
 namespace stalemate::program {
 namespace {
@@ -23,24 +24,6 @@ struct StartFailure {
   bool is_of_filter = false;
   int error = 0;
 };
-
-/// Returns a negated errno. A call in another processor's convention would get past the filter, so
-/// it ends the process.
-int load_filter(const std::vector<Trap>& traps) {
-  scmp_filter_ctx filter = ::seccomp_init(SCMP_ACT_ALLOW);
-  if (filter == nullptr) return -ENOSYS;
-  ::seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS);
-  ::seccomp_attr_set(filter, SCMP_FLTATR_API_SYSRAWRC, 1);
-  // Some kernels would otherwise slow the program down, to guard it against itself.
-  ::seccomp_attr_set(filter, SCMP_FLTATR_CTL_SSB, 1);
-  for (const Trap& trap : traps) {
-    const scmp_arg_cmp condition{trap.if_argument.value_or(0), SCMP_CMP_NE, 0, 0};
-    const int added = ::seccomp_rule_add_array(filter, SCMP_ACT_TRACE(0), trap.call,
-                                               trap.if_argument ? 1 : 0, &condition);
-    if (added < 0) return added;
-  }
-  return ::seccomp_load(filter);
-}
 
 /// It starts with nothing of ours: no terminal, no descriptor, and no signal blocked or ignored.
 void leave_parent_behind(int output) {
@@ -58,7 +41,7 @@ void leave_parent_behind(int output) {
   ::close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
 }
 
-[[noreturn]] void become_command(const Command& command, const std::vector<Trap>& traps,
+[[noreturn]] void become_command(const Command& command, const SeccompFilter& filter,
                                  const std::function<void()>& prepare, int parent) {
   // Nothing comes if the parent has died, or could not attach.
   char attached = 0;
@@ -66,7 +49,7 @@ void leave_parent_behind(int output) {
   const std::vector<char*> words = pointers_to(command.words);
   const std::vector<char*> environment = pointers_to(command.environment);
   leave_parent_behind(command.output);
-  StartFailure failure{true, -load_filter(traps)};
+  StartFailure failure{true, filter.load()};
   if (failure.error == 0) {
     prepare();
     ::execvpe(words.front(), words.data(), environment.data());
@@ -90,6 +73,7 @@ int Spawned::start_error() const {
 
 Spawned spawn_traced(const Command& command, const std::vector<Trap>& traps,
                      const std::function<void()>& prepare) {
+  const SeccompFilter& filter = SeccompFilter::for_traps(traps);
   std::array<int, 2> ends{};
   checked(::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()),
           "cannot start the program");
@@ -98,7 +82,7 @@ Spawned spawn_traced(const Command& command, const std::vector<Trap>& traps,
   const pid_t child = checked(::fork(), "cannot start the program");
   if (child == 0) {
     ours = {};
-    become_command(command, traps, prepare, *theirs);
+    become_command(command, filter, prepare, *theirs);
   }
   if (::ptrace(PTRACE_SEIZE, child, 0, trace_options) < 0) {
     const int error = errno;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <stdexcept>
@@ -14,11 +15,21 @@ struct TracingRefused : std::runtime_error {
   TracingRefused(const std::string& what, int error);
 };
 
+/// Narrows a trap to the calls with certain values of one argument.
+struct IfArgument {
+  unsigned index = 0;
+  /// Without this, it must be other than zero.
+  std::optional<std::uint64_t> equals;
+
+  auto operator<=>(const IfArgument&) const = default;
+};
+
 /// A system call at which a thread stops for us.
 struct Trap {
   int call = 0;
-  /// If set, it stops only when that argument is not zero.
-  std::optional<unsigned> if_argument;
+  std::optional<IfArgument> condition;
+
+  auto operator<=>(const Trap&) const = default;
 };
 
 /// A child that we trace, on its way to executing its command.

@@ -66,10 +66,10 @@ Tracer::~Tracer() {
   ::sigprocmask(SIG_SETMASK, &blocked_before_, nullptr);
 }
 
-void Tracer::on_call(const char* name, Handler handler, std::optional<unsigned> if_argument) {
+void Tracer::on_call(const char* name, Handler handler, std::optional<IfArgument> condition) {
   const int call = ::seccomp_syscall_resolve_name(name);
   if (call < 0) return;  // This processor has no such call.
-  traps_.push_back({call, if_argument});
+  traps_.push_back({call, condition});
   handlers_[call] = std::move(handler);
 }
 
@@ -131,6 +131,7 @@ void Tracer::resume(Thread& thread) {
   const bool stops_again = thread.must_not_block || thread.on_return_;
   thread.is_before_call_ = thread.is_before_call_ && stops_again;
   thread.is_stopped_ = false;
+  just_resumed_ = thread.id();
   const auto how = thread.single_steps ? PTRACE_SINGLESTEP
                    : stops_again       ? PTRACE_SYSCALL
                                        : PTRACE_CONT;
@@ -146,7 +147,11 @@ bool Tracer::take_event(Duration limit) {
   const timespec timeout{limit / 1s, std::chrono::nanoseconds(limit % 1s).count()};
   int status = 0;
   pid_t id = 0;
-  while ((id = wait_for(-1, status, WNOHANG)) <= 0) {
+  // A thread that was resumed a moment ago has seldom stopped yet, so it is no use asking first.
+  const pid_t resumed = std::exchange(just_resumed_, 0);
+  if (resumed != 0 && ::sigtimedwait(&signals, nullptr, &timeout) > 0)
+    id = wait_for(resumed, status, WNOHANG);
+  while (id <= 0 && (id = wait_for(-1, status, WNOHANG)) <= 0) {
     if (::sigtimedwait(&signals, nullptr, &timeout) < 0) return false;
   }
   handle(id, status);

@@ -68,7 +68,7 @@ class Tracer {
 
   void set_observer(Observer& observer) { observer_ = &observer; }
   /// Call it before any start. The call goes ahead unless the handler answers it.
-  void on_call(const char* name, Handler handler, std::optional<unsigned> if_argument = {});
+  void on_call(const char* name, Handler handler, std::optional<IfArgument> condition = {});
 
   /// Returns with the job's thread stopped at its first instruction. Throws TracingRefused.
   std::unique_ptr<TracedJob> start(const Command& command);
@@ -108,6 +108,7 @@ class Tracer {
   std::list<Thread> threads_;
   /// The first news of threads whose parents have yet to report them.
   std::map<pid_t, int> unclaimed_;
+  pid_t just_resumed_ = 0;
   sigset_t blocked_before_{};
   Descriptor child_signals_;
 };
