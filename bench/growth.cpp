@@ -43,9 +43,19 @@ std::string instances(int count) {
          "- export: {cluster: east, to: west, service: '*'}\n";
 }
 
-std::string sets(int count) {
-  return "world: {kubernetes: {}}\nsteps:\n" +
-         repeated(count, "- apply-statefulset: {{name: s{0}, replicas: 3, template: v1}}\n");
+constexpr std::string_view in_kubernetes = "world: {kubernetes: {}}\nsteps:\n";
+
+/// So many owners, each made by a request of its own.
+std::string owners(std::string_view verb, std::string_view keys, int count) {
+  return std::string(in_kubernetes) +
+         repeated(count, fmt::format("- {}: {{{{name: s{{0}}, {}}}}}\n", verb, keys));
+}
+
+/// One owner is made, comes to rest, and is changed. In `made`, {0} is the number of its pods.
+std::string one_owner(std::string_view verb, std::string_view made, std::string_view changed,
+                      int count) {
+  return fmt::format("{0}- {1}: {{name: web, {2}}}\n- settle\n- {1}: {{name: web, {3}}}",
+                     in_kubernetes, verb, fmt::format(fmt::runtime(made), count), changed);
 }
 
 std::string steps(int count) {
@@ -58,24 +68,32 @@ std::string steps(int count) {
                   "- wait: 1s\n");
 }
 
-std::string pods_of_one_set(int count) {
-  return fmt::format(
-      "world: {{kubernetes: {{}}}}\nsteps: [apply-statefulset: {{name: web, replicas: {}}}]",
-      count);
-}
-
 std::string allocations_replaced_in_turn(int count) {
   return with_agents(10) + fmt::format("- run-job: {{job: web, count: {}}}\n- settle\n", count) +
          fmt::format("- run-job: {{job: web, count: {}, image: v2}}", count);
 }
 
-constexpr std::array<Growth, 6> all_growths{
-    {{"agents", 1'000, agents},
-     {"instances", 10'000, instances},
-     {"sets", 1'000, sets},
-     {"steps", 10'000, steps},
-     {"pods_of_one_set", 1'000, pods_of_one_set},
-     {"allocations_replaced_in_turn", 1'000, allocations_replaced_in_turn}}};
+const std::vector<Growth> all_growths{
+    {"agents", 1'000, agents},
+    {"instances", 10'000, instances},
+    {"steps", 10'000, steps},
+    {"allocations_replaced_in_turn", 1'000, allocations_replaced_in_turn},
+    {"sets", 1'000, std::bind_front(owners, "apply-statefulset", "replicas: 3")},
+    {"deployments", 1'000, std::bind_front(owners, "apply-deployment", "replicas: 3")},
+    {"jobs", 1'000, std::bind_front(owners, "apply-job", "completions: 3, parallelism: 3")},
+    {"pods_of_one_set", 1'000,
+     std::bind_front(one_owner, "apply-statefulset", "replicas: {0}", "template: v2")},
+    {"claims_of_one_set", 1'000,
+     std::bind_front(one_owner, "apply-set-with-claims", "replicas: {0}, when-scaled: Delete",
+                     "replicas: 0")},
+    {"pods_of_one_replica_set", 1'000,
+     std::bind_front(one_owner, "apply-replicaset", "replicas: {0}", "replicas: 0")},
+    {"pods_of_one_deployment", 1'000,
+     std::bind_front(one_owner, "apply-deployment",
+                     "replicas: {0}, max-surge: 1, max-unavailable: 0", "template: v2")},
+    {"pods_of_one_job", 1'000,
+     std::bind_front(one_owner, "apply-job", "completions: {0}, parallelism: {0}",
+                     "suspend: true")}};
 
 double peak_kib() {
   std::ifstream status("/proc/self/status");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +14,7 @@ struct Growth {
   std::string_view name;
   /// It is compared with a tenth of this.
   int size;
-  std::string (*scenario)(int size);
+  std::function<std::string(int size)> scenario;
 };
 
 std::span<const Growth> growths();

@@ -1,4 +1,6 @@
 // Each toy world here has a bug that drawn plans cannot reach, or hardly ever do.
+#include <cstdlib>
+#include <filesystem>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -113,6 +115,20 @@ TEST_F(Searching, SendsARequestInAShortStateThatComesInTheMiddleOfAWait) {
   EXPECT_GT(campaign_runs_that_fail(), 0);
 }
 
+TEST_F(Searching, MakesTheSamePlansIfItCannotKeepItsNotesInAFile) {
+  const sim::WorldType real = world::control_plane();
+  const Search search{.filter = SearchFilter(real, {"objects"}, {})};
+  const auto events = [&] {
+    return run_campaign(real, swarm_engine(real, search), {.folder = scratch.path(), .runs = 200})
+        .events;
+  };
+  const std::uint64_t usual = events();
+  const std::string temporary = std::filesystem::temp_directory_path();
+  ::setenv("TMPDIR", (scratch / "absent").c_str(), 1);
+  EXPECT_EQ(events(), usual);
+  ::setenv("TMPDIR", temporary.c_str(), 1);
+}
+
 TEST_F(Searching, RefusesTargetsInATableThatTheWorldLacks) {
   add_request("redeem", {}, {}).targets = {"tickets"};
   EXPECT_THAT([&] { world.validate(); },
@@ -126,7 +142,7 @@ TEST_F(Searching, LearnsTheSameFromEdgesWhateverTheJobsAndShards) {
   const auto events = [&](std::size_t jobs, Shard shard) {
     const Search search{.filter = SearchFilter(real, {"jobs"}, {})};
     return run_campaign(real, swarm_engine(real, search),
-                        {.folder = scratch.path(), .runs = 1'000, .jobs = jobs, .shard = shard})
+                        {.folder = scratch.path(), .runs = 1'600, .jobs = jobs, .shard = shard})
         .events;
   };
   EXPECT_EQ(events(1, {}), events(3, {0, 2}) + events(1, {1, 2}));

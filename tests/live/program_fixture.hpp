@@ -40,8 +40,13 @@ class ProgramCommand : public LiveCommand {
   static Words copier(const std::string& language) {
     if (language == "python") return {"/usr/bin/python3", source_of("copier.py"), "{kubernetes}"};
     if (language == "node") return {"node", source_of("copier.js"), "{kubernetes}"};
-    return {compiled("copier.go", "CGO_ENABLED=0 GOCACHE='{1}.cache' go build -o '{1}' '{0}'"),
-            "{kubernetes}"};
+    return in_go("copier.go");
+  }
+
+  static Words in_go(const std::string& file) {
+    return {
+        compiled(file, "CGO_ENABLED=0 GOCACHE=\"$(dirname '{1}')/cache\" go build -o '{1}' '{0}'"),
+        "{kubernetes}"};
   }
 
   int with_program(Words words, const Words& command) {

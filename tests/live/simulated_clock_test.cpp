@@ -41,6 +41,14 @@ TEST_F(OnTheSimulatedClock, ThreadsOutliveTheFirst) {
   EXPECT_THAT(out, HasSubstr("| outlived after 3 s"));
 }
 
+TEST_F(OnTheSimulatedClock, GosMonitorStillFreesAProcessorAfterALongRest) {
+  EXPECT_EQ(run(one_minute, in_go("blocker.go")), 0) << out << err;
+  EXPECT_THAT(out, HasSubstr("| on time beside a call true"));
+  EXPECT_THAT(out, HasSubstr("| on time beside a loop true"));
+  const char* const given = std::getenv("GOGC");
+  EXPECT_THAT(out, HasSubstr(std::string("| GOGC is ") + (given != nullptr ? given : "800")));
+}
+
 TEST_F(OnTheSimulatedClock, TheSeedDecidesTheOrderOfThreads) {
   std::vector<std::string> outputs;
   for (int repeat = 0; repeat < 2; ++repeat) {

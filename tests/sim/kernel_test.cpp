@@ -20,10 +20,11 @@ TEST(EventQueues, AgreeWithASortedMapUnderPushesPopsAndCancels) {
   std::vector<TimerId> spent;
   Instant now;
   for (int turn = 0; turn < 20'000; ++turn) {
-    if (model.empty() || random.percent(turn < 10'000 ? 55 : 45)) {
-      const Duration unit = random.percent(50) ? Duration(1ms) : Duration(1s);
+    if (model.empty() || random.percent(turn % 400 < 200 ? 80 : 20)) {
+      const Duration unit = random.percent(70) ? Duration(1ms) : Duration(1s);
       const Instant time = now + unit * random.below(8);
-      const EventKind kind = random.percent(50) ? EventKind::timer : EventKind::action;
+      const EventKind kind = random.pick(
+          std::array{EventKind::timer, EventKind::action, EventKind::request, EventKind::disk});
       model.emplace(std::pair(time, turn), queue.push(time, kind));
     } else if (random.percent(50)) {
       now = model.begin()->first.first;

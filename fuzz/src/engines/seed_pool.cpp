@@ -62,8 +62,7 @@ bool SeedPool::sift(Lesson& lesson, std::uint64_t run) const {
   return may_keep;
 }
 
-void SeedPool::learn(Lesson lesson, std::uint64_t run) {
-  const auto parent = std::make_shared<const std::string>(std::move(lesson.parent));
+void SeedPool::learn(const Lesson& lesson, std::uint64_t number, std::uint64_t run) {
   // One stretch of code has many edges, and should not get the draws of them all.
   std::vector<Instant> times_of_new_edges;
   for (const Feature& feature : lesson.features) {
@@ -83,7 +82,7 @@ void SeedPool::learn(Lesson lesson, std::uint64_t run) {
       rare.push_back(&tally);
     }
     tally.events_spent += lesson.events + events_of_any_run;
-    const Entry entry{parent, feature.site, lesson.events};
+    const Entry entry{number, feature.site, lesson.events};
     if (tally.runs == terms.common_from) {
       retire(tally);
     } else if (tally.entries.size() < terms.entries_kept) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <memory>
+#include <optional>
 #include <unordered_map>
 
 #include "observe/edges.hpp"
@@ -15,18 +15,19 @@ struct Lesson {
   std::vector<Feature> features;
   /// What the run cost.
   std::uint64_t events = 0;
-  /// A Parent in its wire form, which takes a tenth of the memory. Empty if no pool would keep it.
+  /// A Parent in its wire form. Empty if no pool would keep it.
   std::string parent;
 };
 
 STALEMATE_WIRE(Lesson, features, events, parent)
 
-/// Plans that passed, kept for the features that they showed, to make further plans from. What it
-/// holds depends only on the calls to learn() and draw(), and on their order.
+/// Lessons that passed, listed by the features that they showed, to make further plans from. What
+/// it holds depends only on the calls to learn() and draw(), and on their order.
 class SeedPool {
  public:
   struct Entry {
-    std::shared_ptr<const std::string> parent;
+    /// The number of the lesson that has its plan.
+    std::optional<std::uint64_t> lesson;
     Site site;
     std::uint64_t events = 0;
   };
@@ -34,7 +35,7 @@ class SeedPool {
   /// Drops the features that this pool has no more use for. Says whether it might keep the run for
   /// one of the rest. Both answers stay right, whatever it learns before this run's lesson.
   bool sift(Lesson& lesson, std::uint64_t run) const;
-  void learn(Lesson lesson, std::uint64_t run);
+  void learn(const Lesson& lesson, std::uint64_t number, std::uint64_t run);
 
   /// The rarer a feature, the likelier a plan that has it. Empty if the pool is.
   Entry pick(sim::Random& random) const;

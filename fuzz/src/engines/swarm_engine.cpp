@@ -4,6 +4,8 @@
 // or else runs it again.
 #include <algorithm>
 #include <deque>
+#include <map>
+#include <stdexcept>
 
 #include "engines/seed_pool.hpp"
 #include "generate/swarm.hpp"
@@ -88,12 +90,22 @@ class SwarmWorker {
            random.percent(std::min(run / runs_per_percent, percent_from_pool));
   }
 
+  /// The pool refers to thousands of plans, which would take most of a worker's memory. So they are
+  /// read back from the notes.
+  Parent parent_in(std::uint64_t lesson) const {
+    if (const auto kept = unposted_parents_.find(lesson); kept != unposted_parents_.end())
+      return sim::from_wire<Parent>(kept->second);
+    const std::optional<std::string> note = worker_.posted(note_with_lesson(lesson));
+    if (!note) throw std::runtime_error("cannot read back a plan from the temporary folder");
+    return sim::from_wire<Parent>(sim::from_wire<Lesson>(*note).parent);
+  }
+
   sim::Plan plan_for(std::uint64_t run, const Entry& origin) const {
     if (run < search_.corpus.size()) return search_.corpus[run];
     const std::uint64_t seed = seed_of(run - search_.corpus.size());
-    if (origin.parent) {
-      return mutate_around(world_, targets_, sim::from_wire<Parent>(*origin.parent), origin.site,
-                           seed, search_.filter);
+    if (origin.lesson) {
+      return mutate_around(world_, targets_, parent_in(*origin.lesson), origin.site, seed,
+                           search_.filter);
     }
     if (!search_.from) return draw_plan(world_, seed, search_.filter);
 
@@ -119,14 +131,13 @@ class SwarmWorker {
 
   void learn() {
     prepare(lessons_unheard / 4);
-    if (!unheard_.front().lesson) {
-      if (const auto note = worker_.posted(note_with_lesson(lessons_learnt_))) {
-        unheard_.front().lesson = sim::from_wire<Lesson>(*note);
-      } else {
-        observe(0, &Worker::run_uncounted);
-      }
-    }
-    pool_.learn(std::move(unheard_.front().lesson).value_or(Lesson()), unheard_.front().run);
+    std::optional<Lesson>& lesson = unheard_.front().lesson;
+    const std::optional<std::string> note = worker_.posted(note_with_lesson(lessons_learnt_));
+    if (!lesson && note) lesson = sim::from_wire<Lesson>(*note);
+    if (!lesson) observe(0, &Worker::run_uncounted);
+    if (lesson) pool_.learn(*lesson, lessons_learnt_, unheard_.front().run);
+    if (lesson && !note && !worker_.posted(note_with_lesson(lessons_learnt_)))
+      unposted_parents_[lessons_learnt_] = std::move(lesson->parent);
     unheard_.pop_front();
     ++lessons_learnt_;
   }
@@ -185,6 +196,8 @@ class SwarmWorker {
   Worker& worker_;
   const TargetTables targets_;
   SeedPool pool_;
+  /// By lesson: those whose notes were dropped, as on a full disk.
+  std::map<std::uint64_t, std::string> unposted_parents_;
   std::uint64_t lessons_learnt_ = 0;
   /// The lessons that follow those, up to the present run.
   std::deque<UnheardLesson> unheard_;

@@ -38,6 +38,19 @@ bool accepts(const Verb& verb, const sim::Param& key, const std::string& name) {
   return !verb.targets.table.empty() || key.domain || std::ranges::count(key.values, name) > 0;
 }
 
+/// Null if there is no candidate.
+template <class Candidate, class Score>
+const Candidate* best_of_a_few(const std::vector<const Candidate*>& candidates, sim::Random& random,
+                               Score score_of) {
+  if (candidates.empty()) return nullptr;
+  const Candidate* best = random.pick(candidates);
+  for (std::size_t left = random.pick(numbers_of_rivals); left > 1; --left) {
+    const Candidate* rival = random.pick(candidates);
+    if (score_of(rival) > score_of(best)) best = rival;
+  }
+  return best;
+}
+
 }  // namespace
 
 std::size_t AimedSteps::names_shared(const std::vector<std::string>& names) const {
@@ -55,15 +68,9 @@ const Step* AimedSteps::pick_served(std::size_t place, bool only_makers) {
       served.push_back(&step);
     }
   }
-  if (served.empty()) return nullptr;
-  const Step* best = random_.pick(served);
-  for (std::size_t left = random_.pick(numbers_of_rivals); left > 1; --left) {
-    const Step* rival = random_.pick(served);
-    if (std::pair(names_shared(names_given(*rival)), rival) >
-        std::pair(names_shared(names_given(*best)), best))
-      best = rival;
-  }
-  return best;
+  return best_of_a_few(served, random_, [this](const Step* step) {
+    return std::pair(names_shared(names_given(*step)), step);
+  });
 }
 
 const HeldRow* AimedSteps::pick_row(const TargetTables::Binding& binding, std::size_t place) {
@@ -77,15 +84,9 @@ const HeldRow* AimedSteps::pick_row(const TargetTables::Binding& binding, std::s
     if (row.table == binding.table && row.first_step <= latest && row.last_step >= place)
       held.push_back(&row);
   }
-  if (held.empty()) return nullptr;
-  const HeldRow* best = random_.pick(held);
-  for (std::size_t left = random_.pick(numbers_of_rivals); left > 1; --left) {
-    const HeldRow* rival = random_.pick(held);
-    if (std::pair(names_shared(rival->names), rival->first_step) >
-        std::pair(names_shared(best->names), best->first_step))
-      best = rival;
-  }
-  return best;
+  return best_of_a_few(held, random_, [this](const HeldRow* row) {
+    return std::pair(names_shared(row->names), row->first_step);
+  });
 }
 
 void AimedSteps::point_at(const HeldRow& row, const TargetTables::Binding& binding, Step& step) {
@@ -140,7 +141,7 @@ const Verb* AimedSteps::pick_fault(const sim::CallPattern& call, bool precise) {
   std::vector<const Verb*> tickets;
   for (const Verb& verb : world_.verbs) {
     if (verb.kind != Verb::Kind::fault || !swarm_.can_use(verb)) continue;
-    const bool names_it = takes(verb, "kind") && takes(verb, "op") != call.stream;
+    const bool names_it = can_name_messages(verb, call.stream);
     if (precise && !names_it) continue;
     tickets.insert(tickets.end(), verb.weight * (names_it ? precision_emphasis : 1), &verb);
   }

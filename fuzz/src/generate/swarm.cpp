@@ -199,8 +199,8 @@ std::vector<Step> Swarm::draw_storm() {
   const bool of_watches = random_.percent(50);
   std::vector<Choice> verbs;
   for (const Verb& verb : world_.verbs) {
-    if (verb.kind == Verb::Kind::fault && can_use(verb) && !verb.instant && takes(verb, "kind") &&
-        takes(verb, "op") != of_watches)
+    if (verb.kind == Verb::Kind::fault && can_use(verb) && !verb.instant &&
+        can_name_messages(verb, of_watches))
       verbs.push_back({&verb, static_cast<std::size_t>(verb.weight)});
   }
   std::vector<Step> storm;

@@ -29,6 +29,11 @@ inline bool takes(const sim::Verb& verb, std::string_view key) {
   return std::ranges::count(verb.args.fields, key, &sim::Param::name) > 0;
 }
 
+/// Whether a fault can be kept to one sort of watch, or else to one sort of call.
+inline bool can_name_messages(const sim::Verb& fault, bool of_watches) {
+  return takes(fault, "kind") && takes(fault, "op") != of_watches;
+}
+
 /// Makes a fault on calls hit only a few. If it went on, the calls that follow would never be made.
 void make_brief(sim::Step& fault, sim::Random& random);
 

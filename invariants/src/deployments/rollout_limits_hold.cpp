@@ -30,9 +30,13 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     return objects().recent_dependents(core::replica_set_kind, set.ns(), set.controller_uid());
   }
 
-  Bounds bounds_of(const core::ObjectKey& key, core::Uid deployment) const {
+  /// How much of the other ReplicaSets' past the controller is taken to have seen.
+  enum class View : std::uint8_t { present, since_rest };
+
+  Bounds bounds_of(const core::ObjectKey& key, core::Uid deployment, View view) const {
     Bounds bounds;
-    for (const ObjectPtr& state : objects().states_of(key)) {
+    const auto states = objects().states_of(key);
+    for (const ObjectPtr& state : view == View::present ? states.last(1) : states) {
       const bool own = state && state->controller_uid() == deployment;
       const int available = own ? replica_status(*state).available : 0;
       bounds.least_size =
@@ -58,6 +62,13 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     }
     if (replica_spec(set).replicas == before || states.empty()) return;
     referee().premise_held();
+    const auto against = [&](const Object& deployment, bool rescales, View view) {
+      return replica_spec(set).replicas > before
+                 ? against_growing(deployment, set, before, rescales, view)
+                 : against_shrinking(deployment, set, rescales, view);
+    };
+    // The past only ever allows more, and a long rollout has a long one.
+    if (against(*states.back(), false, View::present).empty()) return;
     // A change of `replicas` is spread over the ReplicaSets as they are, and so is one in a pause.
     const bool rescales = std::ranges::any_of(states,
                                               [&](const ObjectPtr& state) {
@@ -67,9 +78,7 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
                                               }) ||
                           was_adopted(set);
     const auto broken_by = [&](const ObjectPtr& deployment) {
-      return replica_spec(set).replicas > before
-                 ? against_growing(*deployment, set, before, rescales)
-                 : against_shrinking(*deployment, set, rescales);
+      return against(*deployment, rescales, View::since_rest);
     };
     if (std::ranges::any_of(states,
                             [&](const ObjectPtr& state) { return broken_by(state).empty(); }))
@@ -92,12 +101,12 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
   }
 
   std::string_view against_growing(const Object& deployment, const Object& set, int before,
-                                   bool rescales) const {
+                                   bool rescales, View view) const {
     const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
     if (!rescales && !has_template_of(set, deployment)) return "an old ReplicaSet was scaled up";
     std::int64_t total = replica_spec(set).replicas;
     for (const core::ObjectKey& key : siblings_of(set)) {
-      if (key != set.key) total += bounds_of(key, deployment.uid).least_size;
+      if (key != set.key) total += bounds_of(key, deployment.uid, view).least_size;
     }
     // In a rescaling, another may be about to shrink.
     if ((rescales ? replica_spec(set).replicas : total) > spec.replicas + surge_of(spec))
@@ -131,15 +140,16 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     return false;
   }
 
-  std::string_view against_shrinking(const Object& deployment, const Object& set,
-                                     bool rescales) const {
+  std::string_view against_shrinking(const Object& deployment, const Object& set, bool rescales,
+                                     View view) const {
     const core::KubernetesDeploymentSpec& spec = deployment_spec(deployment);
     const int size = replica_spec(set).replicas;
-    if (rescales || spec.recreate || size >= bounds_of(set.key, deployment.uid).least_available)
+    if (rescales || spec.recreate ||
+        size >= bounds_of(set.key, deployment.uid, view).least_available)
       return "";
     std::int64_t available = size;
     for (const core::ObjectKey& key : siblings_of(set)) {
-      if (key != set.key) available += bounds_of(key, deployment.uid).most_available;
+      if (key != set.key) available += bounds_of(key, deployment.uid, view).most_available;
     }
     return available < least_available(spec) ? "a Deployment left too few pods available" : "";
   }

@@ -95,7 +95,11 @@ EventQueue::Slot EventQueue::pop() {
     leave_line();
   }
   // In a large world, the next event has left the cache since it was scheduled.
-  if (!line_is_empty()) __builtin_prefetch(cells_[line_[line_front_].slot].get());
+  if (!line_is_empty()) {
+    __builtin_prefetch(cells_[line_[line_front_].slot].get());
+  } else if (!heap_.empty()) {
+    __builtin_prefetch(cells_[heap_.front().slot].get());
+  }
   return slot;
 }
 
