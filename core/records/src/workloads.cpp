@@ -1,8 +1,5 @@
 #include "stalemate/records/workloads.hpp"
 
-#include <algorithm>
-#include <map>
-
 #include <fmt/format.h>
 
 namespace stalemate::core {
@@ -20,33 +17,6 @@ std::string Job::describe() const {
     if (allocation.round > 0) text += fmt::format(", restart {} in place", allocation.round);
   }
   return text;
-}
-
-// A change leaves most of them as they were, and in their order. Those cost one comparison each.
-AllocationChanges::AllocationChanges(const Job& before, const Job& after) {
-  const auto compare = [this](const Allocation& was, const Allocation& is) {
-    if (was != is || was.group != is.group || was.reschedules != is.reschedules ||
-        was.agent != is.agent)
-      edited.emplace_back(&was, &is);
-  };
-  auto next = after.allocations.begin();
-  std::map<std::string_view, const Allocation*> passed_over;
-  for (const Allocation& old : before.allocations) {
-    if (next != after.allocations.end() && next->id == old.id) {
-      compare(old, *next++);
-    } else {
-      passed_over.emplace(old.id, &old);
-    }
-  }
-  for (; next != after.allocations.end(); ++next) {
-    if (const auto old = passed_over.extract(next->id)) {
-      compare(*old.mapped(), *next);
-    } else {
-      placed.push_back(&*next);
-    }
-  }
-  for (const auto& [id, old] : passed_over) stopped.push_back(old);
-  std::ranges::sort(stopped);
 }
 
 std::string TaskState::describe() const {

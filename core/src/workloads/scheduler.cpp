@@ -1,5 +1,6 @@
 #include "stalemate/core/workloads/scheduler.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "codec.hpp"
@@ -16,13 +17,23 @@ constexpr std::string_view jobs_on_disk = "scheduler/jobs/";
 
 /// The agents whose assignments differ between two states of a job.
 std::set<std::string> agents_affected(const Job& before, const Job& after) {
-  const AllocationChanges changes(before, after);
-  std::set<std::string> agents;
-  for (const Allocation* allocation : changes.stopped) agents.insert(allocation->agent);
-  for (const Allocation* allocation : changes.placed) agents.insert(allocation->agent);
-  for (const auto& [was, is] : changes.edited) {
-    if (was->round != is->round) agents.insert(is->agent);
+  std::map<std::pair<std::string_view, int>, std::string_view> moved;
+  const auto toggle = [&](const Allocation& allocation) {
+    const std::pair<std::string_view, int> key{allocation.id, allocation.round};
+    if (moved.erase(key) == 0) moved.emplace(key, allocation.agent);
+  };
+  // Most stay as they were, and in their order.
+  auto next = after.allocations.begin();
+  for (const Allocation& old : before.allocations) {
+    if (next != after.allocations.end() && next->id == old.id && next->round == old.round) {
+      ++next;
+    } else {
+      toggle(old);
+    }
   }
+  std::for_each(next, after.allocations.end(), toggle);
+  std::set<std::string> agents;
+  for (const auto& [key, agent] : moved) agents.emplace(agent);
   return agents;
 }
 

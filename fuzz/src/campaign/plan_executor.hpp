@@ -47,6 +47,9 @@ class PlanExecutor final : public Worker {
   void post(std::uint64_t key, std::string_view note) override {
     context_.observations.post(key, note);
   }
+  void post_first(std::uint64_t key, std::string_view note) override {
+    context_.observations.post_first(key, note);
+  }
   std::optional<std::string> posted(std::uint64_t key) const override {
     return context_.observations.read(key);
   }

@@ -24,12 +24,22 @@ SharedObservations::~SharedObservations() {
   ::close(file_);
 }
 
-void SharedObservations::post(std::uint64_t key, std::string_view note) {
-  if (key >= index_->places.size()) return;
+std::uint64_t SharedObservations::append(std::string_view note) {
   const std::uint64_t start = index_->used.fetch_add(note.size());
-  if (start + note.size() > most_bytes_of_notes) return;
-  if (::pwrite(file_, note.data(), note.size(), static_cast<off_t>(start)) == std::ssize(note))
-    std::atomic_ref(index_->places[key]) = start << 32U | note.size();
+  const bool is_written =
+      start + note.size() <= most_bytes_of_notes &&
+      ::pwrite(file_, note.data(), note.size(), static_cast<off_t>(start)) == std::ssize(note);
+  return is_written ? start << 32U | note.size() : 0;
+}
+
+void SharedObservations::post(std::uint64_t key, std::string_view note) {
+  if (key < index_->places.size()) std::atomic_ref(index_->places[key]) = append(note);
+}
+
+void SharedObservations::post_first(std::uint64_t key, std::string_view note) {
+  std::uint64_t none = 0;
+  if (key < index_->places.size())
+    std::atomic_ref(index_->places[key]).compare_exchange_strong(none, append(note));
 }
 
 std::optional<std::string> SharedObservations::read(std::uint64_t key) const {

@@ -24,6 +24,8 @@ class SharedObservations {
   ~SharedObservations();
 
   void post(std::uint64_t key, std::string_view note);
+  /// It leaves an earlier note of that key as it is.
+  void post_first(std::uint64_t key, std::string_view note);
   std::optional<std::string> read(std::uint64_t key) const;
 
  private:
@@ -32,6 +34,9 @@ class SharedObservations {
     /// The start and the size of each.
     std::array<std::uint64_t, 200'000> places;
   };
+
+  /// Returns its place, or zero if it was dropped.
+  std::uint64_t append(std::string_view note);
 
   int file_;
   Shared<Index> index_;

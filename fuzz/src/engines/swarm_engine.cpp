@@ -132,12 +132,15 @@ class SwarmWorker {
   void learn() {
     prepare(lessons_unheard / 4);
     std::optional<Lesson>& lesson = unheard_.front().lesson;
-    const std::optional<std::string> note = worker_.posted(note_with_lesson(lessons_learnt_));
-    if (!lesson && note) lesson = sim::from_wire<Lesson>(*note);
-    if (!lesson) observe(0, &Worker::run_uncounted);
+    const std::uint64_t key = note_with_lesson(lessons_learnt_);
+    if (!lesson && !worker_.posted(key)) observe(0, &Worker::run_uncounted);
+    // Two runs of a plan can differ if the world does not repeat. The pool will read the note.
+    if (const std::optional<std::string> note = worker_.posted(key)) {
+      lesson = sim::from_wire<Lesson>(*note);
+    } else if (lesson) {
+      unposted_parents_[lessons_learnt_] = lesson->parent;
+    }
     if (lesson) pool_.learn(*lesson, lessons_learnt_, unheard_.front().run);
-    if (lesson && !note && !worker_.posted(note_with_lesson(lessons_learnt_)))
-      unposted_parents_[lessons_learnt_] = std::move(lesson->parent);
     unheard_.pop_front();
     ++lessons_learnt_;
   }
@@ -145,7 +148,7 @@ class SwarmWorker {
   void observe(std::size_t index, Run run) {
     UnheardLesson& unheard = unheard_[index];
     unheard.lesson = lesson_of(plan_for(unheard.run, unheard.origin), unheard.run, run);
-    worker_.post(note_with_lesson(lessons_learnt_ + index), sim::to_wire(*unheard.lesson));
+    worker_.post_first(note_with_lesson(lessons_learnt_ + index), sim::to_wire(*unheard.lesson));
   }
 
   /// Empty unless it passes: the offspring of a plan that fails would only fail in the same way.
@@ -164,21 +167,26 @@ class SwarmWorker {
     if (result.outcome() != sim::Outcome::pass) return {};
 
     auto [seen, features] = std::move(observer).finish(result);
-    if (!new_edges.empty()) add_new_edges(plan, std::move(new_edges), features);
+    for (int left = 2; left > 0 && !new_edges.empty(); --left)
+      new_edges = locate(plan, std::move(new_edges), features);
     Lesson lesson{std::move(features), result.events};
     if (pool_.sift(lesson, number))
       lesson.parent = sim::to_wire(Parent{std::move(plan), std::move(seen)});
     return lesson;
   }
 
-  /// Runs the plan again, until it has seen where it meets each. That also leaves out the edges
-  /// that run once in a process, such as those that set a static variable, which differ from worker
-  /// to worker.
-  void add_new_edges(const sim::Plan& plan, std::vector<Edge> unmet,
-                     std::vector<Feature>& features) {
+  /// Runs the plan again, until it has met each of the edges, and adds them with their sites.
+  ///
+  /// Some code runs once in a process, such as that which sets a static variable, and so differs
+  /// from worker to worker. If the first run had any, this adds nothing, and returns the new edges
+  /// of the second.
+  std::vector<Edge> locate(const sim::Plan& plan, std::vector<Edge> unmet,
+                           std::vector<Feature>& features) {
+    std::vector<Feature> met;
+    std::vector<Edge> others;
     Observer observer(world_, targets_, plan, [&](const Site& site) {
       std::erase_if(unmet, [&](Edge edge) {
-        if (has_run(edge)) features.push_back({Feature::Sort::edge, edge, site});
+        if (has_run(edge)) met.push_back({Feature::Sort::edge, edge, site});
         return has_run(edge);
       });
     });
@@ -187,8 +195,14 @@ class SwarmWorker {
       begin_step(step);
       if (unmet.empty()) throw sim::Inconclusive("it has met all its new edges");
     };
+    options.on_passed = [&, finish = options.on_passed](sim::Stage& stage) {
+      finish(stage);
+      if (!unmet.empty()) others = pool_.edges().others_run();
+    };
     clear_edge_counters();
     worker_.run_uncounted(plan, std::move(options));
+    if (unmet.empty()) features.insert(features.end(), met.begin(), met.end());
+    return others;
   }
 
   const sim::WorldType& world_;

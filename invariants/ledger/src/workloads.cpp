@@ -1,12 +1,41 @@
 #include "stalemate/ledger/workloads.hpp"
 
+#include <algorithm>
+
 namespace stalemate::ledger {
 
 using core::TaskPhase;
 
+// A change leaves most of them as they were, and in their order. Those cost one comparison each.
+AllocationChanges::AllocationChanges(const core::Job& before, const core::Job& after) {
+  const auto compare = [this](const core::Allocation& was, const core::Allocation& is) {
+    if (was != is || was.group != is.group || was.reschedules != is.reschedules ||
+        was.agent != is.agent)
+      edited.emplace_back(&was, &is);
+  };
+  auto next = after.allocations.begin();
+  std::map<std::string_view, const core::Allocation*> passed_over;
+  for (const core::Allocation& old : before.allocations) {
+    if (next != after.allocations.end() && next->id == old.id) {
+      compare(old, *next++);
+    } else {
+      passed_over.emplace(old.id, &old);
+    }
+  }
+  for (; next != after.allocations.end(); ++next) {
+    if (const auto old = passed_over.extract(next->id)) {
+      compare(*old.mapped(), *next);
+    } else {
+      placed.push_back(&*next);
+    }
+  }
+  for (const auto& [id, old] : passed_over) stopped.push_back(old);
+  std::ranges::sort(stopped);
+}
+
 void SchedulerLedger::record(const core::Job& job, Instant now) {
   core::Job& stored = jobs[job.spec.name];
-  const core::AllocationChanges changes(stored, job);
+  const AllocationChanges changes(stored, job);
   for (const core::Allocation* stopped : changes.stopped)
     allocations.at(stopped->id).wanted = false;
   last_written.clear();

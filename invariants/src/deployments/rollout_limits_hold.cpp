@@ -30,7 +30,7 @@ class RollingUpdateSteps : public OwnerChecker<ledger::DeploymentLedger> {
     return objects().recent_dependents(core::replica_set_kind, set.ns(), set.controller_uid());
   }
 
-  /// How much of the other ReplicaSets' past the controller is taken to have seen.
+  /// How much of each ReplicaSet's past the controller is taken to have seen.
   enum class View : std::uint8_t { present, since_rest };
 
   Bounds bounds_of(const core::ObjectKey& key, core::Uid deployment, View view) const {

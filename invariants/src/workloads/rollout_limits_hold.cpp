@@ -37,7 +37,7 @@ class DeploymentSteps : public WorkloadChecker {
   void on_job(const ChangeOf<Job>& change) {
     const Job& job = *change.after;
     if (job.deployment == DeploymentStatus::cancelled) return;
-    core::AllocationChanges changes(job_before(change), job);
+    ledger::AllocationChanges changes(job_before(change), job);
     const Move move{job_before(change),
                     job,
                     workloads_of(cluster_of(change)),

@@ -72,7 +72,7 @@ class DeploymentVerdicts : public WorkloadChecker {
   }
 
   static bool gained_health(const Job& before, const Job& job) {
-    const core::AllocationChanges changes(before, job);
+    const ledger::AllocationChanges changes(before, job);
     const auto counts = [&](const Allocation* allocation) {
       return allocation->version == job.version && allocation->health == Health::healthy;
     };

@@ -31,7 +31,7 @@ class WorkloadRemovals : public WorkloadChecker {
       return allocations.at(allocation.id).wanted;
     };
     // One that turns unhealthy under an earlier version stays behind, so go by the version too.
-    const core::AllocationChanges changes(*change.before, job);
+    const ledger::AllocationChanges changes(*change.before, job);
     const auto fitting = std::ranges::find_if(changes.stopped, [&](const core::Allocation* old) {
       return fits(*old) && (job.version != change.before->version || old->version == job.version);
     });

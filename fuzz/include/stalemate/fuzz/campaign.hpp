@@ -67,6 +67,8 @@ class Worker {
 
   /// Leaves a note for the other workers of this shard, under a small number. It may be dropped.
   virtual void post(std::uint64_t key, std::string_view note) = 0;
+  /// The same, unless the number has a note already.
+  virtual void post_first(std::uint64_t key, std::string_view note) = 0;
   virtual std::optional<std::string> posted(std::uint64_t key) const = 0;
 };
 

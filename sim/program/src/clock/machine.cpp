@@ -57,8 +57,8 @@ void take_heap_growth(Tracer& tracer) {
 
 }  // namespace
 
-// With a second processor, Go runs goroutines on several threads, whose order we can then vary. But
-// each timer then wakes two, so the first of the fault-free runs, which have the seed 1, get one.
+// An even seed gives a second processor. Go then runs goroutines on several threads, whose order we
+// can vary, but a run costs more. The fault-free runs that most plans need have the seed 1.
 Machine::Machine(Tracer& tracer, Scheduler& scheduler, std::uint64_t seed)
     : random_(sim::Random(seed).fork("machine")), processors_(seed % 2 == 1 ? 1 : 2) {
   take_randomness(tracer);

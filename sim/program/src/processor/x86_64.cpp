@@ -3,11 +3,14 @@
 #if defined(__x86_64__)
 
 #include <csignal>
+#include <vector>
 
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
 #include <sys/reg.h>
+#include <sys/syscall.h>
 #include <sys/user.h>
+#include <unistd.h>
 
 #include "stalemate/runtime/hash.hpp"
 #include "tracing/await_stop.hpp"
@@ -110,9 +113,9 @@ std::optional<long> call_inside(pid_t thread, long call, std::initializer_list<W
   calling.store(thread);
 
   // The filter may stop it on the way to the breakpoint. A signal that comes now is sent again.
-  int postponed = 0;
+  std::vector<int> postponed;
   for (std::optional<int> stop; stop != SIGTRAP;) {
-    if (stop && *stop < NSIG) postponed = *stop;
+    if (stop && *stop < NSIG) postponed.push_back(*stop);
     ::ptrace(PTRACE_CONT, thread, 0, 0);
     stop = await_stop(thread);
     if (!stop) return std::nullopt;
@@ -120,7 +123,7 @@ std::optional<long> call_inside(pid_t thread, long call, std::initializer_list<W
   calling.load(thread);
   ::ptrace(PTRACE_POKETEXT, thread, address, code);
   saved.store(thread);
-  if (postponed != 0) ::kill(thread, postponed);
+  for (const int signal : postponed) ::syscall(SYS_tkill, thread, signal);
   return calling.result();
 }
 

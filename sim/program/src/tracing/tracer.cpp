@@ -149,10 +149,10 @@ bool Tracer::take_event(Duration limit) {
   pid_t id = 0;
   // A thread that was resumed a moment ago has seldom stopped yet, so it is no use asking first.
   const pid_t resumed = std::exchange(just_resumed_, 0);
-  if (resumed != 0 && ::sigtimedwait(&signals, nullptr, &timeout) > 0)
-    id = wait_for(resumed, status, WNOHANG);
+  const bool has_waited_out = resumed != 0 && ::sigtimedwait(&signals, nullptr, &timeout) < 0;
+  if (resumed != 0) id = wait_for(resumed, status, WNOHANG);
   while (id <= 0 && (id = wait_for(-1, status, WNOHANG)) <= 0) {
-    if (::sigtimedwait(&signals, nullptr, &timeout) < 0) return false;
+    if (has_waited_out || ::sigtimedwait(&signals, nullptr, &timeout) < 0) return false;
   }
   handle(id, status);
   return true;

@@ -72,17 +72,6 @@ struct Job {
   }
 };
 
-/// How the allocations of two states of a job differ. It points into both.
-struct AllocationChanges {
-  AllocationChanges(const Job& before, const Job& after);
-
-  // Each is oldest first.
-  std::vector<const Allocation*> stopped;
-  std::vector<const Allocation*> placed;
-  /// As it was, and as it is.
-  std::vector<std::pair<const Allocation*, const Allocation*>> edited;
-};
-
 /// A client's judgement of an allocation, at the moment that it is made.
 struct Verdict {
   static constexpr std::string_view table = "verdicts";

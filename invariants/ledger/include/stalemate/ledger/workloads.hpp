@@ -56,6 +56,17 @@ struct AllocationLedger {
   bool should_run() const { return wanted && !failed; }
 };
 
+/// How the allocations of two states of a job differ. It points into both.
+struct AllocationChanges {
+  AllocationChanges(const core::Job& before, const core::Job& after);
+
+  // Each is oldest first.
+  std::vector<const core::Allocation*> stopped;
+  std::vector<const core::Allocation*> placed;
+  /// As it was, and as it is.
+  std::vector<std::pair<const core::Allocation*, const core::Allocation*>> edited;
+};
+
 /// One cluster's scheduler, clients and jobs.
 class SchedulerLedger {
  public:

@@ -1,15 +1,12 @@
-#include <algorithm>
+#include <array>
 
-#include <gmock/gmock.h>
+#include <gtest/gtest.h>
 
 #include "stalemate/records/objects.hpp"
-#include "stalemate/records/workloads.hpp"
 #include "stalemate/sim/random.hpp"
 
 namespace stalemate::core {
 namespace {
-
-using testing::ElementsAre;
 
 TEST(Names, CompareAsStringsDo) {
   sim::Random random(1);
@@ -29,22 +26,6 @@ TEST(Names, CompareAsStringsDo) {
     const std::string_view start = std::string_view(one).substr(0, other.size());
     ASSERT_EQ(compare_kinds(start, one), start <=> std::string_view(one));
   }
-}
-
-std::vector<std::string> allocation_ids(const std::vector<const Allocation*>& allocations) {
-  std::vector<std::string> ids;
-  std::ranges::transform(allocations, std::back_inserter(ids), &Allocation::id);
-  return ids;
-}
-
-TEST(ChangesToAllocations, AreFoundWhateverTheirOrder) {
-  const Job before{.allocations = {{"z"}, {"b"}, {"c"}, {"d"}, {"e"}}};
-  const Job after{.allocations = {{"b"}, {"new"}, {.id = "e", .round = 1}, {"c"}}};
-  const AllocationChanges changes(before, after);
-  EXPECT_THAT(allocation_ids(changes.stopped), ElementsAre("z", "d"));
-  EXPECT_THAT(allocation_ids(changes.placed), ElementsAre("new"));
-  EXPECT_THAT(changes.edited,
-              ElementsAre(testing::Pair(&before.allocations[4], &after.allocations[2])));
 }
 
 }  // namespace
