@@ -46,7 +46,7 @@ TEST_F(OnTheSimulatedClock, GosMonitorStillFreesAProcessorAfterALongRest) {
   EXPECT_THAT(out, HasSubstr("| on time beside a call true"));
   EXPECT_THAT(out, HasSubstr("| on time beside a loop true"));
   const char* const given = std::getenv("GOGC");
-  EXPECT_THAT(out, HasSubstr(std::string("| GOGC is ") + (given != nullptr ? given : "800")));
+  EXPECT_THAT(out, HasSubstr(std::string("| GOGC is ") + (given != nullptr ? given : "400")));
 }
 
 TEST_F(OnTheSimulatedClock, TheSeedDecidesTheOrderOfThreads) {

@@ -1,6 +1,7 @@
 #include "external_program.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -85,6 +86,9 @@ ExternalProgram::ExternalProgram(Launcher& launcher, const ProgramOptions& optio
   const ApiUrls urls{kubernetes_.url(), consul_.url()};
   command_ = {.environment = environment_for(urls, folder_.path(), "kubeconfig"),
               .output = output_.input()};
+  // Go would otherwise collect its garbage many times during each start.
+  if (!options.on_real_clock && std::getenv("GOGC") == nullptr)
+    command_.environment.emplace_back("GOGC=400");
   for (const std::string& word : options.command) command_.words.push_back(with_urls(word, urls));
 }
 

@@ -38,10 +38,9 @@ current-context: stalemate
 std::vector<std::string> environment_for(const ApiUrls& urls, const std::filesystem::path& folder,
                                          const std::string& kubeconfig) {
   write_kubeconfig(folder / kubeconfig, urls.kubernetes);
-  // Python would hold its output back, and its first run would differ by writing its caches. Go
-  // would collect its garbage many times during each start.
-  std::map<std::string, std::string> variables{
-      {"PYTHONUNBUFFERED", "1"}, {"PYTHONDONTWRITEBYTECODE", "1"}, {"GOGC", "800"}};
+  // Python would hold its output back, and its first run would differ by writing its caches.
+  std::map<std::string, std::string> variables{{"PYTHONUNBUFFERED", "1"},
+                                               {"PYTHONDONTWRITEBYTECODE", "1"}};
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const char* const equals = std::strchr(*entry, '=');
     if (equals != nullptr) variables[std::string(*entry, equals - *entry)] = equals + 1;
