@@ -22,7 +22,9 @@ CODE = re.compile(r"```.*?```|`[^`]*`", re.DOTALL)
 
 
 def exported_headers(root: Path) -> list[Path]:
-    folders = [*root.glob("*/include"), *root.glob("*/*/include")]
+    # Some build folders hold a copy of the source.
+    folders = [folder for pattern in ("*/include", "*/*/include") for folder in root.glob(pattern)
+               if not folder.relative_to(root).parts[0].startswith("build")]
     public = [header for folder in folders for header in folder.glob("stalemate/*.hpp")]
     names = {name for header in public for name in EXPORT.findall(header.read_text())}
     return [folder / name for folder in folders for name in sorted(names) if (folder / name).exists()]

@@ -21,10 +21,10 @@ void detail::DiskWrite::await_suspend(std::coroutine_handle<> coroutine) {
   executor().ports().write_disk(std::move(key), std::move(bytes), park(coroutine, forever));
 }
 
-void detail::CallBase::await_suspend(std::coroutine_handle<> coroutine) {
+[[gnu::flatten]] void detail::CallBase::await_suspend(std::coroutine_handle<> coroutine) {
   executor().set_location(location);
-  executor().ports().call(to, std::move(request), park(coroutine, timeout),
-                          executor().current_task().origin);
+  const Token token = park(coroutine, timeout);
+  executor().ports().call(to, std::move(request), token, executor().current_task().origin);
 }
 
 Duration Process::jitter(Duration bound, std::string_view site, std::string_view entity) const {

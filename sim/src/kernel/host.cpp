@@ -79,11 +79,11 @@ TimerId Host::schedule(Duration delay, EventKind kind, Token token) {
   return id;
 }
 
-TimerId Host::start_timer(Duration delay, Token token) {
+[[gnu::flatten]] TimerId Host::start_timer(Duration delay, Token token) {
   return schedule(delay, EventKind::timer, token);
 }
 
-void Host::cancel_timer(TimerId timer) {
+[[gnu::flatten]] void Host::cancel_timer(TimerId timer) {
   simulation_.queue().cancel(timer);
 }
 

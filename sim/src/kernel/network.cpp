@@ -47,8 +47,8 @@ Instant Network::arrival(const Transit& transit, const Message& about) {
        origin.process != Address::nobody, caller.process()->take_location(), simulation_.events()});
 }
 
-void Network::call(const Host& caller, Address to, const MessagePtr& request, Token token,
-                   const Origin& origin) {
+[[gnu::flatten]] void Network::call(const Host& caller, Address to, const MessagePtr& request,
+                                    Token token, const Origin& origin) {
   const Address from = caller.address();
   simulation_.feed().publish(SentCall{from, to, *request, request});
   if (simulation_.calls().enabled()) log_call(caller, to, request, token, origin);
@@ -74,7 +74,7 @@ void Network::call(const Host& caller, Address to, const MessagePtr& request, To
   deliver(time, token, std::move(body));
 }
 
-void Network::answer(Address server, const IncomingCall& call, Answer&& answer) {
+[[gnu::flatten]] void Network::answer(Address server, const IncomingCall& call, Answer&& answer) {
   simulation_.feed().publish(AnsweredCall{server, call, answer});
   if (!call.token) return;
 

@@ -202,7 +202,7 @@ void Process::serve(Handler handler) {
     const Request& request = *call.request->as<Request>();
     if constexpr (std::is_same_v<decltype(handler(request)), Task<Result<Reply>>>) {
       Task<Result<Reply>> work = handler(request);
-      if (!closed()) Scope::answer_when_done<Reply>(&root_, std::move(call), std::move(work));
+      if (!closed()) Scope::answer_when_done<Reply>(&root_, call, std::move(work));
     } else {
       begin_inline_task(call.origin);
       ports().answer(call, to_answer<Reply>(handler(request)));

@@ -42,8 +42,9 @@ class Scope {
 
   static Root run(Scope* scope, Task<> task, TaskNumber number, Origin origin);
   /// For when no task is running. The work starts within this call, unless other tasks are ready.
+  /// It takes over what `arrived` holds before it first waits.
   template <class Reply>
-  static Root answer_when_done(Scope* scope, IncomingCall call, Task<Result<Reply>> work);
+  static Root answer_when_done(Scope* scope, IncomingCall& arrived, Task<Result<Reply>> work);
   void retire();
 
   Executor& executor_;
@@ -78,12 +79,18 @@ struct Scope::Member : detail::Pooled {
 };
 
 template <class Reply>
-Scope::Root Scope::answer_when_done(Scope* scope, IncomingCall call, Task<Result<Reply>> work) {
+Scope::Root Scope::answer_when_done(Scope* scope, IncomingCall& arrived, Task<Result<Reply>> work) {
+  // Member by member: wider loads would stall on the stores that have just filled it in.
+  const Origin origin{arrived.origin.process, arrived.origin.request};
+  const IncomingCall call{std::move(arrived.request), arrived.caller,
+                          arrived.caller_incarnation, arrived.token,
+                          arrived.delivery,           {origin.process, origin.request}};
   Executor& executor = scope->executor_;
   const TaskNumber number = ++executor.tasks_started_;
   if (!executor.ready_.empty()) co_await detail::NextTurn(executor);
   executor.current_.number = number;
-  executor.current_.origin = call.origin;
+  executor.current_.origin.process = origin.process;
+  executor.current_.origin.request = origin.request;
   Result<Reply> result = co_await work;
   executor.ports().answer(call, to_answer(std::move(result)));
 }
