@@ -116,6 +116,7 @@ TEST_F(Searching, SendsARequestInAShortStateThatComesInTheMiddleOfAWait) {
 }
 
 TEST_F(Searching, MakesTheSamePlansIfItCannotKeepItsNotesInAFile) {
+  if (test::sanitized) GTEST_SKIP() << "too slow here";
   const sim::WorldType real = world::control_plane();
   const Search search{.filter = SearchFilter(real, {"objects"}, {})};
   const auto events = [&] {

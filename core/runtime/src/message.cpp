@@ -15,12 +15,8 @@ std::string to_text(const Subject& subject) {
   return text;
 }
 
-std::uint64_t hash_operation(std::string_view op, std::string_view kind) {
-  return mix(hash_text(op), kind);
-}
-
 void Message::set_subject(const Subject& subject) {
-  operation_hash_ = hash_operation(subject.op, subject.kind);
+  operation_hash_ = mix(hash_text(subject.op), subject.kind);
   subject_hash_ = mix(mix(operation_hash_, subject.ns), subject.name);
   subject_ = subject;
 }

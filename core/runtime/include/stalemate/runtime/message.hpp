@@ -23,8 +23,6 @@ struct Subject {
 /// Such as "create Pod default/web-0".
 std::string to_text(const Subject& subject);
 
-std::uint64_t hash_operation(std::string_view op, std::string_view kind);
-
 /// Identifies a C++ type within one program. Compare it; never order by it or hash it in a trace.
 using TypeTag = const void*;
 
@@ -48,7 +46,7 @@ class Message {
   TypeTag type() const { return type_; }
   const Subject& subject() const { return subject_; }
   std::uint64_t subject_hash() const { return subject_hash_; }
-  /// Of the subject's op and kind alone. See hash_operation().
+  /// Of the subject's op and kind alone.
   std::uint64_t operation_hash() const { return operation_hash_; }
 
   /// The body, or null if it is of another type.
